@@ -15,9 +15,17 @@ class Histogram {
   void add(Nanos span) noexcept {
     const auto ns = static_cast<std::uint64_t>(std::max(span, Nanos{}).count());
     const auto shift = static_cast<std::uint64_t>(58 - std::countl_zero(ns | kSteps));  // leaves 6 bits
-    ++counts_[shift * kSteps + (ns >> shift)];
+    ++counts_[latest_ = shift * kSteps + (ns >> shift)];
     ++count_;
     max_ = std::max(max_, span);
+  }
+
+  // Brings the buckets around the latest span's into the cache.
+  void fetch_ahead() const noexcept {
+    for (std::size_t at = std::max(latest_, kSteps) - kSteps; at < std::min(latest_ + kSteps, counts_.size());
+         at += 8) {
+      __builtin_prefetch(&counts_[at]);
+    }
   }
 
   std::uint64_t count() const noexcept { return count_; }
@@ -41,6 +49,7 @@ class Histogram {
   }
 
   std::array<std::uint64_t, 59 * kSteps> counts_{};
+  std::size_t latest_ = 0;
   std::uint64_t count_ = 0;
   Nanos max_{};
 };

@@ -55,6 +55,7 @@ class Risk {
 
   // Counts a message; a cancel is not brought here.
   Reject check_rate(UserIndex user, Stamp now) noexcept;
+  void fetch_rate(UserIndex user) const noexcept { __builtin_prefetch(&rates_[raw(user)]); }
   // Prices must fit the exchange's field.
   Reject check_new(Holding& holding, const OrderTerms& terms) noexcept;
   Reject check_reprice(const Order& order, PriceType type, Price price) noexcept;

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include "core/platform/cache.hpp"
 #include "core/protocol/tmp/codec.hpp"
 #include "gateway/engine/tmp_translation.hpp"
 
@@ -42,6 +43,13 @@ void Line::write(const oms::Order& order, const oms::Change* change, Stamp t1) n
   tmp::Request request = to_tmp(order, change, parts_.state.directory[order.instrument], config_);
   session_.send(request, parts_.pulse.moment());
   unsent_.push({sent_bytes_ + out_.size(), t1, change != nullptr ? change->origin.serial : order.origin.serial});
+}
+
+void Line::fetch_ahead() noexcept {
+  fetch_into_cache(this, sizeof *this);
+  fetch_into_cache(&config_, sizeof config_);
+  fetch_into_cache(out_.view().data(), 2 * tmp::frame_bytes(tmp::MessageType::R01));
+  fetch_into_cache(&unsent_[0], sizeof(Unsent));
 }
 
 bool Line::flush() noexcept {

@@ -44,6 +44,8 @@ class Line {
 
   // One send() of all that is waiting, unless the socket is known to be full. False if the connection is broken.
   bool flush() noexcept;
+  // Brings what write() touches into the cache.
+  void fetch_ahead() noexcept;
   void on_writable() noexcept { blocked_ = false; }
 
   std::size_t unsent_bytes() const noexcept { return out_.size(); }

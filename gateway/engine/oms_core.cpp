@@ -62,17 +62,13 @@ std::size_t OmsCore::poll() noexcept {
   return work + taken;
 }
 
-// Warming runs the code, but the memory that a real order writes to is new each time.
+// Warming runs the code over memory of its own. This fetches the memory that a real order reads and writes.
 void OmsCore::fetch_for_next_order() noexcept {
-  const auto orders = state_.book.orders().slots();
-  if (!orders.empty()) {
-    const oms::Order& last = orders.back();
-    fetch_into_cache(&last + 1, sizeof last);
-    fetch_into_cache(&state_.risk.holding_of(last), sizeof(oms::Holding));
-    fetch_into_cache(state_.sessions.find(last.origin.session), sizeof(Session));
-  }
-  state_.numbers.next(state_.book);
+  if (const auto orders = state_.book.orders().slots(); !orders.empty()) requests_.fetch_for_order_like(orders.back());
+  for (Line& line : lines_) line.fetch_ahead();
+  router_.fetch_ahead();
   books_.fetch_log();
+  pulse_.moment();  // so that it isn't an order that has to read the wall clock
 }
 
 std::size_t OmsCore::take_inputs() noexcept {

@@ -78,7 +78,7 @@ bool ReportDesk::apply(oms::Order& order, const in::Report& input) noexcept {
   if (const auto acceptance = oms::implied_acceptance(order, *report)) {
     books_.conclude(order, nullptr, *acceptance, leading_up_to(cause));
   } else if (own && is_query && order.state == OrderState::InDoubt && order.route == input.link.line) {
-    settle_by_refused_query(order, *report, leading_up_to(cause));
+    settle_by_refused_query(order, *report, cause.at);
   }
   if (const auto outcome = oms::on_execution(book, order, change, *report)) {
     books_.conclude(order, change, *outcome, cause);
@@ -90,9 +90,9 @@ bool ReportDesk::apply(oms::Order& order, const in::Report& input) noexcept {
 }
 
 // Only on the order's own line does "unknown" mean that it never arrived: another could have overtaken it.
-void ReportDesk::settle_by_refused_query(oms::Order& order, const oms::Execution& report, const Cause& cause) noexcept {
+void ReportDesk::settle_by_refused_query(oms::Order& order, const oms::Execution& report, Stamp at) noexcept {
   if (report.status != tmp::status::kUnknownOrdNo) return;
-  books_.conclude(order, nullptr, oms::on_refusal(order, nullptr, RejectCode::NeverArrived), {cause.at});
+  books_.conclude(order, nullptr, oms::on_refusal(order, nullptr, RejectCode::NeverArrived), {at});
 }
 
 oms::Order* ReportDesk::adopt(const in::Report& input) noexcept {

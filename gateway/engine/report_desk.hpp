@@ -27,7 +27,7 @@ class ReportDesk {
 
  private:
   bool apply(oms::Order& order, const in::Report& input) noexcept;
-  void settle_by_refused_query(oms::Order& order, const oms::Execution& report, const Cause& cause) noexcept;
+  void settle_by_refused_query(oms::Order& order, const oms::Execution& report, Stamp at) noexcept;
   oms::Change* change_answered_by(const oms::Order& order, const oms::Execution& report, LineIndex line) noexcept;
   void hold(const in::Report& input) noexcept;
   oms::Order* adopt(const in::Report& input) noexcept;

@@ -1,6 +1,7 @@
 #include "gateway/engine/request_desk.hpp"
 
 #include "core/oms/validation.hpp"
+#include "core/platform/cache.hpp"
 #include "gateway/reports.hpp"
 
 namespace ordergate::gateway {
@@ -214,6 +215,21 @@ void RequestDesk::pass_on(journal::Request& request, oms::Order& order) noexcept
 
 void RequestDesk::refuse(journal::Request& request, const oms::Order& order, const Reject& why) noexcept {
   books_.refuse(request, state_.directory[order.instrument].symbol.view(), &order, why);
+}
+
+void RequestDesk::fetch_for_order_like(const oms::Order& order) noexcept {
+  const oms::Directory& directory = state_.directory;
+  const Session* session = state_.sessions.find(order.origin.session);
+  const auto instrument = directory.find_instrument(directory[order.instrument].symbol.view());
+  const auto account = directory.find_account(order.terms.account);
+  if (session == nullptr || session->user == oms::kNobody || !instrument || !account) return;
+  if (!directory[session->user].has(*account) || state_.halts.halted(session->user, *account)) return;
+  state_.risk.check_new(*state_.risk.holding(*account, *instrument), order.terms);
+  state_.risk.fetch_rate(session->user);
+  state_.numbers.next(state_.book);
+  t0_to_t1_.fetch_ahead();
+  fetch_into_cache(&directory[*account], sizeof(oms::Account));
+  fetch_into_cache(&order + 1, sizeof order);
 }
 
 journal::Request RequestDesk::own_request(const oms::Order& order, RequestKind kind) noexcept {

@@ -20,6 +20,9 @@ class RequestDesk {
   void cancel(oms::Order& order) noexcept;
   void query(oms::Order& order, Line& line) noexcept;
 
+  // Makes an order's look-ups and checks again, only to bring what they read into the caches.
+  void fetch_for_order_like(const oms::Order& order) noexcept;
+
   const Histogram& t0_to_t1() const noexcept { return t0_to_t1_; }
 
  private:

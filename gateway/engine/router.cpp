@@ -1,6 +1,7 @@
 #include "gateway/engine/router.hpp"
 
 #include "core/oms/life_cycle.hpp"
+#include "core/platform/cache.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -155,6 +156,13 @@ Reject Router::reason_to_drop(const System* system, const oms::Order& order, con
   const bool adds_risk = change == nullptr || change->kind == RequestKind::Reprice;
   if (adds_risk && state_.wants_cancelled(order)) return {RejectCode::CancelledInQueue};
   return {};
+}
+
+void Router::fetch_ahead() const noexcept {
+  for (const System& system : systems_) {
+    fetch_into_cache(&system, sizeof system);
+    fetch_into_cache(system.lines.data(), 1);
+  }
 }
 
 Stamp Router::deadline() const noexcept {

@@ -37,6 +37,8 @@ class Router {
   // Sends what can go now, and refuses what never will.
   std::size_t poll() noexcept { return queued_ == 0 ? 0 : serve_queues(); }
   Stamp deadline() const noexcept;
+  // Brings what plan() reads into the cache.
+  void fetch_ahead() const noexcept;
   std::size_t queued() const noexcept { return queued_; }
 
  private:
