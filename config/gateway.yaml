@@ -3,6 +3,7 @@
 
 listen: 127.0.0.1:6601
 # shm: { listen: ordergate } # for `oms-client -a shm:ordergate` on this host
+# metrics: { listen: 127.0.0.1:9660 } # for Prometheus; see docs/operations.md
 log_dir: logs
 broker: "8610" # the BrkId that orders may carry
 lock_memory: false # true needs `ulimit -l unlimited`
@@ -73,6 +74,13 @@ accounts:
     # risk: { max_open_orders: 100 }
     # instrument_risk: { TXFA7: { max_position: 20 } }
   - id: 1234567
+
+# FIX 4.4; see docs/fix.md. A session logs on with its user's name and password.
+fix:
+  # listen: 127.0.0.1:6602
+  comp_id: ORDERGATE
+  sessions:
+    - { comp_id: DEMO, user: demo, account: 10 } # the account is for orders that name none
 
 users:
   # The password is `demo`. While it is, the gateway listens on loopback only; change it with `oms-gateway passwd demo`.

@@ -134,8 +134,9 @@ std::string LineConfig::name() const { return fmt::format("{}/{}", credentials.f
 
 Config read_config(const ConfigSource& source) {
   const Setting root = source.read().with_keys(
-      {"listen", "shm", "log_dir", "lock_memory", "core", "receive", "capacity", "order_numbers", "queue", "clients",
-       "journal", "trading_day", "exchange", "broker", "risk", "instruments", "accounts", "users"});
+      {"listen",        "shm",         "log_dir",  "lock_memory", "core",        "receive",  "capacity",
+       "order_numbers", "queue",       "clients",  "journal",     "trading_day", "exchange", "broker",
+       "risk",          "instruments", "accounts", "users",       "fix",         "metrics"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const Setting capacity = root["capacity"].with_keys({"orders"});
@@ -161,7 +162,12 @@ Config read_config(const ConfigSource& source) {
       .lines = read_lines(exchange["lines"]),
       .expire_on_reset = exchange["on_reset"].or_default("stop").choice<bool>({{"stop", false}, {"expire", true}}),
       .trading = read_trading_config(root)};
+  config.fix = read_fix_config(root["fix"], config.trading.directory);
+  if (const Setting metrics = root["metrics"].with_keys({"listen"})["listen"]; metrics.present()) {
+    config.metrics_listen = resolved(metrics).front();
+  }
   check_exposure(listen, config.trading);
+  if (config.fix.listen) check_exposure(root["fix"]["listen"], config.trading);
   check_symbols_fit(exchange["lines"], config);
   return config;
 }

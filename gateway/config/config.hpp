@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/journal/fix_records.hpp"
 #include "core/oms/limits.hpp"
 #include "core/platform/trading_calendar.hpp"
 #include "core/platform/waiting.hpp"
@@ -62,6 +63,22 @@ struct TradingConfig {
   std::vector<OpeningPosition> positions;
 };
 
+struct FixSessionConfig {
+  std::string comp_id;  // the client's
+  journal::FixKey key{};
+  oms::UserIndex user{};
+  AccountId account{};  // for orders that name none
+};
+
+struct FixConfig {
+  static constexpr std::size_t kMaxSessions = 250;
+  static constexpr std::size_t kMaxDropCopies = 8;  // each is one more record for every report
+
+  std::optional<Address> listen;
+  std::string comp_id;
+  std::vector<FixSessionConfig> sessions;
+};
+
 struct Config {
   ConfigSource source;
   Address listen;
@@ -82,11 +99,14 @@ struct Config {
   std::vector<LineConfig> lines;
   bool expire_on_reset = false;
   TradingConfig trading;
+  FixConfig fix;
+  std::optional<Address> metrics_listen;
 };
 
 // These throw one line with the file, the line and the key.
 Config read_config(const ConfigSource& source);
 TradingConfig read_trading_config(const Setting& root);
+FixConfig read_fix_config(const Setting& section, const oms::Directory& directory);
 Market read_market(const Setting& setting);
 
 bool is_valid_user_name(std::string_view name);

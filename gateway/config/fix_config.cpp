@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include "core/journal/format.hpp"
+#include "gateway/config/config.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+std::string read_comp_id(const Setting& setting) {
+  std::string id = setting.text();
+  if (!is_valid_user_name(id)) setting.fail("must be 1 to 32 letters, digits, or any of . _ - @");
+  return id;
+}
+
+FixSessionConfig read_session(const Setting& item, const oms::Directory& directory) {
+  const std::string comp_id = read_comp_id(item["comp_id"]);
+  const auto user = directory.find_user(item["user"].text());
+  if (!user) item["user"].fail(fmt::format("is '{}', who is not among the users", escaped(item["user"].text())));
+  FixSessionConfig session{comp_id, journal::FixKey{journal::crc32c(comp_id)}, *user};
+  if (!item["account"].present()) return session;
+  session.account = AccountId{item["account"].integer<std::uint32_t>(1, kMaxAccount)};
+  if (const auto account = directory.find_account(session.account); !account || !directory[*user].has(*account)) {
+    item["account"].fail(
+        fmt::format("is {}, which is not an account of user {}", raw(session.account), directory.name_of(*user)));
+  }
+  return session;
+}
+
+}  // namespace
+
+FixConfig read_fix_config(const Setting& section, const oms::Directory& directory) {
+  section.with_keys({"listen", "comp_id", "sessions"});
+  FixConfig fix{.comp_id = read_comp_id(section["comp_id"].or_default("ORDERGATE"))};
+  std::size_t drop_copies = 0;
+  for (const Setting& item : section["sessions"].items()) {
+    item.with_keys({"comp_id", "user", "account"});
+    if (!section["listen"].present()) continue;  // so that the shipped session doesn't outlive its user as an error
+    const FixSessionConfig session = read_session(item, directory);
+    if (const auto other = std::ranges::find(fix.sessions, session.key, &FixSessionConfig::key);
+        other != fix.sessions.end()) {
+      item["comp_id"].fail(
+          other->comp_id == session.comp_id
+              ? "is listed twice"
+              : fmt::format("has the checksum of {}, so the log could not tell them apart; rename it", other->comp_id));
+    }
+    if (directory[session.user].drop_copy) ++drop_copies;
+    fix.sessions.push_back(session);
+  }
+  if (fix.sessions.size() > FixConfig::kMaxSessions || drop_copies > FixConfig::kMaxDropCopies) {
+    section["sessions"].fail(fmt::format("may list {} sessions, {} of them for drop_copy users",
+                                         FixConfig::kMaxSessions, FixConfig::kMaxDropCopies));
+  }
+  if (!section["listen"].present()) return fix;
+  if (fix.sessions.empty()) section["listen"].fail("is set, but fix.sessions lists nobody who could log on");
+  fix.listen = section["listen"].address();
+  return fix;
+}
+
+}  // namespace ordergate::gateway
