@@ -117,6 +117,7 @@ Trips run_block(const Subject& subject, const Load& load) {
   } else {
     const std::string name = "bench-" + std::to_string(::getpid());
     test::Sets sets = gateway_sets(subject, kCapacity);
+    sets.insert(sets.end(), subject.sets.begin(), subject.sets.end());
     if (subject.shared_memory) sets.push_back("shm.listen=" + name);
     rig.start_gateway(sets);
     warm_up = load(subject.shared_memory ? "shm:" + name : rig.address());

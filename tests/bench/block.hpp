@@ -31,6 +31,8 @@ struct Subject {
   bool core_inline = false;
   bool shared_memory = false;
   bool keep_warm = true;
+  test::Sets sets;    // further overrides for the gateway
+  std::string label;  // what else the table should say of it
 };
 
 // Puts requests through the address, and returns how many of the first were only a warm-up.

@@ -1,86 +1,13 @@
-// The gateway against the floor. Blocks alternate, and a ratio is only ever taken between neighbours.
+// The gateway against the floor.
 #include <fmt/core.h>
 
-#include "tests/bench/block.hpp"
 #include "tests/bench/cases.hpp"
+#include "tests/bench/compare.hpp"
 
 namespace ordergate::bench {
 namespace {
 
 using namespace std::chrono_literals;
-
-struct Measure {
-  std::string name;
-  std::function<double(const Trips&)> of;
-  std::function<double(const Trips&)> of_baseline = of;
-};
-
-Measure span(const std::string& name, Stamp Trip::* from, Stamp Trip::* to, Percentile percentile = kP50) {
-  return {fmt::format("{} {}, us", name, percentile.label),
-          [=](const Trips& trips) { return trips.us(from, to, percentile); }};
-}
-
-Measure rate(const std::string& name, Stamp Trip::* to) {
-  return {"thousands/s, first T0 to last " + name, [=](const Trips& trips) { return trips.per_second(to) / 1000; }};
-}
-
-// T2-T0 and the round trip always stand beside T2-T1, so that time can't hide in a neighbouring span.
-std::vector<Measure> spans() {
-  return {span("T2-T1", &Trip::t1, &Trip::t2), span("T2-T1", &Trip::t1, &Trip::t2, kP99),
-          span("T2-T0", &Trip::t0, &Trip::t2), span("T3-T0", &Trip::t0, &Trip::t3)};
-}
-
-std::vector<Measure> paced_measures() {
-  std::vector<Measure> all = spans();
-  all.insert(all.end(), {span("T1 to presend", &Trip::t1, &Trip::presend),
-                         span("T1 to presend", &Trip::t1, &Trip::presend, kP99),
-                         span("T0 to presend", &Trip::t0, &Trip::presend),
-                         span("send()", &Trip::presend, &Trip::t2),
-                         {"T2-T1 over the bare send(), us", all.front().of, span("", &Trip::presend, &Trip::t2).of}});
-  return all;
-}
-
-std::vector<Measure> burst_measures() {
-  std::vector<Measure> all = spans();
-  all.insert(all.begin(), {rate("T3", &Trip::t3), rate("T2", &Trip::t2)});
-  return all;
-}
-
-std::string name_of(const Subject& subject) {
-  return fmt::format("{}{}{}{}{}", subject.floor ? "floor " : "", subject.wait, subject.core_inline ? ", inline" : "",
-                     subject.shared_memory ? ", shared memory" : "", subject.keep_warm ? "" : ", not kept warm");
-}
-
-void print(const Measure& measure, const std::vector<Trips>& ours, const std::vector<Trips>& baseline) {
-  std::vector<double> values;
-  std::vector<double> baselines;
-  std::vector<double> ratios;
-  for (std::size_t round = 0; round < ours.size(); ++round) {
-    values.push_back(measure.of(ours[round]));
-    baselines.push_back(measure.of_baseline(baseline[round]));
-    ratios.push_back(values.back() / baselines.back());
-  }
-  fmt::print("  {:36} {:10.2f} {:10.2f} {:7.2f}  {:.2f}-{:.2f}\n", measure.name, median(values), median(baselines),
-             median(ratios), std::ranges::min(ratios), std::ranges::max(ratios));
-}
-
-// The baseline runs in the middle of each round, next to as many subjects as can be.
-void compare(const std::string& title, std::vector<Subject> subjects, const Subject& baseline,
-             const std::function<Load(unsigned seed)>& load, const std::vector<Measure>& measures, unsigned rounds) {
-  const std::size_t middle = subjects.size() / 2;
-  subjects.insert(subjects.begin() + static_cast<std::ptrdiff_t>(middle), baseline);
-  std::vector<std::vector<Trips>> results(subjects.size());
-  for (unsigned round = 0; round < rounds; ++round) {
-    for (std::size_t i = 0; i < subjects.size(); ++i) results[i].push_back(run_block(subjects[i], load(round)));
-  }
-  for (std::size_t i = 0; i < subjects.size(); ++i) {
-    if (i == middle) continue;
-    fmt::print("\n{}: {}; against {}\n  {:36} {:>10} {:>10} {:>7}  range\n", title, name_of(subjects[i]),
-               name_of(baseline), "", "ours", "against", "ratio");
-    for (const Measure& measure : measures) print(measure, results[i], results[middle]);
-  }
-  std::fflush(stdout);
-}
 
 const Subject kBusy{"busy"};
 const Subject kBlock{"block"};

@@ -1,0 +1,23 @@
+// Subjects against a baseline. Blocks alternate, and a ratio is only ever taken between neighbours.
+#pragma once
+
+#include "tests/bench/block.hpp"
+
+namespace ordergate::bench {
+
+// A row of a table.
+struct Measure {
+  std::string name;
+  std::function<double(const Trips&)> of;
+  std::function<double(const Trips&)> of_baseline = of;
+};
+
+Measure span(const std::string& name, Stamp Trip::* from, Stamp Trip::* to, Percentile percentile = kP50);
+std::vector<Measure> paced_measures();
+std::vector<Measure> burst_measures();
+
+// Prints a table for each subject. The baseline runs in the middle of each round, next to as many subjects as can be.
+void compare(const std::string& title, std::vector<Subject> subjects, const Subject& baseline,
+             const std::function<Load(unsigned seed)>& load, const std::vector<Measure>& measures, unsigned rounds);
+
+}  // namespace ordergate::bench
