@@ -29,7 +29,7 @@ exchange:
     - address: 127.0.0.1:9000
       fcm_id: 279
       session_id: 50
-      password: 9999
+      password: 9999 # or password_file: PATH, or password_env: VARIABLE
       market: futures # or options
       session: day # or after_hours
       ap_code: 4 # 6 for short reports

@@ -7,7 +7,7 @@
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
-  oms-exchange
+  oms-exchange --config config/exchange.yaml
   oms-exchange --set listen=127.0.0.1:9100 --set ledger=ledger.csv
   oms-exchange --set faults.delay_us=2000 --set faults.drop_after=500
 
@@ -16,10 +16,12 @@ Every key is described in docs/simulator.md.)";
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::string path = "config/exchange.yaml";
+  using namespace ordergate;
+
+  std::optional<std::string> path;
   std::vector<std::string> overrides;
   CLI::App app("A simulated TAIFEX that speaks TMP, for tests, benchmarks and rehearsals.", "oms-exchange");
-  app.add_option("--config", path, "The configuration")->type_name("FILE")->capture_default_str();
+  app.add_option("--config", path, "The configuration (config/exchange.yaml)")->type_name("FILE");
   app.add_option("--set", overrides, "Overrides a key of the file; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -27,7 +29,7 @@ int main(int argc, char** argv) {
   app.footer(kExamples);
   try {
     app.parse(argc, argv);
-    ordergate::sim::serve(ordergate::sim::Config::read(ordergate::Setting::load(path, overrides)));
+    sim::serve(sim::Config::read(Setting::load(path ? *path : default_config("exchange.yaml"), overrides)));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const std::exception& error) {

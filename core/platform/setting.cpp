@@ -13,20 +13,27 @@ namespace ordergate {
 
 struct Setting::Node {
   enum class Shape { Absent, Value, Section, List };
+  using Children = std::vector<std::pair<std::string, std::shared_ptr<Node>>>;
 
   Shape shape = Shape::Absent;
   std::string origin;  // "FILE:LINE" or "--set"
   std::string path;
   std::string value;
-  std::vector<std::pair<std::string, std::shared_ptr<Node>>> children;  // a list's keys are its indexes
+  Children children;  // a list's keys are its indexes
+
+  // What readers have asked for, kept for effective_yaml().
+  mutable Children absent_children;
+  mutable std::optional<std::string> fallback;
 
   std::string path_of(std::string_view key) const {
     return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
   }
 
   std::shared_ptr<Node> child(std::string_view key) const {
-    for (const auto& [name, node] : children) {
-      if (name == key) return node;
+    for (const Children* among : {&children, &std::as_const(absent_children)}) {
+      for (const auto& [name, node] : *among) {
+        if (name == key) return node;
+      }
     }
     return nullptr;
   }
@@ -95,6 +102,12 @@ void convert_text(const std::string& yaml, const std::string& file, Node& node) 
   }
 }
 
+// "key:value" or "key value" in the place of a key. The value may be a password, so no message shows it.
+std::string without_value(std::string_view key) {
+  const std::size_t end = key.find_first_of(":= ");
+  return end == std::string_view::npos ? std::string(key) : fmt::format("{}...", key.substr(0, end + 1));
+}
+
 bool is_blank(const Node& node) {
   return node.shape == Shape::Absent || (node.shape == Shape::Value && node.value.empty());
 }
@@ -113,7 +126,7 @@ Node& child_to_override(Node& parent, std::string_view key) {
 void apply_override(Node& root, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
-    throw std::runtime_error(fmt::format("--set takes key=value, not '{}'", escaped(assignment)));
+    throw std::runtime_error(fmt::format("--set takes key=value, not '{}'", escaped(without_value(assignment))));
   }
   Node* node = &root;
   for (const std::string_view key : split(trimmed(assignment.substr(0, equals)), '.')) {
@@ -123,6 +136,39 @@ void apply_override(Node& root, std::string_view assignment) {
   *node = Node{.shape = Shape::Value, .origin = std::string(kOverride), .path = node->path, .value = value};
   if ((value.starts_with('[') && value.ends_with(']')) || (value.starts_with('{') && value.ends_with('}'))) {
     convert_text(value, node->origin, *node);
+  }
+}
+
+bool has_default(const Node& node) {
+  return node.fallback ||
+         std::ranges::any_of(node.absent_children, [](const auto& child) { return has_default(*child.second); });
+}
+
+void emit(YAML::Emitter& out, const Node& node, const std::vector<std::string_view>& secret_keys) {
+  if (node.shape == Shape::List) {
+    if (node.children.empty()) out << YAML::Flow;
+    out << YAML::BeginSeq;
+    for (const auto& item : node.children) emit(out, *item.second, secret_keys);
+    out << YAML::EndSeq;
+  } else if (node.shape == Shape::Section || !node.absent_children.empty()) {
+    if (node.children.empty() && !has_default(node)) out << YAML::Flow;
+    out << YAML::BeginMap;
+    for (const auto& [key, child] : node.children) {
+      out << key;
+      if (std::ranges::count(secret_keys, key) != 0) {
+        out << "(hidden)";
+      } else {
+        emit(out, *child, secret_keys);
+      }
+    }
+    for (const auto& [key, child] : node.absent_children) {
+      if (has_default(*child)) emit(out << key, *child, secret_keys);
+    }
+    out << YAML::EndMap;
+  } else {
+    const std::string text = node.fallback.value_or(node.value);
+    if (text.find(':') != std::string::npos) out << YAML::DoubleQuoted;  // YAML 1.1 reads 14:30 as 870
+    out << text;
   }
 }
 
@@ -152,6 +198,7 @@ bool Setting::is_list() const { return node_->shape == Shape::List; }
 
 Setting Setting::or_default(std::string_view text) const {
   if (present()) return *this;
+  node_->fallback = text;
   return Setting(std::make_shared<Node>(
       Node{.shape = Shape::Value, .origin = node_->origin, .path = node_->path, .value = std::string(text)}));
 }
@@ -159,14 +206,17 @@ Setting Setting::or_default(std::string_view text) const {
 Setting Setting::with_keys(const std::vector<std::string_view>& known) const {
   for (const auto& [key, child] : entries()) {
     if (std::ranges::find(known, key) != known.end()) continue;
-    child.fail(fmt::format("is not a known key; the keys here are {}", fmt::join(known, ", ")));
+    const Node unknown{.origin = child.node_->origin, .path = node_->path_of(without_value(key))};
+    unknown.fail(fmt::format("is not a known key; the keys here are {}", fmt::join(known, ", ")));
   }
   return *this;
 }
 
 Setting Setting::operator[](std::string_view key) const {
   if (const auto child = node_->child(key)) return Setting(child);
-  return Setting(std::make_shared<Node>(Node{.origin = node_->origin, .path = node_->path_of(key)}));
+  const auto absent = std::make_shared<Node>(Node{.origin = node_->origin, .path = node_->path_of(key)});
+  node_->absent_children.emplace_back(key, absent);
+  return Setting(absent);
 }
 
 std::vector<Setting> Setting::items() const {
@@ -224,5 +274,23 @@ std::size_t Setting::index_among(const std::vector<std::string_view>& names) con
 }
 
 void Setting::fail(std::string_view problem) const { node_->fail(problem); }
+
+std::string Setting::effective_yaml(const std::vector<std::string_view>& secret_keys) const {
+  YAML::Emitter out;
+  emit(out, *node_, secret_keys);
+  return fmt::format("{}\n", out.c_str());
+}
+
+std::string default_config(const std::string& name) {
+  namespace fs = std::filesystem;
+  std::string path = "config/" + name;
+  std::error_code ignored;
+  if (fs::exists(path, ignored)) return path;
+  const fs::path example =
+      fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share/ordergate" / path;
+  throw std::runtime_error(
+      fmt::format("this folder has no {}; pass --config FILE{}", path,
+                  fs::exists(example, ignored) ? ", such as the example " + example.string() : ""));
+}
 
 }  // namespace ordergate

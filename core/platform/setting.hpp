@@ -18,6 +18,7 @@
 namespace ordergate {
 
 // One place in the configuration, which may be absent. Reading an absent value throws, unless or_default() gave one.
+// Reading leaves notes in the tree, so all Settings of one file belong to one thread.
 class Setting {
  public:
   // Each override is "key.path=value", as given to --set; a number in the path picks an item of a list.
@@ -59,6 +60,9 @@ class Setting {
   // Throws "FILE:LINE: KEY <problem>".
   [[noreturn]] void fail(std::string_view problem) const;
 
+  // What was given, and every default that or_default() has supplied so far. The values of `secret_keys` are hidden.
+  std::string effective_yaml(const std::vector<std::string_view>& secret_keys) const;
+
   struct Node;
 
  private:
@@ -69,5 +73,9 @@ class Setting {
 
   std::shared_ptr<const Node> node_;
 };
+
+// config/NAME in the current folder, for a program that was given no --config. If there is none, it throws what to
+// pass: an installed program never picks up a configuration, and so a real exchange, that nobody named.
+std::string default_config(const std::string& name);
 
 }  // namespace ordergate

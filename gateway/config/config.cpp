@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "core/platform/scheduling.hpp"
 #include "core/platform/shared_rings.hpp"
 
@@ -47,19 +49,67 @@ ThreadConfig read_thread(const Setting& section) {
   return thread;
 }
 
-LineConfig read_line(const Setting& line) {
-  line.with_keys(
-      {"address", "fcm_id", "session_id", "password", "market", "session", "ap_code", "cm_id", "long_symbols"});
+// The name of a file or a variable. Messages repeat it, so it must not be a password under the wrong key.
+std::string place_of_password(const Setting& setting) {
+  std::string name = setting.text();
+  if (name.find_first_not_of("0123456789") == std::string::npos) {
+    setting.fail("must name where the password is kept; the number itself goes after `password:`");
+  }
+  return name;
+}
+
+std::uint32_t password_in_file(const Setting& setting) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  const std::string path = place_of_password(setting);
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 256> bytes{};
+  if (!file || file.read(bytes.data(), bytes.size()).bad()) {
+    setting.fail(
+        fmt::format("is '{}', which cannot be read: {}", escaped(path), std::generic_category().message(errno)));
+  }
+  std::string_view text(bytes.data(), static_cast<std::size_t>(file.gcount()));
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const auto password = parse_integer<std::uint32_t>(trimmed(text));
+  if (!password || !file.eof()) {
+    setting.fail(fmt::format("is '{}', which must hold one whole number and nothing else, in UTF-8", escaped(path)));
+  }
+  return *password;
+}
+
+std::uint32_t password_in_environment(const Setting& setting) {
+  const std::string name = place_of_password(setting);
+  if (name.find_first_of("=$") != std::string::npos) setting.fail("must be a variable's name alone, without $ or =");
+  const char* const text = std::getenv(name.c_str());
+  if (text == nullptr) setting.fail(fmt::format("is '{}', which is not set in the environment", escaped(name)));
+  const auto password = parse_integer<std::uint32_t>(trimmed(text));
+  if (!password) setting.fail(fmt::format("is '{}', which must hold a whole number", escaped(name)));
+  return *password;
+}
+
+std::uint32_t read_password(const Setting& line) {
+  const std::array ways{line["password"], line["password_file"], line["password_env"]};
+  if (std::ranges::count_if(ways, &Setting::present) != 1) {
+    line.fail("must have exactly one of password, password_file and password_env");
+  }
+  const auto& [literal, file, variable] = ways;
+  if (file.present()) return password_in_file(file);
+  if (variable.present()) return password_in_environment(variable);
   // Not by integer(), whose message would repeat the text.
-  const auto password = parse_integer<std::uint32_t>(line["password"].text());
-  if (!password) line["password"].fail("must be a whole number");
+  const auto password = parse_integer<std::uint32_t>(literal.text());
+  if (!password) literal.fail("must be a whole number");
+  return *password;
+}
+
+LineConfig read_line(const Setting& line) {
+  line.with_keys({"address", "fcm_id", "session_id", "password", "password_file", "password_env", "market", "session",
+                  "ap_code", "cm_id", "long_symbols"});
   const auto session = line["session"].or_default("day").choice<TradingSession>(
       {{"day", TradingSession::Day}, {"after_hours", TradingSession::AfterHours}});
   const auto fcm_id = line["fcm_id"].integer<std::uint16_t>();
   return {.addresses = resolved(line["address"]),
           .credentials = {.fcm_id = fcm_id,
                           .session_id = line["session_id"].integer<std::uint16_t>(),
-                          .password = *password,
+                          .password = read_password(line),
                           .system_type = tmp::system_type(read_market(line["market"]), session),
                           .ap_code = line["ap_code"].or_default("4").choice<std::uint8_t>({{"4", 4}, {"6", 6}})},
           .cm_id = line["cm_id"].or_default(std::to_string(fcm_id)).integer<std::uint16_t>(),
@@ -128,15 +178,10 @@ void check_symbols_fit(const Setting& list, const Config& config) {
   }
 }
 
-}  // namespace
-
-std::string LineConfig::name() const { return fmt::format("{}/{}", credentials.fcm_id, credentials.session_id); }
-
-Config read_config(const ConfigSource& source) {
-  const Setting root = source.read().with_keys(
-      {"listen",        "shm",         "log_dir",  "lock_memory", "core",        "receive",  "capacity",
-       "order_numbers", "queue",       "clients",  "journal",     "trading_day", "exchange", "broker",
-       "risk",          "instruments", "accounts", "users",       "fix",         "metrics"});
+Config read_root(const Setting& root, const ConfigSource& source) {
+  root.with_keys({"listen",        "shm",         "log_dir",  "lock_memory", "core",        "receive",  "capacity",
+                  "order_numbers", "queue",       "clients",  "journal",     "trading_day", "exchange", "broker",
+                  "risk",          "instruments", "accounts", "users",       "fix",         "metrics"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const Setting capacity = root["capacity"].with_keys({"orders"});
@@ -170,6 +215,18 @@ Config read_config(const ConfigSource& source) {
   if (config.fix.listen) check_exposure(root["fix"]["listen"], config.trading);
   check_symbols_fit(exchange["lines"], config);
   return config;
+}
+
+}  // namespace
+
+std::string LineConfig::name() const { return fmt::format("{}/{}", credentials.fcm_id, credentials.session_id); }
+
+Config read_config(const ConfigSource& source) { return read_root(source.read(), source); }
+
+std::string effective_config(const ConfigSource& source) {
+  const Setting root = source.read();
+  read_root(root, source);
+  return root.effective_yaml({"password", "verifier"});
 }
 
 }  // namespace ordergate::gateway

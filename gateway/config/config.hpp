@@ -105,6 +105,7 @@ struct Config {
 
 // These throw one line with the file, the line and the key.
 Config read_config(const ConfigSource& source);
+std::string effective_config(const ConfigSource& source);  // as YAML, with the defaults and without the secrets
 TradingConfig read_trading_config(const Setting& root);
 FixConfig read_fix_config(const Setting& section, const oms::Directory& directory);
 Market read_market(const Setting& setting);

@@ -1,1 +1,1 @@
-ordergate_tests(gateway-config-tests LIBRARIES ordergate_gateway)
+ordergate_tests(gateway-config-tests LIBRARIES ordergate_gateway PROGRAMS oms-gateway)

@@ -9,6 +9,7 @@
 namespace ordergate::gateway {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -104,8 +105,106 @@ TEST(Config, WrongValue_NamesTheKeyAndTheRemedy) {
 
 TEST(Config, WrongSecret_IsNotRepeated) {
   for (const std::string key : {"exchange.lines.0.password", "users.0.verifier"}) {
-    EXPECT_THAT(error_of(shipped(), {key + "=hunter2"}), testing::AllOf(HasSubstr(key), Not(HasSubstr("hunter2"))));
+    EXPECT_THAT(error_of(shipped(), {key + "=hunter2"}), AllOf(HasSubstr(key), Not(HasSubstr("hunter2"))));
   }
+}
+
+TEST(Config, PasswordGluedToItsKey_IsNotRepeated) {
+  for (const std::string set : {"exchange.lines.0.password:73519", "exchange.lines.0={password:73519}",
+                                "exchange.lines.0={password=73519}", "exchange.lines.0={password 73519}"}) {
+    EXPECT_THAT(error_of(shipped(), {set}), AllOf(HasSubstr("0.password"), Not(HasSubstr("73519"))));
+  }
+}
+
+std::string with_password(const std::string& key_and_value) {
+  return replaced(shipped(), "password: 9999", key_and_value);
+}
+
+TEST(LinePassword, FileAsPeopleSaveIt_IsRead) {
+  const test::TempDir dir;
+  for (const char* content : {"0735", "735\n", "735\r\n", "\xEF\xBB\xBF 735 \r\n\r\n"}) {
+    test::write_file(dir / "secret", content);
+    EXPECT_EQ(read(with_password("password_file: " + (dir / "secret").string())).lines[0].credentials.password, 735U);
+  }
+}
+
+TEST(LinePassword, WrongFile_IsNamedButNotShown) {
+  const test::TempDir dir;
+  const std::string yaml = with_password("password_file: " + (dir / "secret").string());
+  EXPECT_THAT(error_of(yaml), HasSubstr("secret', which cannot be read: No such file or directory"));
+  EXPECT_THAT(error_of(with_password("password_file: /")), HasSubstr("cannot be read: Is a directory"));
+  EXPECT_THAT(error_of(with_password("password_file: /dev/zero")), HasSubstr("must hold one whole number"));
+  for (const std::string& content : std::vector<std::string>{"", "PASSWORD=73519\n", "73519\n73519\n", "-73519",
+                                                             "73519" + std::string(300, ' ') + "1"}) {
+    test::write_file(dir / "secret", content);
+    EXPECT_THAT(error_of(yaml), AllOf(HasSubstr("secret', which must hold one whole number"), Not(HasSubstr("73519"))));
+  }
+}
+
+TEST(LinePassword, Variable_IsReadButNotShown) {
+  const std::string yaml = with_password("password_env: TEST_LINE_PASSWORD");
+  EXPECT_THAT(error_of(yaml), HasSubstr("'TEST_LINE_PASSWORD', which is not set"));
+  ::setenv("TEST_LINE_PASSWORD", "73519\r", 1);
+  EXPECT_EQ(read(yaml).lines[0].credentials.password, 73519U);
+  ::setenv("TEST_LINE_PASSWORD", "73519x", 1);
+  EXPECT_THAT(error_of(yaml), AllOf(HasSubstr("must hold a whole number"), Not(HasSubstr("73519"))));
+  ::unsetenv("TEST_LINE_PASSWORD");
+}
+
+TEST(LinePassword, UnderTheWrongKey_IsNotShown) {
+  for (const std::string given : {"password_file: 73519", "password_env: 73519", "password_env: LINE=73519"}) {
+    EXPECT_THAT(error_of(with_password(given)), AllOf(HasSubstr("0.password_"), Not(HasSubstr("73519"))));
+  }
+}
+
+TEST(LinePassword, NoneOrTwo_IsRefused) {
+  EXPECT_THAT(error_of(with_password("")), HasSubstr("exchange.lines.0 must have exactly one of"));
+  EXPECT_THAT(error_of(shipped(), {"exchange.lines.0.password_env=HOME"}), HasSubstr("must have exactly one of"));
+}
+
+test::Finished check(const std::string& file, const std::vector<std::string>& overrides = {}) {
+  test::Launch launch{{test::program("oms-gateway"), "--check", "--config", file}};
+  for (const std::string& each : overrides) launch.arguments.insert(launch.arguments.end(), {"--set", each});
+  return test::run(launch);
+}
+
+TEST(Check, Output_HasDefaultsAndOverridesButNoSecrets) {
+  const auto [status, output, errors] =
+      check(test::source_dir() / "config/gateway.yaml", {"core.wait=busy", "exchange.lines.0.password=73519"});
+  ASSERT_EQ(status, 0) << errors;
+  const Setting printed = Setting::parse(output, "output");
+  EXPECT_EQ(printed["core"]["wait"].text(), "busy");
+  EXPECT_EQ(printed["clients"]["max_connections"].text(), "500");
+  EXPECT_EQ(printed["exchange"]["lines"].items().at(0)["cm_id"].text(), "279");
+  EXPECT_FALSE(printed["shm"].present());
+  EXPECT_THAT(output + errors, AllOf(Not(HasSubstr("73519")), Not(HasSubstr("SCRAM"))));
+}
+
+TEST(Check, OutputWithItsSecretsPutBack_GivesItselfAgain) {
+  const test::TempDir dir;
+  const std::string first = check(test::source_dir() / "config/gateway.yaml", {"risk=", "log_dir=a: #b"}).output;
+  test::write_file(dir / "g.yaml", first);
+  const std::string verifier = Setting::parse(shipped(), "")["users"].items().at(0)["verifier"].text();
+  const auto second = check(dir / "g.yaml", {"exchange.lines.0.password=1", "users.0.verifier=" + verifier});
+  EXPECT_EQ(second.status, 0) << second.errors;
+  EXPECT_EQ(second.output, first);
+}
+
+TEST(Check, TakesNoPortAndMakesNoFolder) {
+  const test::TempDir dir;
+  const Descriptor taken = listen_on({"127.0.0.1", 0});
+  const auto result = check(test::source_dir() / "config/gateway.yaml",
+                            {"listen=" + to_string(local_address(taken)), "log_dir=" + (dir / "logs").string(),
+                             "journal.ring_dir=" + dir.path().string()});
+  EXPECT_EQ(result.status, 0) << result.errors;
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+}
+
+TEST(Check, WrongConfiguration_IsOneLineAndNoOutput) {
+  const auto [status, output, errors] = check(test::source_dir() / "config/gateway.yaml", {"core.wait=spin"});
+  EXPECT_EQ(status, 1);
+  EXPECT_EQ(output, "");
+  EXPECT_EQ(errors, "oms-gateway: --set: core.wait is 'spin', but must be one of: block, busy\n");
 }
 
 constexpr ThreadConfig kBlock{WaitPolicy::Block};
