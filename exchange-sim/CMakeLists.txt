@@ -1,2 +1,3 @@
-ordergate_library(ordergate_exchange_sim PUBLIC ordergate_tmp ordergate_platform)
+pkg_check_modules(libsystemd REQUIRED IMPORTED_TARGET libsystemd)
+ordergate_library(ordergate_exchange_sim PUBLIC ordergate_tmp ordergate_platform PRIVATE PkgConfig::libsystemd)
 ordergate_program(oms-exchange main.cpp ordergate_exchange_sim)

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <systemd/sd-daemon.h>
 
 #include <csignal>
 #include <iostream>
@@ -39,6 +40,7 @@ class Server {
 
   void run() {
     std::cout << "ready on " << to_string(local_address(listener_)) << '\n' << std::flush;
+    ::sd_notify(0, "READY=1");
     for (Now now = read_clocks(); wait(now);) {
       now = read_clocks();
       exchange_.poll(now);

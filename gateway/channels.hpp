@@ -9,6 +9,7 @@
 #include "core/protocol/native/messages.hpp"
 #include "core/protocol/tmp/client_session.hpp"
 #include "gateway/mailbox.hpp"
+#include "gateway/metrics/meters.hpp"
 
 namespace ordergate::gateway {
 
@@ -169,6 +170,7 @@ struct Channels {
   Mailbox core;
   Mailbox receive{receive_doorbell};
   Mailbox service{service_doorbell};
+  Meters meters;
 
   // The core's: the exchange isn't taking what we send, so take no more requests.
   alignas(kNoFalseSharing) std::atomic<bool> congested{false};

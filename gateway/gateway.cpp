@@ -14,7 +14,12 @@ Gateway::Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log
           [&log](bool raised, const std::string& text) { log.write(raised ? Severity::Error : Severity::Info, text); }),
       core_(config, state_, ring_, recorder_, *channels_, host),
       service_(config, *file_, core_, *channels_, host, log, std::move(setup.on_trading)),
-      receiver_(config, std::move(setup.listener), *channels_, service_, host) {}
+      receiver_(config, std::move(setup.listener), *channels_, service_, host) {
+  Meters& meters = channels_->meters;
+  for (SignOfLife* each : {&meters.core_turn, &meters.receive_turn, &meters.record_turn, &meters.service_turn}) {
+    each->set(host.now());
+  }
+}
 
 Gateway::~Gateway() {
   // A socket that was on its way to the core.

@@ -24,6 +24,7 @@ class Gateway {
   OmsCore& core() noexcept { return core_; }
   Receiver& receiver() noexcept { return receiver_; }
   journal::Recorder& recorder() noexcept { return recorder_; }
+  const journal::Ring& ring() const noexcept { return ring_; }
   const journal::LogFile& file() const noexcept { return *file_; }
 
  private:

@@ -24,6 +24,11 @@ class SpscRing {
   }
 
   std::size_t capacity() const noexcept { return slots_.size(); }
+  // Any thread. The items that are published and not released.
+  std::size_t depth() const noexcept {
+    const std::uint64_t released = released_.load(std::memory_order_acquire);  // first, so that it can't be ahead
+    return published_.load(std::memory_order_relaxed) - released;
+  }
 
   // Producer. Whether `count` more items fit. It looks at the consumer's line only when its last look says no.
   bool has_room(std::size_t count = 1) noexcept {

@@ -78,6 +78,7 @@ void Bookkeeper::control(journal::Action action, const Target& target, std::stri
                         .session = target.session},
        by, target.user == oms::kNobody ? "" : state_.directory.name_of(target.user));
   state_.apply(action, target);
+  meters_.on_halts(state_.halts);
   commit();
 }
 
@@ -92,6 +93,7 @@ void Bookkeeper::log_request(journal::Request& request, std::string_view symbol)
   request.serial = after(state_.last_serial);
   [[maybe_unused]] const bool logged = log_.append(request, symbol);
   assert(logged);
+  if (request.disposition != journal::Disposition::Adopted) meters_.requests[request.kind].add(1);
 }
 
 void Bookkeeper::publish(journal::Event event, const oms::Origin& asker, RequestKind kind,
@@ -105,6 +107,7 @@ void Bookkeeper::publish(journal::Event event, const oms::Origin& asker, Request
   event.number = state_.last_report = after(state_.last_report);
   [[maybe_unused]] const bool logged = log_.append(event);
   assert(logged);
+  meters_.on_event(event);
   outbound_.claim() = out::Report{report_of(event, asker, kind, terms), audience, log_.appended(), symbol};
 }
 

@@ -17,8 +17,8 @@ struct Cause {
 
 class Bookkeeper {
  public:
-  Bookkeeper(DayState& state, journal::Ring& log, SpscRing<Output>& outbound)
-      : state_(state), log_(log), outbound_(outbound) {}
+  Bookkeeper(DayState& state, journal::Ring& log, SpscRing<Output>& outbound, CoreMeters& meters)
+      : state_(state), log_(log), outbound_(outbound), meters_(meters) {}
 
   // One step of the core's work, such as taking an input, may begin only if there is room for all that it can
   // produce. The log is rationed as it fills: new orders stop first, then changes, and exchange reports last.
@@ -87,6 +87,7 @@ class Bookkeeper {
   DayState& state_;
   journal::Ring& log_;
   SpscRing<Output>& outbound_;
+  CoreMeters& meters_;
   bool put_off_ = false;
 };
 

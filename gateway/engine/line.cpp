@@ -71,7 +71,10 @@ bool Line::flush() noexcept {
 void Line::stamp_sent(Stamp presend, Stamp t2) noexcept {
   std::uint32_t batch = 0;
   while (batch < unsent_.size() && unsent_[batch].end <= sent_bytes_) ++batch;
-  requests_sent_ += batch;
+  if (batch == 0) return;
+  meters().requests_sent.add(batch);
+  parts_.meters.presend_to_t2.add(t2 - presend);
+  parts_.meters.on_sent(unsent_[0].serial, t2);
 
   const journal::Sent sent{presend, t2, batch, index_, was_blocked_ ? journal::Sent::kWasBlocked : std::uint8_t{0}};
   constexpr std::size_t kSerialsPerRecord = 512;
@@ -80,7 +83,7 @@ void Line::stamp_sent(Stamp presend, Stamp t2) noexcept {
     std::size_t size = 0;
     for (; batch != 0 && size < serials.size(); --batch, unsent_.pop()) {
       size += bytes_of(unsent_[0].serial).copy(&serials[size], sizeof(Serial));
-      if (unsent_[0].t1 != Stamp{}) parts_.t1_to_t2.add(t2 - unsent_[0].t1);
+      if (unsent_[0].t1 != Stamp{}) parts_.meters.t1_to_t2.add(t2 - unsent_[0].t1);
     }
     if (parts_.books.logs_reports()) parts_.books.note(sent, {serials.data(), size});
   }

@@ -2,27 +2,20 @@
 // Owned by the core thread.
 #pragma once
 
-#include "core/base/histogram.hpp"
 #include "gateway/engine/pulse.hpp"
 
 namespace ordergate::gateway {
 
 class Line {
  public:
-  enum class Phase : std::uint8_t {
-    Down,
-    LoggingOn,  // which includes the replay
-    Settling,   // logged on; what was in doubt is being queried
-    Up,
-    Stopped,  // for good: trying again could only do harm
-  };
+  using Phase = LinePhase;
 
   struct Parts {
     DayState& state;
     Bookkeeper& books;
     Pulse& pulse;
     Host& host;
-    Histogram& t1_to_t2;
+    CoreMeters& meters;
   };
 
   Line(LineIndex index, const LineConfig& config, const Parts& parts);
@@ -51,7 +44,7 @@ class Line {
   std::size_t unsent_bytes() const noexcept { return out_.size(); }
   bool has_unsent_requests() const noexcept { return !unsent_.empty(); }
   bool congested() const noexcept { return out_.size() >= kCongestedBytes; }
-  std::uint64_t requests_sent() const noexcept { return requests_sent_; }
+  LineMeters& meters() const noexcept { return parts_.meters.lines[index_]; }
 
   Phase phase = Phase::Down;
 
@@ -77,7 +70,6 @@ class Line {
   Descriptor socket_;
   std::uint32_t generation_ = 0;
   std::uint64_t sent_bytes_ = 0;
-  std::uint64_t requests_sent_ = 0;
   bool blocked_ = false;      // until the receive thread says that the socket is writable
   bool was_blocked_ = false;  // since the buffer was last empty
 };

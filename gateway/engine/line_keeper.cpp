@@ -123,7 +123,10 @@ void LineKeeper::drop(Line& line, Kind why, std::int64_t first, std::int64_t sec
 
 void LineKeeper::lose_requests(Line& line) noexcept {
   if (line.phase != Phase::Settling && line.phase != Phase::Up) return;
-  if (line.phase == Phase::Up) note(line, journal::LineChange::Down);
+  if (line.phase == Phase::Up) {
+    note(line, journal::LineChange::Down);
+    line.meters().losses.add(1);
+  }
   begin(line, Walk::Doubt);
 }
 

@@ -26,15 +26,18 @@ OmsCore::OmsCore(const Config& config, DayState& state, journal::Ring& log, jour
       state_(state),
       recorder_(recorder),
       channels_(channels),
-      pulse_(host),
-      books_(state, log, channels.outbound),
-      lines_(make_lines(config, {state, books_, pulse_, host, t1_to_t2_})),
+      meters_(channels.meters.core),
+      pulse_(host, meters_),
+      books_(state, log, channels.outbound, meters_),
+      lines_(make_lines(config, {state, books_, pulse_, host, meters_})),
       router_(config, state, books_, pulse_, lines_),
-      requests_(state, books_, pulse_, router_, recorder),
+      requests_(state, books_, pulse_, router_, recorder, meters_),
       sweeper_(state, books_, router_, requests_),
       reports_(config, state, books_, sweeper_),
       keeper_(config, {state, books_, pulse_, lines_, router_, requests_, reports_, sweeper_}) {
   if (config.keep_warm && config.core.wait == WaitPolicy::Busy) warmer_ = std::make_unique<Warmer>(config, recorder);
+  meters_.on_halts(state.halts);
+  publish_gauges();
 }
 
 std::size_t OmsCore::poll() noexcept {
@@ -58,6 +61,7 @@ std::size_t OmsCore::poll() noexcept {
   }
   pulse_.keep_evidence(books_);
   show_results(taken != 0);
+  publish_gauges();
   if (warmer_ && work + taken == 0 && warmer_->poll(now, pulse_.last_request())) fetch_for_next_order();
   return work + taken;
 }
@@ -189,6 +193,18 @@ void OmsCore::show_results(bool made_room) noexcept {
   }
 }
 
+void OmsCore::publish_gauges() noexcept {
+  channels_.meters.core_turn.set(pulse_.latest());
+  meters_.trading.set(router_.started());
+  meters_.orders.set(state_.book.orders().size());
+  meters_.order_numbers_left.set(state_.numbers.left());
+  meters_.unanswered.set(state_.book.unanswered());
+  meters_.queued.set(router_.queued());
+  meters_.log_end.set(books_.log_end());
+  if (warmer_) meters_.warming_orders.set(warmer_->orders_sent());
+  for (const Line& line : lines_) line.meters().phase.set(line.phase);
+}
+
 Stamp OmsCore::next_turn() noexcept {
   const bool awaits_disk = disk_wait_since_ != Stamp{};
   const bool can_take = channels_.inbound.front() != nullptr && !awaits_disk && books_.has_output_room();
@@ -202,7 +218,7 @@ void OmsCore::sleep() noexcept {
   doorbell.prepare_to_sleep();
   const Stamp deadline = next_turn();
   if (deadline == Stamp{}) return doorbell.stay_awake();
-  doorbell.sleep_until(deadline);
+  doorbell.sleep_until(std::min(deadline, pulse_.latest() + SignOfLife::kPeriod));
   note_sleep();
 }
 
@@ -224,17 +240,6 @@ bool OmsCore::set_limits(std::shared_ptr<const oms::LimitTable>& limits,
 
 bool OmsCore::at_rest() noexcept {
   return state_.book.unanswered() == 0 && !keeper_.walking() && channels_.inbound.front() == nullptr;
-}
-
-void OmsCore::copy_load(Load& load) const noexcept {
-  load.orders = state_.book.orders().size();
-  load.unanswered = state_.book.unanswered();
-  load.queued = router_.queued();
-  load.log_backlog_bytes = books_.log_backlog_bytes();
-  load.warming_orders = warmer_ ? warmer_->orders_sent() : 0;
-  load.log_failing = recorder_.failing();
-  load.t0_to_t1 = requests_.t0_to_t1();
-  load.t1_to_t2 = t1_to_t2_;
 }
 
 }  // namespace ordergate::gateway

@@ -31,18 +31,10 @@ class OmsCore {
   void end_day() noexcept { keeper_.end_day(); }
   // Nothing is waiting, in flight or being walked over.
   bool at_rest() noexcept;
+  std::size_t log_backlog_bytes() const noexcept { return books_.log_backlog_bytes(); }
 
-  struct Load {
-    std::size_t orders = 0;
-    std::size_t unanswered = 0;
-    std::size_t queued = 0;
-    std::size_t log_backlog_bytes = 0;
-    std::uint64_t warming_orders = 0;
-    bool log_failing = false;
-    Histogram t0_to_t1;
-    Histogram t1_to_t2;
-  };
-  void copy_load(Load& load) const noexcept;
+  // Any thread.
+  bool log_failing() const noexcept { return recorder_.failing(); }
 
  private:
   std::size_t take_inputs() noexcept;
@@ -53,14 +45,15 @@ class OmsCore {
   void keep_lease() noexcept;
   void signal_congestion() noexcept;
   void show_results(bool made_room) noexcept;
+  void publish_gauges() noexcept;
 
   const Config& config_;
   DayState& state_;
   journal::Recorder& recorder_;
   Channels& channels_;
+  CoreMeters& meters_;
   Pulse pulse_;
   Bookkeeper books_;
-  Histogram t1_to_t2_;
   Lines lines_;
   Router router_;
   RequestDesk requests_;

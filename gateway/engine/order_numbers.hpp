@@ -29,6 +29,7 @@ class OrderNumbers {
     return std::nullopt;
   }
 
+  std::uint32_t left() const noexcept { return end_ - std::min(next_, end_); }
   bool used_up() const noexcept { return next_ >= end_; }
   bool awaits_lease() const noexcept { return next_ >= usable_to_ && !used_up(); }
 

@@ -8,7 +8,7 @@ namespace ordergate::gateway {
 
 class Pulse {
  public:
-  explicit Pulse(Host& host) : host_(host), last_(host.now()) {}
+  Pulse(Host& host, CoreMeters& meters) : host_(host), meters_(meters), last_(host.now()) {}
 
   // Reads the clock. No step of the core takes long, so a long gap since the last reading is a stall.
   Stamp tick() noexcept {
@@ -31,6 +31,10 @@ class Pulse {
   Stamp last_request() const noexcept { return last_request_; }
 
   void observe(const Observation& observation) noexcept {
+    if (const auto* stall = std::get_if<journal::Stall>(&observation)) {
+      meters_.stalls[stall->kind].count.add(1);
+      meters_.stalls[stall->kind].time.add(stall->to - stall->from);
+    }
     if (recent_.full()) recent_.pop();
     recent_.push(observation);
   }
@@ -55,6 +59,7 @@ class Pulse {
   }
 
   Host& host_;
+  CoreMeters& meters_;
   Stamp last_;
   Stamp last_request_;
   tmp::Moment anchor_;

@@ -62,9 +62,13 @@ journal::Request RequestDesk::record_of(const in::Arrival& arrival, const Messag
 Session* RequestDesk::admit(const journal::Request& request, bool can_log) noexcept {
   Session* session = state_.sessions.find(request.session);
   if (session == nullptr || request.id <= std::max(session->last_request, session->last_unlogged)) return nullptr;
-  if (!session->other_clock && request.t0 > Stamp{}) t0_to_t1_.add(request.t1 - request.t0);
+  if (!session->other_clock && request.t0 > Stamp{}) meters_.t0_to_t1.add(request.t1 - request.t0);
+  meters_.t1_to_dequeued.add(request.dequeued - request.t1);
   if (can_log) return session;
 
+  meters_.requests[request.kind].add(1);
+  meters_.events[EventKind::Rejected].add(1);
+  meters_.rejects[RejectCode::LogUnavailable].add(1);
   session->last_unlogged = request.id;
   out::Report refusal{unlogged_refusal(session->id, request.id)};
   refusal.message.tags = request.tags;
@@ -227,7 +231,9 @@ void RequestDesk::fetch_for_order_like(const oms::Order& order) noexcept {
   state_.risk.check_new(*state_.risk.holding(*account, *instrument), order.terms);
   state_.risk.fetch_rate(session->user);
   state_.numbers.next(state_.book);
-  t0_to_t1_.fetch_ahead();
+  meters_.t0_to_t1.fetch_ahead();
+  meters_.t1_to_dequeued.fetch_ahead();
+  fetch_into_cache(&meters_.requests[RequestKind::New], sizeof(Count));
   fetch_into_cache(&directory[*account], sizeof(oms::Account));
   fetch_into_cache(&order + 1, sizeof order);
 }

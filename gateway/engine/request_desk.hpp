@@ -9,8 +9,9 @@ namespace ordergate::gateway {
 
 class RequestDesk {
  public:
-  RequestDesk(DayState& state, Bookkeeper& books, Pulse& pulse, Router& router, const journal::Recorder& recorder)
-      : state_(state), books_(books), pulse_(pulse), router_(router), recorder_(recorder) {}
+  RequestDesk(DayState& state, Bookkeeper& books, Pulse& pulse, Router& router, const journal::Recorder& recorder,
+              CoreMeters& meters)
+      : state_(state), books_(books), pulse_(pulse), router_(router), recorder_(recorder), meters_(meters) {}
 
   // `flags` are journal::Request's.
   void on(const in::NewOrder& input, std::uint8_t flags) noexcept;
@@ -22,8 +23,6 @@ class RequestDesk {
 
   // Makes an order's look-ups and checks again, only to bring what they read into the caches.
   void fetch_for_order_like(const oms::Order& order) noexcept;
-
-  const Histogram& t0_to_t1() const noexcept { return t0_to_t1_; }
 
  private:
   template <class Message>
@@ -47,7 +46,7 @@ class RequestDesk {
   Pulse& pulse_;
   Router& router_;
   const journal::Recorder& recorder_;
-  Histogram t0_to_t1_;
+  CoreMeters& meters_;
 };
 
 }  // namespace ordergate::gateway

@@ -35,9 +35,9 @@ class Warmer {
   OrderNumbers fresh_numbers_;
   journal::Ring log_;
   SpscRing<Output> reports_{256};
+  CoreMeters meters_;
   Bookkeeper books_;
   Pulse pulse_;
-  Histogram spans_;
   Lines lines_;
   Router router_;
   RequestDesk desk_;

@@ -29,6 +29,7 @@ class Clients {
   void stay_awake() noexcept;
   bool has_rings() const noexcept { return !with_rings_.empty(); }
 
+  std::size_t logged_on() const noexcept { return by_session_.size(); }
   bool has_work() noexcept { return !to_flush_.empty() || (any_held_up() && takes_requests()); }
   bool any_held_up() const noexcept { return !held_up_.empty(); }
   void stop_taking_requests() noexcept { stopping_ = true; }

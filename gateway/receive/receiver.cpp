@@ -35,6 +35,8 @@ std::size_t Receiver::poll() {
     for (LineReader& line : lines_) line.on_tick(now);
     gate_.on_tick(now);
     clients_.on_tick(now);
+    channels_.meters.clients.set(clients_.logged_on());
+    channels_.meters.receive_turn.set(now);
   }
   return work;
 }

@@ -25,17 +25,16 @@ void add_lines(Table& table, CommandContext& context) {
   std::vector<View> views(context.config.lines.size());
   context.ask_core([&] {
     for (const Line& line : context.core.lines()) {
-      views[line.index()] = {line.phase, line.requests_sent(), context.core.state().last_seq[line.index()],
+      views[line.index()] = {line.phase, line.meters().requests_sent.get(), context.core.state().last_seq[line.index()],
                              line.unsent_bytes(), line.session().flow_limit()};
     }
   });
-  constexpr std::array<std::string_view, 5> kPhases{"down", "logging-on", "settling", "up", "stopped"};
   table.row({"line", "address", "state", "requests_sent", "last_report", "unsent_bytes", "flow_limit"});
   for (std::size_t i = 0; i < views.size(); ++i) {
     const View& view = views[i];
     table.row({context.config.lines[i].name(), to_string(context.config.lines[i].addresses.front()),
-               kPhases[raw(view.phase)], to_string(view.sent), to_string(view.last_seq), to_string(view.unsent_bytes),
-               view.flow_limit == 0 ? "none" : to_string(view.flow_limit)});
+               kLinePhaseNames[raw(view.phase)], to_string(view.sent), to_string(view.last_seq),
+               to_string(view.unsent_bytes), view.flow_limit == 0 ? "none" : to_string(view.flow_limit)});
   }
 }
 
@@ -48,14 +47,18 @@ void add_sessions(Table& table, const CommandContext& context, const CommandCall
   }
 }
 
-void add_queues(Table& table, const Config& config, const CommandCall& call, const OmsCore::Load& load) {
+void add_queues(Table& table, const CommandContext& context, const CommandCall& call) {
+  const Config& config = context.config;
+  const CoreMeters& meters = context.channels.meters.core;
+  std::size_t log_backlog_bytes = 0;
+  context.ask_core([&] { log_backlog_bytes = context.core.log_backlog_bytes(); });
   table.row({"queue", "used", "capacity"});
   table.row({"inbound ring", to_string(call.inbound_depth), to_string(Channels::kRingSlots)});
-  table.row({"waiting for a line", to_string(load.queued), to_string(config.queue_size)});
-  table.row({"unanswered requests", to_string(load.unanswered), "-"});
-  table.row({"log ring, bytes", to_string(load.log_backlog_bytes), to_string(config.journal.ring_bytes)});
-  table.row({"warming orders", to_string(load.warming_orders), "-"});
-  table.row({"orders today", to_string(load.orders), to_string(config.order_capacity)});
+  table.row({"waiting for a line", to_string(meters.queued.get()), to_string(config.queue_size)});
+  table.row({"unanswered requests", to_string(meters.unanswered.get()), "-"});
+  table.row({"log ring, bytes", to_string(log_backlog_bytes), to_string(config.journal.ring_bytes)});
+  table.row({"warming orders", to_string(meters.warming_orders.get()), "-"});
+  table.row({"orders today", to_string(meters.orders.get()), to_string(config.order_capacity)});
 }
 
 void add_span(Table& table, std::string_view name, const Histogram& spans) {
@@ -150,20 +153,19 @@ Step limits_command(CommandContext& context, const CommandCall& call) {
 Step status_command(CommandContext& context, const CommandCall& call) {
   if (call.words().size() != 1) throw std::runtime_error("status takes no arguments");
   return [&context, call](Table& table) -> std::optional<std::string> {
-    const auto load = std::make_unique<OmsCore::Load>();
-    context.ask_core([&] { context.core.copy_load(*load); });
+    const CoreMeters& meters = context.channels.meters.core;
     add_lines(table, context);
     table.next_table();
     add_sessions(table, context, call);
     table.next_table();
-    add_queues(table, context.config, call, *load);
+    add_queues(table, context, call);
     table.next_table();
     table.row({"span_us", "count", "50%", "90%", "99%", "99.9%", "max"});
-    add_span(table, "T1-T0", load->t0_to_t1);
-    add_span(table, "T2-T1", load->t1_to_t2);
+    add_span(table, "T1-T0", meters.t0_to_t1);
+    add_span(table, "T2-T1", meters.t1_to_t2);
     const std::string halts = describe_halts(context, call.user);
     return fmt::format("{}; {}", halts.empty() ? "not halted" : "halted: " + halts,
-                       load->log_failing ? "THE LOG CANNOT BE WRITTEN" : "the log is being written");
+                       context.core.log_failing() ? "THE LOG CANNOT BE WRITTEN" : "the log is being written");
   };
 }
 

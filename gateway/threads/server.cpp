@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -11,6 +12,7 @@
 
 #include "core/platform/shared_rings.hpp"
 #include "gateway/gateway.hpp"
+#include "gateway/metrics/exporter.hpp"
 #include "gateway/threads/core_watch.hpp"
 #include "gateway/threads/layout.hpp"
 #include "gateway/threads/worker.hpp"
@@ -101,6 +103,7 @@ class Server {
   std::optional<Worker> receive_;
   std::optional<Worker> recorder_;
   std::optional<Worker> service_;
+  std::optional<Exporter> exporter_;
 };
 
 Server::Server(const Config& config, std::string_view version) : config_(config), version_(version) {
@@ -110,6 +113,7 @@ Server::Server(const Config& config, std::string_view version) : config_(config)
   log_.emplace();
   recorder_.emplace("oms-record", layout_.helpers);
   service_.emplace("oms-aux", layout_.helpers);
+  exporter_.emplace(config, version_);
   if (config.lock_memory) lock_memory();
 }
 
@@ -143,18 +147,26 @@ void Server::describe_threads() const {
 bool Server::run_a_day() {
   const TradingDay day = config_.calendar.day_at(host_.wall());
   const std::string address = to_string(local_address(listener_));
-  const auto on_trading = [&] { log_->announce("ready: clients on " + address); };
+  const auto on_trading = [&] {
+    log_->announce("ready: clients on " + address);
+    ::sd_notify(0, ("READY=1\nSTATUS=clients on " + address).c_str());
+  };
+  ::sd_notify(0, "STATUS=reading the day's log");
   const auto gateway = std::make_unique<Gateway>(
       config_, Gateway::Setup{day.yyyymmdd, conditions(), Descriptor(::dup(listener_.get())), on_trading}, host_,
       *log_);
   if (shm_listener_) gateway->receiver().listen_for_shared_memory(Descriptor(::dup(shm_listener_.get())));
   describe_threads();
   log_->write(Severity::Info, "listening on " + address + (shm_listener_ ? " and shm:" + config_.shm_name : ""));
+  if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
+  const Exporter::Showing showing(*exporter_, *gateway);
+  ::sd_notify(0, "STATUS=waiting for a line to log on");
   CoreWatch watch(core_.thread_id(), gateway->channels().observations);
   start_threads(*gateway, watch);
 
   const bool rolled = wait_until(day.end);
   log_->write(Severity::Info, rolled ? "the trading day has ended" : "stopping");
+  if (!rolled) ::sd_notify(0, "STOPPING=1");
   Channels& channels = gateway->channels();
   channels.receive.call([&] { gateway->receiver().clients().stop_taking_requests(); }, host_);
   come_to_rest(*gateway, kPatienceAtStop);
@@ -170,16 +182,21 @@ bool Server::run_a_day() {
 }
 
 void Server::start_threads(Gateway& gateway, CoreWatch& watch) {
-  recorder_->start([&gateway, &watch] {
-    gateway.recorder().poll(monotonic_now());
+  Meters& meters = gateway.channels().meters;
+  recorder_->start([&gateway, &watch, &meters] {
+    const Stamp now = monotonic_now();
+    meters.record_turn.set(now);
+    gateway.recorder().poll(now);
     const Stamp due = monotonic_now() + kRecorderPeriod;
     std::this_thread::sleep_until(due);
     watch.on_wake(due, monotonic_now());
   });
-  service_->start([&mailbox = gateway.channels().service] {
+  service_->start([&mailbox = gateway.channels().service, &meters] {
+    const Stamp now = monotonic_now();
+    meters.service_turn.set(now);
     if (mailbox.poll() != 0) return;
     mailbox.doorbell.prepare_to_sleep();
-    mailbox.waiting() ? mailbox.doorbell.stay_awake() : mailbox.doorbell.sleep_until(kNever);
+    mailbox.waiting() ? mailbox.doorbell.stay_awake() : mailbox.doorbell.sleep_until(now + SignOfLife::kPeriod);
   });
   OmsCore& core = gateway.core();
   Receiver& receiver = gateway.receiver();

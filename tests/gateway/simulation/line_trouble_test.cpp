@@ -180,7 +180,7 @@ TEST_F(Scenario, ExchangeStopsReading_T2ShowsTheWaitAndClientsAreHeldBack) {
   EXPECT_TRUE(world().gateway().channels().congested);
   EXPECT_LT(world().state().book.orders().size(), 12'000U);
   const gateway::Line& line = world().gateway().core().lines().front();
-  const std::uint64_t in_socket = line.requests_sent();
+  const std::uint64_t in_socket = line.meters().requests_sent.get();
   EXPECT_LT(line.unsent_bytes(), std::size_t{1} << 20U);
 
   world().move_clock(3s);

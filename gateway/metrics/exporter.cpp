@@ -1,0 +1,52 @@
+#include "gateway/metrics/exporter.hpp"
+
+#include <prometheus/exposer.h>
+
+#include "gateway/metrics/families.hpp"
+
+namespace ordergate::gateway {
+
+// Its lock is between the scrapes and the main thread alone.
+struct Exporter::Source : prometheus::Collectable {
+  Source(const Config& its_config, std::string its_version) : config(its_config), version(std::move(its_version)) {}
+
+  std::vector<prometheus::MetricFamily> Collect() const override {
+    const std::lock_guard lock(mutex);
+    return read_families(config, version, gateway);
+  }
+
+  const Config& config;
+  std::string version;
+  mutable std::mutex mutex;
+  Gateway* gateway = nullptr;
+};
+
+struct Exporter::Listener {
+  // A scraper that stalls holds one of the threads until its time is up.
+  explicit Listener(const Address& address)
+      : exposer({"listening_ports", to_string(address), "num_threads", "4", "request_timeout_ms", "2000"}) {}
+
+  prometheus::Exposer exposer;
+};
+
+Exporter::Exporter(const Config& config, std::string version)
+    : source_(std::make_shared<Source>(config, std::move(version))) {
+  if (!config.metrics_listen) return;
+  try {
+    // The library neither resolves a name nor says why it can't listen, so the address is tried here first.
+    address_ = local_address(listen_on(*config.metrics_listen));
+    listener_ = std::make_unique<Listener>(*address_);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(std::string("metrics.listen: ") + error.what());
+  }
+  listener_->exposer.RegisterCollectable(source_);
+}
+
+Exporter::~Exporter() = default;
+
+void Exporter::show(Gateway* gateway) {
+  const std::lock_guard lock(source_->mutex);
+  source_->gateway = gateway;
+}
+
+}  // namespace ordergate::gateway

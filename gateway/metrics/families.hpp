@@ -1,0 +1,16 @@
+// The metrics as Prometheus names them; docs/operations.md lists them. Any thread may read them: it asks nothing of the
+// gateway's own.
+#pragma once
+
+#include <prometheus/metric_family.h>
+
+#include "gateway/config/config.hpp"
+
+namespace ordergate::gateway {
+
+class Gateway;
+
+// There is no gateway while a day is being recovered or begun.
+std::vector<prometheus::MetricFamily> read_families(const Config& config, const std::string& version, Gateway* gateway);
+
+}  // namespace ordergate::gateway
