@@ -1,0 +1,121 @@
+# Alerts on oms-gateway; docs/operations.md says what to do on each. They need a scrape at least every 15 s.
+# critical: orders can't be traded or recorded as they should. warning: look before that happens.
+
+groups:
+  - name: ordergate
+    rules:
+      - alert: OrdergateDown
+        expr: up{job="ordergate"} == 0
+        for: 15s
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} does not answer scrapes"
+
+      - alert: OrdergateNotReady
+        expr: ordergate_ready == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} is running, but has not begun to take orders"
+
+      - alert: OrdergateThreadStuck
+        expr: ordergate_thread_silence_seconds > 5
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.thread }} of {{ $labels.instance }} has stood still for {{ $value | humanizeDuration }}"
+
+      - alert: OrdergateLineDown
+        expr: ordergate_line_state{state="up"} == 0 unless ignoring (state) ordergate_line_state{state="stopped"} == 1
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: "Line {{ $labels.line }} of {{ $labels.instance }} is not up"
+
+      - alert: OrdergateLineStopped
+        expr: ordergate_line_state{state="stopped"} == 1
+        for: 15s # lines also stop for a moment when the trading day ends
+        labels: { severity: critical }
+        annotations:
+          summary: "Line {{ $labels.line }} of {{ $labels.instance }} stays down until a restart"
+
+      - alert: OrdergateLineFlapping
+        expr: increase(ordergate_line_losses_total[10m]) >= 3
+        labels: { severity: warning }
+        annotations:
+          summary: "Line {{ $labels.line }} of {{ $labels.instance }} keeps dropping"
+
+      - alert: OrdergateUnanswered
+        expr: |
+          min_over_time(ordergate_unanswered_requests[30s]) > 0
+            and sum without (event) (increase(ordergate_reports_total[30s])) == 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} has requests out, and has had no answer for 30 s"
+
+      - alert: OrdergateHalted
+        expr: ordergate_halts > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has a halt in force ({{ $labels.scope }})"
+
+      - alert: OrdergateJournalFailing
+        expr: ordergate_journal_failing == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot write its log, and refuses new orders"
+
+      - alert: OrdergateJournalBehind
+        expr: ordergate_journal_unwritten_bytes / ordergate_journal_capacity_bytes > 0.25
+        for: 15s
+        labels: { severity: warning }
+        annotations:
+          summary: "The journal ring of {{ $labels.instance }} is {{ $value | humanizePercentage }} full; new orders stop at half"
+
+      - alert: OrdergateBacklog
+        expr: ordergate_ring_depth / ignoring (ring) group_left ordergate_ring_capacity > 0.25
+        for: 30s
+        labels: { severity: warning }
+        annotations:
+          summary: "The {{ $labels.ring }} ring of {{ $labels.instance }} stays {{ $value | humanizePercentage }} full"
+
+      - alert: OrdergateQueueFilling
+        expr: ordergate_queued_requests / ordergate_queue_capacity > 0.5
+        for: 15s
+        labels: { severity: warning }
+        annotations:
+          summary: "The queue for the lines of {{ $labels.instance }} is {{ $value | humanizePercentage }} full"
+
+      - alert: OrdergateCapacityLow
+        expr: ordergate_orders / ordergate_orders_capacity > 0.8
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has used {{ $value | humanizePercentage }} of capacity.orders"
+
+      - alert: OrdergateOrderNumbersLow
+        expr: ordergate_order_numbers_left <= ordergate_orders / 4
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has {{ $value }} order numbers left today"
+
+      - alert: OrdergateRejects
+        expr: |
+          rate(ordergate_rejects_total{reason!="too_late"}[5m])
+            / ignoring (reason) group_left sum without (kind) (rate(ordergate_requests_total[5m])) > 0.1
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of the requests to {{ $labels.instance }} are rejected as {{ $labels.reason }}"
+
+      - alert: OrdergateSlow
+        expr: histogram_quantile(0.99, rate(ordergate_stage_seconds_bucket{stage="t1_t2"}[5m])) > 0.001
+        for: 10m # longer than one burst stays in the window
+        labels: { severity: warning }
+        annotations:
+          summary: "One request in a hundred spends over 1 ms in {{ $labels.instance }}"
+
+      - alert: OrdergateCoreStalls
+        expr: rate(ordergate_stall_seconds_total{kind=~"core|process"}[5m]) > 0.01
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The {{ $labels.kind }} of {{ $labels.instance }} stands still {{ $value | humanizePercentage }} of the time"

@@ -1,0 +1,13 @@
+# One Prometheus over two gateways, each with metrics.listen set. See docs/operations.md.
+
+global:
+  scrape_interval: 5s
+  evaluation_interval: 5s
+
+rule_files:
+  - alerts.yml
+
+scrape_configs:
+  - job_name: ordergate # OrdergateDown looks for this name
+    static_configs:
+      - targets: ["127.0.0.1:9660", "127.0.0.1:9661"]
