@@ -69,6 +69,8 @@ function(ordergate_program name main)
   target_compile_definitions(${name} PRIVATE ORDERGATE_VERSION="${PROJECT_VERSION}")
   set_source_files_properties(${main} PROPERTIES COMPILE_OPTIONS -O0)  # flag parsing alone, and slow to optimise
   add_dependencies(programs ${name})
+  install(TARGETS ${name} DESTINATION bin)
+  install(FILES ${PROJECT_SOURCE_DIR}/deploy/completion.bash DESTINATION share/bash-completion/completions RENAME ${name})
 endfunction()
 
 # Adds every folder below this one that has a CMakeLists.txt, except those named.

@@ -2,3 +2,4 @@ ordergate_library(ordergate_client PUBLIC ordergate_native PRIVATE ordergate_pla
 ordergate_library(ordergate_console FOLDERS console
   PUBLIC ordergate_client ordergate_platform PRIVATE fmt::fmt PkgConfig::libedit)
 ordergate_program(oms-client console/main.cpp ordergate_console)
+include(package.cmake)

@@ -148,6 +148,10 @@ Submission Client::change(const Change& change, Write write) noexcept {
   return connection_->send(write, [&](Stamp t0) { return connection_->session().change(change, t0); });
 }
 
+Submission Client::cancel(Serial order, Write write) noexcept {
+  return change({.order = order, .kind = RequestKind::Cancel}, write);
+}
+
 void Client::flush() noexcept { connection_->flush(); }
 
 Submission Client::command(std::string_view line) {

@@ -32,6 +32,8 @@ class Client {
   // These never block or allocate. They fill in the request's id and T0.
   Submission submit(const NewOrder& order, std::string_view symbol, Write write = Write::Now) noexcept;
   Submission change(const Change& change, Write write = Write::Now) noexcept;
+  // `order` is the Report::order of any report on it.
+  Submission cancel(Serial order, Write write = Write::Now) noexcept;
   void flush() noexcept;
 
   // One of the gateway's commands, such as "orders state=open".

@@ -1,105 +1,13 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs deploy/benchmark.txt against a simulator and a gateway: once with a core
-# thread that sleeps (block), once with one that spins (busy). Prints each run's tables, and the two side by side.
+# Installs what is missing, builds the programs, and runs oms-demo: a benchmark under block and busy waiting.
 set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 
-bin=build/bin
-started=()  # the processes that are running, the latest first
-
-fail() {
-  echo "demo: $*" >&2
+if (($# > 0)); then
+  echo "demo: this script takes no arguments. It builds Ordergate, runs a benchmark and prints its latencies." >&2
   exit 1
-}
-
-# Fails if one of them does not stop cleanly.
-stop_all() {
-  local pid status=0
-  for pid in "${started[@]}"; do
-    kill "$pid" 2>/dev/null || true
-    timeout 15 tail --pid "$pid" -s 0.05 -f /dev/null >/dev/null || kill -KILL "$pid"
-    wait "$pid" || status=1
-  done
-  started=()
-  return "$status"
-}
-
-clean_up() {
-  trap '' INT TERM HUP PIPE
-  stop_all || true
-  rm -rf "$rings"
-  echo "The logs are kept in $logs" >&2
-}
-
-# Sets `core_cpu` to the last CPU that we may use, and `pinned` to a command that runs another on the rest.
-share_cpus() {
-  local ranges range cpus=()
-  IFS=, read -r -a ranges < <(awk '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
-  for range in "${ranges[@]}"; do
-    mapfile -t -O "${#cpus[@]}" cpus < <(seq "${range%-*}" "${range#*-}")
-  done
-  core_cpu=any
-  pinned=()
-  if ((${#cpus[@]} < 2)); then
-    echo "There is one CPU, so a spinning core takes time from everything else: expect busy to be slow."
-    return
-  fi
-  core_cpu=${cpus[-1]}
-  unset 'cpus[-1]'
-  pinned=(taskset -c "$(IFS=,; echo "${cpus[*]}")")
-}
-
-# start_server FOLDER PROGRAM ARGUMENT...: sets `address` from the line that the program prints when it is ready.
-start_server() {
-  local output=$1/$2.txt program=$2 deadline=$((SECONDS + 60))
-  shift 2
-  "${pinned[@]}" "$bin/$program" --set listen=127.0.0.1:0 "$@" >"$output" 2>&1 &
-  started=($! "${started[@]}")
-  until address=$(grep -s -m 1 '^ready' "$output"); do
-    if ! kill -0 "${started[0]}" 2>/dev/null || ((SECONDS > deadline)); then
-      fail "$program did not get ready: $(tail -n 1 "$output")"
-    fi
-    sleep 0.05
-  done
-  address=${address##* }
-}
-
-run_policy() {
-  local policy=$1 folder=$logs/$1 status=0 totals
-  printf '\n===== core.wait=%s, core.cpu=%s =====\n' "$policy" "$core_cpu"
-  mkdir "$folder"
-  start_server "$folder" oms-exchange --config config/exchange.yaml
-  start_server "$folder" oms-gateway --config config/gateway.yaml --set "exchange.lines.0.address=$address" \
-    --set "log_dir=$folder" --set "journal.ring_dir=$rings" \
-    --set "core.wait=$policy" --set "core.cpu=$core_cpu" --set receive.wait=block
-
-  # In the background, so that a signal is handled at once.
-  OMS_PASSWORD=demo "${pinned[@]}" "$bin/oms-client" -a "$address" -u demo <deploy/benchmark.txt >"$folder/oms-client.txt" &
-  started=($! "${started[@]}")
-  wait $! || status=$?
-  started=("${started[@]:1}")
-  cat "$folder/oms-client.txt"
-  ((status == 0)) || fail "oms-client ended with status $status"
-  totals=$(grep '^total:' "$folder/oms-client.txt" | tail -n 1) || fail "oms-client printed no totals"
-  [[ $totals == *' rejected=0 unanswered=0' ]] || fail "every request should have been accepted; $totals"
-  stop_all || fail "a server did not stop cleanly; see $folder/oms-*.txt"
-  echo
-  "$bin/oms-analyser" "$folder"
-}
-
-(($# == 0)) || fail "this script takes no arguments. It builds Ordergate, runs a benchmark and prints its latencies."
+fi
 deploy/install-packages.sh
 cmake --preset release --log-level=WARNING
 cmake --build --preset release --target programs -j "$(nproc)"
-
-logs=$(mktemp -d -t ordergate-demo.XXXXXX)
-rings=$(mktemp -d -p /dev/shm ordergate-demo.XXXXXX)
-trap clean_up EXIT
-trap 'exit 130' INT
-trap 'exit 143' TERM HUP PIPE
-
-share_cpus
-run_policy block
-run_policy busy
-printf '\n===== block (A) against busy (B) =====\n'
-"$bin/oms-analyser" compare "$logs/block" "$logs/busy"
+exec build/bin/oms-demo

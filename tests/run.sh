@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 
 deploy/install-packages.sh
-cmake --preset release "$@"
+cmake --preset release -DORDERGATE_TESTS=ON "$@"
 cmake --build --preset release -j "$(nproc)"
 ctest --preset release -j "$(nproc)"

@@ -1,6 +1,5 @@
 #include "core/platform/socket.hpp"
 
-#include <fmt/core.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -21,7 +20,7 @@ AddressList resolve(const Address& address) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* list = nullptr;
   const int error = ::getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &list);
-  if (error != 0) throw std::runtime_error(fmt::format("cannot resolve {}: {}", address.host, ::gai_strerror(error)));
+  if (error != 0) throw std::runtime_error("cannot resolve " + address.host + ": " + ::gai_strerror(error));
   return {list, ::freeaddrinfo};
 }
 
@@ -66,8 +65,8 @@ std::optional<Address> Address::parse(std::string_view text) {
 }
 
 std::string to_string(const Address& address) {
-  if (address.host.find(':') != std::string::npos) return fmt::format("[{}]:{}", address.host, address.port);
-  return fmt::format("{}:{}", address.host, address.port);
+  const bool ipv6 = address.host.find(':') != std::string::npos;
+  return (ipv6 ? '[' + address.host + ']' : address.host) + ':' + std::to_string(address.port);
 }
 
 std::vector<Address> resolve_numeric(const Address& address) {

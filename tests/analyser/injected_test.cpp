@@ -2,7 +2,6 @@
 // The sleeps here are the faults themselves, far longer than a busy machine's noise.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <sched.h>
 
 #include <csignal>
 #include <thread>
@@ -10,6 +9,7 @@
 #include "analyser/explain/tail.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/selection.hpp"
+#include "core/platform/scheduling.hpp"
 #include "tests/support/process.hpp"
 
 namespace ordergate::test {
@@ -18,16 +18,6 @@ namespace {
 using namespace analyser;
 using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
-
-std::vector<std::size_t> usable_cpus() {
-  cpu_set_t set;
-  ::sched_getaffinity(0, sizeof set, &set);
-  std::vector<std::size_t> cpus;
-  for (std::size_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &set)) cpus.push_back(cpu);
-  }
-  return cpus;
-}
 
 class Injected : public testing::Test {
  protected:
@@ -92,7 +82,8 @@ TEST_F(Injected, StoppedGateway_IsAStall) {
 }
 
 TEST_F(Injected, HogsOnTheCoresCpu_AreAStall) {
-  const std::vector<std::size_t> cpus = usable_cpus();
+  const CpuSet usable = current_cpus();
+  const std::vector cpus(usable.begin(), usable.end());
   if (cpus.size() < 2) GTEST_SKIP() << "the core needs a CPU apart from the rest";
   start({}, {"core.wait=busy", fmt::format("core.cpu={}", cpus[1])}, {"taskset", "-c", std::to_string(cpus[0])});
   const auto until = std::chrono::steady_clock::now() + 1200ms;
@@ -100,9 +91,7 @@ TEST_F(Injected, HogsOnTheCoresCpu_AreAStall) {
   std::vector<std::jthread> hogs(64);
   for (std::jthread& hog : hogs) {
     hog = std::jthread([&] {
-      cpu_set_t set{};
-      CPU_SET(cpus[1], &set);
-      ::sched_setaffinity(0, sizeof set, &set);
+      run_on({cpus[1]});
       while (std::chrono::steady_clock::now() < until) {
       }
     });

@@ -1,0 +1,31 @@
+# What is installed besides the programs and the client library, and the Debian package. See docs/install.md.
+
+# oms-demo finds these from its own place, so the build folder gets them where an installation has them.
+configure_file(oms-demo.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/oms-demo @ONLY)
+foreach(file config/exchange.yaml config/gateway.yaml deploy/benchmark.txt)
+  configure_file(../${file} ${PROJECT_BINARY_DIR}/share/ordergate/${file} COPYONLY)
+endforeach()
+install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/oms-demo DESTINATION bin)
+install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME oms-demo)
+
+# share/ordergate mirrors the source tree, so that the paths in the docs hold there too.
+install(DIRECTORY ../config DESTINATION share/ordergate FILES_MATCHING PATTERN *.yaml)
+install(FILES benchmark.txt DESTINATION share/ordergate/deploy)
+install(PROGRAMS run-realtime.sh tune-host.sh DESTINATION share/ordergate/deploy)
+install(FILES ../README.md DESTINATION share/doc/ordergate)
+install(DIRECTORY ../docs DESTINATION share/doc/ordergate)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_CONTACT "The Ordergate maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "order gateway for TAIFEX that measures every order")
+set(CPACK_PACKAGE_DESCRIPTION "The gateway, its console, a simulated exchange, a latency analyser, a host
+probe and the C++ client library. Run oms-demo to see them work together.")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)  # whatever the umask
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, libssl-dev")
+include(CPack)

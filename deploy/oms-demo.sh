@@ -1,0 +1,126 @@
+#!/usr/bin/env bash
+# Runs the benchmark script against a simulator and a gateway. CMake makes this file bin/oms-demo, in the build folder
+# and in an installation alike, and it needs nothing but its neighbours there.
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+Usage: oms-demo
+
+Starts a simulated exchange and a gateway on free loopback ports, sends them bursts of orders, and prints the latency
+tables: once with a core thread that sleeps (block), once with one that spins (busy), and then side by side.
+It needs no privileges. It keeps its logs, about 100 MB, in a new folder under TMPDIR, or /tmp.
+
+Options:
+  -h,--help   Print this and exit
+  --version   Print the version and exit
+
+Examples:
+  oms-demo
+  TMPDIR=. taskset -c 2,3 oms-demo    logs in this folder; the core on CPU 3, all else on CPU 2
+END
+}
+
+bin=$(dirname "$(realpath "$0")")
+data=$(dirname "$bin")/share/ordergate
+started=()  # the processes that are running, the latest first
+
+fail() {
+  echo "oms-demo: $*" >&2
+  exit 1
+}
+
+# Fails if one of them does not stop cleanly.
+stop_all() {
+  local pid status=0
+  for pid in "${started[@]}"; do
+    kill "$pid" 2>/dev/null || true
+    timeout 15 tail --pid "$pid" -s 0.05 -f /dev/null >/dev/null || kill -KILL "$pid"
+    wait "$pid" || status=1
+  done
+  started=()
+  return "$status"
+}
+
+clean_up() {
+  trap '' INT TERM HUP PIPE
+  stop_all || true
+  rm -rf "$rings"
+  echo "The logs are kept in $logs" >&2
+}
+
+# Sets `core_cpu` to the last CPU that we may use, and `pinned` to a command that runs another on the rest.
+share_cpus() {
+  local ranges range cpus=()
+  IFS=, read -r -a ranges < <(awk '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
+  for range in "${ranges[@]}"; do
+    mapfile -t -O "${#cpus[@]}" cpus < <(seq "${range%-*}" "${range#*-}")
+  done
+  core_cpu=any
+  pinned=()
+  if ((${#cpus[@]} < 2)); then
+    echo "There is one CPU, so a spinning core takes time from everything else: expect busy to be slow."
+    return
+  fi
+  core_cpu=${cpus[-1]}
+  unset 'cpus[-1]'
+  pinned=(taskset -c "$(IFS=,; echo "${cpus[*]}")")
+}
+
+# start_server FOLDER PROGRAM ARGUMENT...: sets `address` from the line that the program prints when it is ready.
+start_server() {
+  local output=$1/$2.txt program=$2 deadline=$((SECONDS + 60))
+  shift 2
+  "${pinned[@]}" "$bin/$program" --set listen=127.0.0.1:0 "$@" >"$output" 2>&1 &
+  started=($! "${started[@]}")
+  until address=$(grep -s -m 1 '^ready' "$output"); do
+    if ! kill -0 "${started[0]}" 2>/dev/null || ((SECONDS > deadline)); then
+      fail "$program did not get ready: $(tail -n 1 "$output")"
+    fi
+    sleep 0.05
+  done
+  address=${address##* }
+}
+
+run_policy() {
+  local policy=$1 folder=$logs/$1 status=0 totals
+  printf '\n===== core.wait=%s, core.cpu=%s =====\n' "$policy" "$core_cpu"
+  mkdir "$folder"
+  start_server "$folder" oms-exchange --config "$data/config/exchange.yaml"
+  start_server "$folder" oms-gateway --config "$data/config/gateway.yaml" \
+    --set "exchange.lines.0.address=$address" --set "log_dir=$folder" --set "journal.ring_dir=$rings" \
+    --set "core.wait=$policy" --set "core.cpu=$core_cpu" --set receive.wait=block
+
+  # In the background, so that a signal is handled at once.
+  OMS_PASSWORD=demo "${pinned[@]}" "$bin/oms-client" -a "$address" -u demo \
+    <"$data/deploy/benchmark.txt" >"$folder/oms-client.txt" &
+  started=($! "${started[@]}")
+  wait $! || status=$?
+  started=("${started[@]:1}")
+  cat "$folder/oms-client.txt"
+  ((status == 0)) || fail "oms-client ended with status $status"
+  totals=$(grep '^total:' "$folder/oms-client.txt" | tail -n 1) || fail "oms-client printed no totals"
+  [[ $totals == *' rejected=0 unanswered=0' ]] || fail "every request should have been accepted; $totals"
+  stop_all || fail "a server did not stop cleanly; see $folder/oms-*.txt"
+  echo
+  "$bin/oms-analyser" "$folder"
+}
+
+case $* in
+  '') ;;
+  -h | --help) usage && exit ;;
+  --version) echo "oms-demo @PROJECT_VERSION@" && exit ;;
+  *) fail "it takes no arguments; see oms-demo --help" ;;
+esac
+
+logs=$(mktemp -d -t ordergate-demo.XXXXXX 2>&1) || fail "${logs#mktemp: }; set TMPDIR to a folder that you may write to"
+rings=$(mktemp -d -p /dev/shm ordergate-demo.XXXXXX 2>&1) || fail "${rings#mktemp: }; the gateway needs a tmpfs there"
+trap clean_up EXIT
+trap 'exit 130' INT
+trap 'exit 143' TERM HUP PIPE
+
+share_cpus
+run_policy block
+run_policy busy
+printf '\n===== block (A) against busy (B) =====\n'
+"$bin/oms-analyser" compare "$logs/block" "$logs/busy"
