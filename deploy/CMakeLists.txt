@@ -12,10 +12,19 @@ install(FILES completion.bash DESTINATION share/bash-completion/completions RENA
 install(DIRECTORY ../config DESTINATION share/ordergate FILES_MATCHING PATTERN *.yaml)
 install(FILES benchmark.txt DESTINATION share/ordergate/deploy)
 install(PROGRAMS run-realtime.sh tune-host.sh DESTINATION share/ordergate/deploy)
+install(DIRECTORY prometheus systemd DESTINATION share/ordergate/deploy)
 install(FILES ../README.md DESTINATION share/doc/ordergate)
 install(DIRECTORY ../docs DESTINATION share/doc/ordergate)
 
+# For the package alone. The units name /usr/bin, and `cmake --install` would overwrite an edited configuration.
+set(package_only COMPONENT service EXCLUDE_FROM_ALL)
+install(FILES ../config/exchange.yaml ../config/gateway.yaml DESTINATION /etc/ordergate ${package_only})
+install(FILES systemd/ordergate-exchange.service systemd/ordergate-gateway.service
+  DESTINATION lib/systemd/system ${package_only})
+install(FILES systemd/ordergate.conf DESTINATION lib/sysusers.d ${package_only})
+
 set(CPACK_GENERATOR DEB)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ordergate ALL / ${PROJECT_BINARY_DIR} ordergate service /)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_CONTACT "The Ordergate maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "order gateway for TAIFEX that measures every order")
@@ -26,6 +35,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, systemd-standalone-sysusers | systemd-sysusers")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, libssl-dev")
+file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/*)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

@@ -31,14 +31,20 @@ build_and_install() (
 )
 
 check_package() {
-  local depends program library owner
+  local depends program library owner unit config
   depends=$(dpkg-deb --field ordergate.deb Depends)
   [[ $depends == *tzdata* ]] || fail "the package does not depend on tzdata: $depends"
   for program in root/usr/bin/oms-{analyser,client,exchange,gateway,probe}; do
     for library in $(objdump -p "$program" | awk '$1 == "NEEDED" { print $2 }'); do
       owner=$(dpkg-query -S "*/$(gcc -print-multiarch)/$library" | cut -d : -f 1 | sed -n 1p)
-      [[ " $depends," == *" $owner"[\ ,]* ]] || fail "$program needs $owner, but the package depends on $depends"
+      [[ " $depends" == *" $owner"* ]] || fail "$program needs $owner, but the package depends on $depends"
     done
+  done
+  diff root/DEBIAN/conffiles <(cd root && find etc -type f -printf '/%p\n' | sort) || fail "conffiles is not all of /etc"
+  [[ -x root/DEBIAN/postinst && -e root/usr/lib/sysusers.d/ordergate.conf ]] || fail "the package makes no user"
+  for unit in root/usr/lib/systemd/system/ordergate-{exchange,gateway}.service; do
+    read -r program _ config _ < <(sed -n 's/^ExecStart=//p' "$unit")
+    [[ -x root$program && -f root$config ]] || fail "$unit needs $program and $config"
   done
 }
 

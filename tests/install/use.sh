@@ -23,7 +23,7 @@ expect() {
 
 # What Tab offers for the last word, on one line.
 completions() {
-  # shellcheck source=deploy/completion.bash
+  # shellcheck source=/dev/null
   source "$prefix/share/bash-completion/completions/$1"
   COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
   _ordergate "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" || true
