@@ -43,21 +43,30 @@ double Trips::per_second(Stamp Trip::* to) const {
   return static_cast<double>(all.size()) / seconds(std::ranges::max(all, {}, to).*to - all.front().t0);
 }
 
+std::size_t pace(std::size_t orders, Nanos mean_gap, unsigned seed, const std::function<void()>& submit,
+                 const std::function<void(Nanos patience)>& poll) {
+  ::prctl(PR_SET_TIMERSLACK, 1);
+  std::mt19937 random(seed);
+  std::uniform_int_distribution<std::int64_t> gaps(mean_gap.count() / 2, mean_gap.count() * 3 / 2);
+  Stamp due = monotonic_now();
+  for (std::size_t i = 0; i < kWarmUp + orders; ++i) {
+    due += i < kWarmUp ? 1ms : Nanos(gaps(random));
+    for (Stamp now; (now = monotonic_now()) < due;) poll(due - now);
+    submit();
+  }
+  return kWarmUp;
+}
+
 Load paced(std::size_t orders, Nanos mean_gap, unsigned seed) {
   return [=](const std::string& address) {
-    ::prctl(PR_SET_TIMERSLACK, 1);
     NoRejects handler;
     client::Client client({address, "demo", "demo"}, handler);
-    std::mt19937 random(seed);
-    std::uniform_int_distribution<std::int64_t> gaps(mean_gap.count() / 2, mean_gap.count() * 3 / 2);
-    Stamp due = monotonic_now();
-    for (std::size_t i = 0; i < kWarmUp + orders; ++i) {
-      due += i < kWarmUp ? 1ms : Nanos(gaps(random));
-      for (Stamp now; (now = monotonic_now()) < due;) client.poll(due - now);
+    const auto submit = [&] {
       if (!client.submit(test::limit_order(Side::Buy, 33), "XJFL9")) throw std::runtime_error("the link is down");
-    }
+    };
+    const std::size_t warm_up = pace(orders, mean_gap, seed, submit, [&](Nanos patience) { client.poll(patience); });
     while (client.in_flight() != 0) client.poll(1ms);
-    return kWarmUp;
+    return warm_up;
   };
 }
 
@@ -108,9 +117,9 @@ Trips run_block(const Subject& subject, const Load& load) {
   rig.keep_ledger = false;
   rig.start_exchange();
   std::size_t warm_up = 0;
-  if (subject.floor) {
-    test::Process relay({{test::program("floor-relay"), std::to_string(rig.gateway_port),
-                          std::to_string(rig.exchange_port), subject.wait, rig.log_dir() / "floor/omstw.log"}});
+  if (!subject.relay.empty()) {
+    test::Process relay({{test::program(subject.relay + "-relay"), std::to_string(rig.gateway_port),
+                          std::to_string(rig.exchange_port), subject.wait, rig.log_dir() / "relay/omstw.log"}});
     relay.await("ready");
     warm_up = load(rig.address());
     relay.wait();
@@ -119,8 +128,10 @@ Trips run_block(const Subject& subject, const Load& load) {
     test::Sets sets = gateway_sets(subject, kCapacity);
     sets.insert(sets.end(), subject.sets.begin(), subject.sets.end());
     if (subject.shared_memory) sets.push_back("shm.listen=" + name);
+    const std::string address = subject.fix ? "127.0.0.1:" + std::to_string(test::free_port()) : rig.address();
+    if (subject.fix) sets.push_back("fix.listen=" + address);
     rig.start_gateway(sets);
-    warm_up = load(subject.shared_memory ? "shm:" + name : rig.address());
+    warm_up = load(subject.shared_memory ? "shm:" + name : address);
     rig.gateway->stop();
   }
   Trips trips = read_trips(rig.log_file());

@@ -1,4 +1,4 @@
-// One block of a benchmark: a fresh simulator, a fresh gateway or floor, one load, and the stamps that it left.
+// One block of a benchmark: a fresh simulator, a fresh gateway or relay, one load, and the stamps that it left.
 // The core is on CPU 1; all else, this program included, is on CPU 0.
 #pragma once
 
@@ -27,10 +27,11 @@ struct Trips {
 
 struct Subject {
   std::string wait;
-  bool floor = false;
+  std::string relay;  // "floor" or "quickfix", in place of the gateway
   bool core_inline = false;
   bool shared_memory = false;
   bool keep_warm = true;
+  bool fix = false;   // the load gets the address of fix.listen
   test::Sets sets;    // further overrides for the gateway
   std::string label;  // what else the table should say of it
 };
@@ -38,7 +39,10 @@ struct Subject {
 // Puts requests through the address, and returns how many of the first were only a warm-up.
 using Load = std::function<std::size_t(const std::string& address)>;
 
-// Gaps are drawn evenly from half the mean to one and a half times it.
+// Submits orders at gaps drawn evenly from half the mean to one and a half times it, and polls in between.
+// Returns how many it sent before those, as a warm-up.
+std::size_t pace(std::size_t orders, Nanos mean_gap, unsigned seed, const std::function<void()>& submit,
+                 const std::function<void(Nanos patience)>& poll);
 Load paced(std::size_t orders, Nanos mean_gap, unsigned seed);
 // Lines for oms-client, after the benchmark's order has been set. Any reject is an error.
 Load script(const std::string& lines, std::size_t warm_up = 0);

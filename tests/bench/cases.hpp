@@ -7,6 +7,7 @@ void paced_loads(unsigned rounds);
 void warming(unsigned rounds);
 void bursts(unsigned rounds);
 void benchmark_script(unsigned rounds);
+void fix(unsigned rounds);
 void halt(unsigned rounds);
 void scale(unsigned rounds);
 

@@ -16,9 +16,9 @@ std::vector<Measure> spans() {
 }
 
 std::string name_of(const Subject& subject) {
-  return fmt::format("{}{}{}{}{}{}", subject.floor ? "floor " : "", subject.wait, subject.core_inline ? ", inline" : "",
-                     subject.shared_memory ? ", shared memory" : "", subject.keep_warm ? "" : ", not kept warm",
-                     subject.label.empty() ? "" : ", " + subject.label);
+  return fmt::format("{}{}{}{}{}{}", subject.relay.empty() ? "" : subject.relay + " ", subject.wait,
+                     subject.core_inline ? ", inline" : "", subject.shared_memory ? ", shared memory" : "",
+                     subject.keep_warm ? "" : ", not kept warm", subject.label.empty() ? "" : ", " + subject.label);
 }
 
 void print(const Measure& measure, const std::vector<Trips>& ours, const std::vector<Trips>& baseline) {

@@ -11,8 +11,8 @@ using namespace std::chrono_literals;
 
 const Subject kBusy{"busy"};
 const Subject kBlock{"block"};
-const Subject kBusyFloor{.wait = "busy", .floor = true};
-const Subject kBlockFloor{.wait = "block", .floor = true};
+const Subject kBusyFloor{.wait = "busy", .relay = "floor"};
+const Subject kBlockFloor{.wait = "block", .relay = "floor"};
 
 }  // namespace
 

@@ -9,9 +9,13 @@
 
 int main(int argc, char** argv) {
   using namespace ordergate;
-  const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{
-      {"paced", bench::paced_loads},       {"warming", bench::warming}, {"bursts", bench::bursts},
-      {"script", bench::benchmark_script}, {"halt", bench::halt},       {"scale", bench::scale}};
+  const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{{"paced", bench::paced_loads},
+                                                                           {"warming", bench::warming},
+                                                                           {"bursts", bench::bursts},
+                                                                           {"script", bench::benchmark_script},
+                                                                           {"halt", bench::halt},
+                                                                           {"scale", bench::scale},
+                                                                           {"fix", bench::fix}};
   try {
     unsigned rounds = 5;
     std::vector<void (*)(unsigned)> chosen;
@@ -22,7 +26,8 @@ int main(int argc, char** argv) {
         continue;
       }
       rounds = parse_integer<unsigned>(word).value_or(0);
-      if (rounds == 0) throw std::runtime_error("usage: [ROUNDS] [paced] [warming] [bursts] [script] [halt] [scale]");
+      if (rounds == 0)
+        throw std::runtime_error("usage: [ROUNDS] [paced] [warming] [bursts] [script] [halt] [scale] [fix]");
     }
     if (!permitted_cpus().contains(1)) throw std::runtime_error("it needs CPUs 0 and 1");
     run_on({0});

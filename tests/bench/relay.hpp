@@ -1,0 +1,137 @@
+// What the floor and the peer share: a line to the simulator that takes limit orders, and stamps kept in memory.
+#pragma once
+
+#include <poll.h>
+
+#include "core/journal/log_file.hpp"
+#include "core/platform/clock.hpp"
+#include "core/platform/socket.hpp"
+#include "core/platform/waiting.hpp"
+#include "core/protocol/tmp/client_session.hpp"
+#include "core/protocol/tmp/codec.hpp"
+
+namespace ordergate::bench {
+
+constexpr std::size_t kMaxOrders = 1'200'000;
+constexpr std::size_t kBufferBytes = 1 << 20;
+
+inline void await(const Descriptor& socket, short event) {
+  pollfd wanted{.fd = socket.get(), .events = event};
+  ::poll(&wanted, 1, -1);
+}
+
+inline void write_all(const Descriptor& socket, ByteQueue& out) {
+  while (!out.empty()) {
+    out.consume(send_some(socket.get(), out.view()).value());
+    if (!out.empty()) await(socket, POLLOUT);
+  }
+}
+
+inline bool read_some(const Descriptor& socket, ByteQueue& in) {
+  const auto count = receive_some(socket.get(), in.prepare(65536).first(65536));
+  in.commit(count.value_or(0));
+  return count.has_value();
+}
+
+struct Stamps {
+  Stamp t0, t1, presend, t2, t3;
+};
+
+// After log_on(), one thread may add() and flush() while another calls read_answers().
+class RelayLine {
+ public:
+  void log_on(std::uint16_t port) {
+    socket_ = connect_to({"127.0.0.1", port}, std::chrono::seconds(5));
+    session_.open(moment());
+    hear<tmp::L10>();
+    hear<tmp::L30>();
+    hear<tmp::L50>();
+    write_all(socket_, out_);
+  }
+
+  const Descriptor& socket() const { return socket_; }
+  // Of the order that is added as number `index`, from 0. T0 and T1 are the caller's to set.
+  Stamps& stamps(std::size_t index) { return stamps_.at(index); }
+
+  void add(std::int32_t scaled_price, std::uint16_t lots) {
+    request_.ord_id = static_cast<std::uint32_t>(++added_);
+    request_.ord_no = OrderNumber::from_rank(request_.ord_id);
+    request_.price = scaled_price;
+    request_.qty = lots;
+    session_.send(request_, began_);
+  }
+
+  void flush() {
+    const Stamp presend = monotonic_now();
+    write_all(socket_, out_);
+    const Stamp t2 = monotonic_now();
+    for (; sent_ < added_; ++sent_) {
+      stamps_[sent_].presend = presend;
+      stamps_[sent_].t2 = t2;
+    }
+  }
+
+  // Calls on_accepted(index) for each answer. False once the connection has ended.
+  bool read_answers(const auto& on_accepted) {
+    const bool open = read_some(socket_, in_);
+    const Stamp t3 = monotonic_now();
+    for (tmp::Frame frame; (frame = tmp::next_frame(in_.view())).framing == tmp::Framing::Complete;) {
+      if (frame.type != tmp::MessageType::R02) throw std::runtime_error("the exchange did not accept an order");
+      stamps_[answered_].t3 = t3;
+      on_accepted(answered_++);
+      in_.consume(frame.bytes.size());
+    }
+    return open;
+  }
+
+  // In the gateway's format, as far as the benchmark reads it.
+  void write_log(const std::string& path) const {
+    journal::Batch batch;
+    for (std::size_t i = 0; i < sent_; ++i) {
+      const Stamps& each = stamps_[i];
+      const Serial serial{static_cast<std::uint32_t>(i + 1)};
+      batch.add(journal::Request{.t0 = each.t0, .t1 = each.t1, .dequeued = each.presend, .serial = serial})
+          .add(journal::Sent{each.presend, each.t2}, bytes_of(serial))
+          .add(journal::Event{.at = each.t3, .outcome = {.request = serial, .flags = oms::Outcome::kAnswer}});
+    }
+    journal::LogFile::create(path, 0, batch);
+  }
+
+ private:
+  static tmp::Moment moment() { return {monotonic_now(), wall_now()}; }
+
+  template <class Message>
+  void hear() {
+    write_all(socket_, out_);
+    while (tmp::next_frame(in_.view()).framing != tmp::Framing::Complete) {
+      await(socket_, POLLIN);
+      if (!read_some(socket_, in_)) throw std::runtime_error("the exchange hung up");
+    }
+    const std::string_view frame = tmp::next_frame(in_.view()).bytes;
+    session_.on_link(tmp::decode<Message>(frame).value(), moment());
+    in_.consume(frame.size());
+  }
+
+  Descriptor socket_;
+  std::vector<Stamps> stamps_{kMaxOrders};
+
+  alignas(kNoFalseSharing) ByteQueue in_{kBufferBytes};
+  std::size_t answered_ = 0;
+
+  alignas(kNoFalseSharing) std::size_t added_ = 0;
+  std::size_t sent_ = 0;
+  ByteQueue out_{kBufferBytes};
+  std::uint32_t last_seq_ = 0;
+  tmp::ClientSession session_{{279, 50, 9999, 20}, last_seq_, out_};
+  tmp::Moment began_ = moment();
+  tmp::Request request_{{.ivac_no = 10,
+                         .cm_id = 279,
+                         .fcm_id = 279,
+                         .exec_type = tmp::ExecType::New,
+                         .symbol = tmp::text_symbol("XJFL9"),
+                         .side = tmp::to_wire(Side::Buy),
+                         .pri_type = tmp::to_wire(PriceType::Limit),
+                         .pos_eff = 'O'}};
+};
+
+}  // namespace ordergate::bench

@@ -1,0 +1,11 @@
+# QuickFIX, as a counterparty and as a peer. Its headers don't compile after C++14, so they stay inside these libraries.
+find_library(QUICKFIX_LIBRARY quickfix REQUIRED)
+add_library(ordergate_quickfix STATIC initiator.cpp order.cpp)
+target_include_directories(ordergate_quickfix PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(ordergate_quickfix PRIVATE ${QUICKFIX_LIBRARY} Threads::Threads)
+
+# Apart, because it replaces bind().
+add_library(ordergate_quickfix_acceptor STATIC acceptor.cpp)
+target_link_libraries(ordergate_quickfix_acceptor PUBLIC ordergate_quickfix)
+
+set_target_properties(ordergate_quickfix ordergate_quickfix_acceptor PROPERTIES CXX_STANDARD 14)
