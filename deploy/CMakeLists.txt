@@ -30,8 +30,7 @@ set(CPACK_PACKAGE_CONTACT "The Ordergate maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "order gateway for TAIFEX that measures every order")
 set(CPACK_PACKAGE_DESCRIPTION "The gateway, its console, a simulated exchange, a latency analyser, a host
 probe and the C++ client library. Run oms-demo to see them work together.")
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)  # whatever the umask
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/package-modes.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

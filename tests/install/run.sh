@@ -19,14 +19,15 @@ quietly() {
   "$@" >"$scratch/output.txt" 2>&1 || { cat "$scratch/output.txt" && fail "failed: $*"; }
 }
 
-# With the same relative paths as the checkout's build, the compiler cache holds for the clone.
 build_and_install() (
   git -c advice.detachedHead=false clone -q "file://$checkout" clone
   cd clone
-  export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+  export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1  # relative paths, so that the checkout's cached objects fit
   quietly cmake --preset release -DORDERGATE_TESTS=OFF -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,benchmark}=ON "$@"
-  quietly cmake --build --preset release --target package -j "$(nproc)"
+  quietly cmake --build --preset release -j "$(nproc)"
   quietly cmake --install build --prefix "$scratch/prefix"
+  umask 077  # the packager's umask must not reach the package
+  quietly cmake --build --preset release --target package
   mv build/ordergate_*.deb "$scratch/ordergate.deb"
 )
 
