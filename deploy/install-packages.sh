@@ -23,6 +23,7 @@ for package in "${wanted[@]}"; do
 done
 ((${#missing[@]} > 0)) || exit 0
 
+as_root=()
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
 if ((EUID != 0)); then
   if ! command -v sudo >/dev/null || ! sudo true; then
@@ -30,8 +31,14 @@ if ((EUID != 0)); then
       "apt-get update && apt-get install ${missing[*]}" >&2
     exit 1
   fi
-  apt=(sudo "${apt[@]}")
+  as_root=(sudo)
+fi
+
+# The tests want only Prometheus's programs, but its package would start a server that listens on every address.
+if [[ " ${missing[*]} " == *" prometheus "* && -d /run/systemd/system ]]; then
+  "${as_root[@]}" systemctl -q mask --runtime prometheus
+  trap '"${as_root[@]}" sh -c "systemctl -q unmask --runtime prometheus; systemctl -q disable prometheus"' EXIT
 fi
 echo "Installing ${missing[*]}"
-"${apt[@]}" update
-"${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null
+"${as_root[@]}" "${apt[@]}" update
+"${as_root[@]}" "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null
