@@ -1,0 +1,1 @@
+ordergate_tests(operations-tests THREADED LIBRARIES ordergate_test_rig nlohmann_json::nlohmann_json)

@@ -1,0 +1,239 @@
+# For `promtool test rules`. In each case gateway a is in trouble, and gateway b comes close but is not.
+rule_files: [../../deploy/prometheus/alerts.yml]
+evaluation_interval: 15s
+
+tests:
+  - interval: 15s
+    input_series:
+      - { series: 'up{instance="a",job="ordergate"}', values: 1 0 0 }
+      - { series: 'up{instance="b",job="ordergate"}', values: 1 1 0 }
+      - { series: 'up{instance="c",job="other"}', values: 0 0 0 }
+    alert_rule_test:
+      - { alertname: OrdergateDown, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateDown
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, job: ordergate, severity: critical }
+            exp_annotations: { summary: "a does not answer scrapes" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_ready{instance="a"}', values: 0x4 }
+      - { series: 'ordergate_ready{instance="b"}', values: 0 0 0 1 1 }
+    alert_rule_test:
+      - { alertname: OrdergateNotReady, eval_time: 45s, exp_alerts: [] }
+      - alertname: OrdergateNotReady
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { instance: a, severity: critical }
+            exp_annotations: { summary: "a is running, but has not begun to take orders" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_thread_silence_seconds{instance="a",thread="oms-core"}', values: 1 12 }
+      - { series: 'ordergate_thread_silence_seconds{instance="b",thread="oms-core"}', values: 1 1.1 }
+    alert_rule_test:
+      - { alertname: OrdergateThreadStuck, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateThreadStuck
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, thread: oms-core, severity: critical }
+            exp_annotations: { summary: "oms-core of a has stood still for 12s" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_line_state{instance="a",line="279/50",state="up"}', values: 1 0 0 0 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",state="up"}', values: 1 0 0 0 }
+      - { series: 'ordergate_line_state{instance="a",line="279/50",state="stopped"}', values: 0 0 0 0 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",state="stopped"}', values: 0 1 1 1 }
+    alert_rule_test:
+      - { alertname: OrdergateLineDown, eval_time: 30s, exp_alerts: [] }
+      - alertname: OrdergateLineDown
+        eval_time: 45s
+        exp_alerts:
+          - exp_labels: { instance: a, line: 279/50, state: up, severity: critical }
+            exp_annotations: { summary: "Line 279/50 of a is not up" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_line_state{instance="a",line="279/50",state="stopped"}', values: 0 1 1 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",state="stopped"}', values: 0 0 1 }
+    alert_rule_test:
+      - { alertname: OrdergateLineStopped, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateLineStopped
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, line: 279/50, state: stopped, severity: critical }
+            exp_annotations: { summary: "Line 279/50 of a stays down until a restart" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_line_losses_total{instance="a",line="279/50"}', values: 0x40 1 2 3 }
+      - { series: 'ordergate_line_losses_total{instance="b",line="279/50"}', values: 7x40 8 0 1 }
+    alert_rule_test:
+      - { alertname: OrdergateLineFlapping, eval_time: 10m30s, exp_alerts: [] }
+      - alertname: OrdergateLineFlapping
+        eval_time: 10m45s
+        exp_alerts:
+          - exp_labels: { instance: a, line: 279/50, severity: warning }
+            exp_annotations: { summary: "Line 279/50 of a keeps dropping" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_unanswered_requests{instance="a"}', values: 0 2x4 }
+      - { series: 'ordergate_unanswered_requests{instance="b"}', values: 0 2x4 }
+      - { series: 'ordergate_reports_total{instance="a",event="accepted"}', values: 5x5 }
+      - { series: 'ordergate_reports_total{instance="b",event="accepted"}', values: 5+1x5 }
+      - { series: 'ordergate_reports_total{instance="a",event="fill"}', values: 0x5 }
+      - { series: 'ordergate_reports_total{instance="b",event="fill"}', values: 0x5 }
+    alert_rule_test:
+      - { alertname: OrdergateUnanswered, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateUnanswered
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { instance: a, severity: critical }
+            exp_annotations: { summary: "a has requests out, and has had no answer for 30 s" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_halts{instance="a",scope="account"}', values: 0 2 }
+      - { series: 'ordergate_halts{instance="b",scope="account"}', values: 0 0 }
+    alert_rule_test:
+      - { alertname: OrdergateHalted, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateHalted
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, scope: account, severity: warning }
+            exp_annotations: { summary: "a has a halt in force (account)" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_journal_failing{instance="a"}', values: 0 1 }
+      - { series: 'ordergate_journal_failing{instance="b"}', values: 0 0 }
+    alert_rule_test:
+      - { alertname: OrdergateJournalFailing, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateJournalFailing
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: critical }
+            exp_annotations: { summary: "a cannot write its log, and refuses new orders" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_journal_unwritten_bytes{instance="a"}', values: 30 30 }
+      - { series: 'ordergate_journal_unwritten_bytes{instance="b"}', values: 0 40 }
+      - { series: 'ordergate_journal_capacity_bytes{instance="a"}', values: 100x1 }
+      - { series: 'ordergate_journal_capacity_bytes{instance="b"}', values: 100x1 }
+    alert_rule_test:
+      - { alertname: OrdergateJournalBehind, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateJournalBehind
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "The journal ring of a is 30% full; new orders stop at half" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_ring_depth{instance="a",ring="inbound"}', values: 8192x2 }
+      - { series: 'ordergate_ring_depth{instance="b",ring="inbound"}', values: 8192 0 8192 }
+      - { series: 'ordergate_ring_depth{instance="a",ring="outbound"}', values: 0x2 }
+      - { series: 'ordergate_ring_depth{instance="b",ring="outbound"}', values: 0x2 }
+      - { series: 'ordergate_ring_capacity{instance="a"}', values: 16384x2 }
+      - { series: 'ordergate_ring_capacity{instance="b"}', values: 16384x2 }
+    alert_rule_test:
+      - { alertname: OrdergateBacklog, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateBacklog
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, ring: inbound, severity: warning }
+            exp_annotations: { summary: "The inbound ring of a stays 50% full" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_queued_requests{instance="a"}', values: 60 60 }
+      - { series: 'ordergate_queued_requests{instance="b"}', values: 50 50 }
+      - { series: 'ordergate_queue_capacity{instance="a"}', values: 100x1 }
+      - { series: 'ordergate_queue_capacity{instance="b"}', values: 100x1 }
+    alert_rule_test:
+      - { alertname: OrdergateQueueFilling, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateQueueFilling
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "The queue for the lines of a is 60% full" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_orders{instance="a"}', values: 80 81 }
+      - { series: 'ordergate_orders{instance="b"}', values: 80 80 }
+      - { series: 'ordergate_orders_capacity{instance="a"}', values: 100x1 }
+      - { series: 'ordergate_orders_capacity{instance="b"}', values: 100x1 }
+    alert_rule_test:
+      - { alertname: OrdergateCapacityLow, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateCapacityLow
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "a has used 81% of capacity.orders" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_order_numbers_left{instance="a"}', values: 21 20 }
+      - { series: 'ordergate_order_numbers_left{instance="b"}', values: 21 21 }
+      - { series: 'ordergate_orders{instance="a"}', values: 79 80 }
+      - { series: 'ordergate_orders{instance="b"}', values: 79 79 }
+    alert_rule_test:
+      - { alertname: OrdergateOrderNumbersLow, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateOrderNumbersLow
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "a has 20 order numbers left today" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_requests_total{instance="a",kind="new"}', values: 0+60x20 }
+      - { series: 'ordergate_requests_total{instance="b",kind="new"}', values: 0+60x20 }
+      - { series: 'ordergate_requests_total{instance="a",kind="cancel"}', values: 0+40x20 }
+      - { series: 'ordergate_requests_total{instance="b",kind="cancel"}', values: 0+40x20 }
+      - { series: 'ordergate_rejects_total{instance="a",reason="max_position"}', values: 0+20x20 }
+      - { series: 'ordergate_rejects_total{instance="b",reason="max_position"}', values: 0+9x20 }
+      - { series: 'ordergate_rejects_total{instance="a",reason="too_late"}', values: 0x20 }
+      - { series: 'ordergate_rejects_total{instance="b",reason="too_late"}', values: 0+40x20 }
+    alert_rule_test:
+      - { alertname: OrdergateRejects, eval_time: 2m, exp_alerts: [] }
+      - alertname: OrdergateRejects
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { instance: a, reason: max_position, severity: warning }
+            exp_annotations: { summary: "20% of the requests to a are rejected as max_position" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_stage_seconds_bucket{instance="a",stage="t1_t2",le="0.001"}', values: 0+980x60 }
+      - { series: 'ordergate_stage_seconds_bucket{instance="b",stage="t1_t2",le="0.001"}', values: 0+995x60 }
+      - { series: 'ordergate_stage_seconds_bucket{instance="a",stage="t1_t2",le="0.002"}', values: 0+1000x60 }
+      - { series: 'ordergate_stage_seconds_bucket{instance="b",stage="t1_t2",le="0.002"}', values: 0+1000x60 }
+      - { series: 'ordergate_stage_seconds_bucket{instance="a",stage="t1_t2",le="+Inf"}', values: 0+1000x60 }
+      - { series: 'ordergate_stage_seconds_bucket{instance="b",stage="t1_t2",le="+Inf"}', values: 0+1000x60 }
+    alert_rule_test:
+      - { alertname: OrdergateSlow, eval_time: 10m, exp_alerts: [] }
+      - alertname: OrdergateSlow
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: { instance: a, stage: t1_t2, severity: warning }
+            exp_annotations: { summary: "One request in a hundred spends over 1 ms in a" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_stall_seconds_total{instance="a",kind="core"}', values: 0+0.3x60 }
+      - { series: 'ordergate_stall_seconds_total{instance="b",kind="core"}', values: 0+0.1x60 }
+      - { series: 'ordergate_stall_seconds_total{instance="a",kind="line_full"}', values: 0x60 }
+      - { series: 'ordergate_stall_seconds_total{instance="b",kind="line_full"}', values: 0+5x60 }
+    alert_rule_test:
+      - { alertname: OrdergateCoreStalls, eval_time: 5m, exp_alerts: [] }
+      - alertname: OrdergateCoreStalls
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { instance: a, kind: core, severity: warning }
+            exp_annotations: { summary: "The core of a stands still 2% of the time" }
