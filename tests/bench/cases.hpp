@@ -10,5 +10,6 @@ void benchmark_script(unsigned rounds);
 void fix(unsigned rounds);
 void halt(unsigned rounds);
 void scale(unsigned rounds);
+void scraping(unsigned rounds);
 
 }  // namespace ordergate::bench
