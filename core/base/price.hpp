@@ -38,7 +38,10 @@ struct Price {
   static constexpr std::int64_t step(int decimals) noexcept { return kSteps[static_cast<std::size_t>(decimals)]; }
 };
 
+using PriceText = std::array<char, 24>;
+
 // Without trailing zeros: "8000", "109.25".
+std::string_view to_text(Price price, PriceText& space) noexcept;
 std::string to_string(Price price);
 
 }  // namespace ordergate

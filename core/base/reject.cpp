@@ -1,7 +1,7 @@
 #include "core/base/reject.hpp"
 
 #include <algorithm>
-#include <array>
+#include <charconv>
 
 #include "core/base/ids.hpp"
 #include "core/base/price.hpp"
@@ -12,13 +12,13 @@ namespace {
 struct Wording {
   RejectCode code;
   std::string_view name;
-  std::string_view text;  // %l and %a stand for the limit and the actual number; %L and %A for them as prices
+  std::string_view pattern;
 };
 
 using enum RejectCode;
 constexpr auto kWordings = std::to_array<Wording>({
     {None, "", ""},
-    {Exchange, "exchange", "exchange status %a: "},
+    {Exchange, "exchange", "exchange status %a: %s"},
     {BadKind, "bad_kind", "Kind must be D, C, P or Q"},
     {BadSide, "bad_side", "Side must be B or S"},
     {BadQty, "bad_qty", "Qty %a is not possible for this request"},
@@ -39,9 +39,15 @@ constexpr auto kWordings = std::to_array<Wording>({
     {DuplicateOrderNumber, "duplicate_order_number", "OrdNo has been used today"},
     {NotPermitted, "not_permitted", "your roles do not allow this request"},
     {PriceAndQty, "price_and_qty", "Pri and Qty cannot change in one request"},
+    {DuplicateClOrdId, "duplicate_cl_ord_id", "this session has used the ClOrdID today"},
+    {Unsupported, "unsupported", "the exchange cannot do what tag %a asks for"},
+    {Stale, "stale", "it was first sent over 2 minutes ago"},
+    {NotTheOrders, "not_the_orders", "tag %a differs from the order's, and cannot be changed"},
     {TooLate, "too_late", "too late: the order is finished"},
     {NothingToReduce, "nothing_to_reduce", "Qty %a is not below the order's %l, and the exchange cannot raise it"},
     {CancelledInQueue, "cancelled_in_queue", "the order was cancelled before it was sent"},
+    {ChangePending, "change_pending", "an earlier request for this order awaits its answer"},
+    {Superseded, "superseded", "OrigClOrdID is not the order's latest ClOrdID"},
     {Halted, "halted", "trading is halted"},
     {Restricted, "restricted", "the instrument is restricted"},
     {OffTick, "off_tick", "Pri %A is not a multiple of the tick %L"},
@@ -64,6 +70,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {PositionCapacity, "position_capacity", "%l pairs of account and instrument are in use already"},
     {ExchangeReset, "exchange_reset", "the exchange has started afresh and forgotten the order"},
     {DayEnded, "day_ended", "the trading day has ended"},
+    {ClOrdIdCapacity, "cl_ord_id_capacity", "the day's FIX requests have reached %l; see capacity.orders"},
     {NotReceived, "not_received", "the link dropped, and the gateway never received the request"},
     {OutcomeUnknown, "outcome_unknown", "the gateway's history has changed: check `orders` before sending it again"},
 });
@@ -134,8 +141,11 @@ const Wording* wording_of(RejectCode code) noexcept {
   return found == kWordings.end() ? nullptr : found;
 }
 
-void fill_in(std::string& text, std::string_view mark, const std::string& value) {
-  if (const std::size_t at = text.find(mark); at != std::string::npos) text.replace(at, mark.size(), value);
+std::string_view value_of(char mark, const Reject& reject, PriceText& space) noexcept {
+  if (mark == 's') return exchange_status_text(reject.actual);
+  const std::int64_t number = mark == 'l' || mark == 'L' ? reject.limit : reject.actual;
+  if (mark == 'L' || mark == 'A') return to_text(Price{number}, space);
+  return {space.data(), std::to_chars(space.data(), space.data() + space.size(), number).ptr};
 }
 
 }  // namespace
@@ -145,16 +155,29 @@ std::string_view name_of(RejectCode code) noexcept {
   return wording != nullptr ? wording->name : "unknown";
 }
 
+std::string_view pattern_of(RejectCode code) noexcept {
+  const Wording* wording = wording_of(code);
+  return wording != nullptr ? wording->pattern : "";
+}
+
+std::string_view fill_in(Sentence& space, std::initializer_list<std::string_view> patterns,
+                         const Reject& reject) noexcept {
+  std::size_t size = 0;
+  for (const std::string_view pattern : patterns) {
+    for (std::size_t at = 0; at < pattern.size(); ++at) {
+      PriceText number;
+      const std::string_view part =
+          pattern[at] == '%' ? value_of(pattern[++at], reject, number) : pattern.substr(at, 1);
+      size += part.copy(space.data() + size, space.size() - size);
+    }
+  }
+  return {space.data(), size};
+}
+
 std::string describe(const Reject& reject) {
-  const Wording* wording = wording_of(reject.code);
-  if (wording == nullptr) return "reject code " + std::to_string(raw(reject.code));
-  std::string text(wording->text);
-  fill_in(text, "%l", std::to_string(reject.limit));
-  fill_in(text, "%a", std::to_string(reject.actual));
-  fill_in(text, "%L", to_string(Price{reject.limit}));
-  fill_in(text, "%A", to_string(Price{reject.actual}));
-  if (reject.code == Exchange) text += exchange_status_text(reject.actual);
-  return text;
+  if (wording_of(reject.code) == nullptr) return "reject code " + std::to_string(raw(reject.code));
+  Sentence space;
+  return std::string(fill_in(space, {pattern_of(reject.code)}, reject));
 }
 
 std::string_view exchange_status_text(std::int64_t status) noexcept {

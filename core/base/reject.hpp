@@ -1,6 +1,7 @@
 // Why a request had no effect. The numbers are in the client protocol and the log, and are never reused.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,11 +33,17 @@ enum class RejectCode : std::uint16_t {
   DuplicateOrderNumber = 117,
   NotPermitted = 118,
   PriceAndQty = 119,
+  DuplicateClOrdId = 120,
+  Unsupported = 121,  // `actual` is the FIX tag
+  Stale = 122,
+  NotTheOrders = 123,  // `actual` is the FIX tag
 
   // 200s: the order's state forbids it.
   TooLate = 200,
   NothingToReduce = 201,
   CancelledInQueue = 202,
+  ChangePending = 203,
+  Superseded = 204,
 
   // 300s: risk controls.
   Halted = 300,
@@ -63,6 +70,7 @@ enum class RejectCode : std::uint16_t {
   PositionCapacity = 408,
   ExchangeReset = 409,
   DayEnded = 410,
+  ClOrdIdCapacity = 411,
 
   // 500s: made by the client library after a reconnection, never sent by the gateway.
   NotReceived = 500,
@@ -86,6 +94,12 @@ constexpr bool touched_no_order(RejectCode code) noexcept {
 std::string_view name_of(RejectCode code) noexcept;
 // A sentence that names the field or the limit, and both numbers.
 std::string describe(const Reject& reject);
+// The same in two steps, which allocate nothing. In a pattern, %l and %a stand for the limit and the actual number,
+// %L and %A for them as prices, and %s for the meaning of the exchange's status. What doesn't fit is cut.
+using Sentence = std::array<char, 200>;
+std::string_view pattern_of(RejectCode code) noexcept;
+std::string_view fill_in(Sentence& space, std::initializer_list<std::string_view> patterns,
+                         const Reject& reject) noexcept;
 // The meaning of a TMP StatusCode.
 std::string_view exchange_status_text(std::int64_t status) noexcept;
 

@@ -1,0 +1,155 @@
+// What the gateway says in a FIX message, before it is put into text. The log holds these bytes as they are, so that a
+// message can be sent again; the values and the layouts never change.
+#pragma once
+
+#include "core/base/order_number.hpp"
+#include "core/base/order_terms.hpp"
+#include "core/base/reject.hpp"
+
+namespace ordergate::fix {
+
+// A ClOrdID, or another label of the client's that is echoed.
+using Id = FixedText<48>;
+
+enum class MsgType : char {
+  None = 0,
+  Heartbeat = '0',
+  TestRequest = '1',
+  ResendRequest = '2',
+  Reject = '3',
+  SequenceReset = '4',
+  Logout = '5',
+  ExecutionReport = '8',
+  OrderCancelReject = '9',
+  Logon = 'A',
+  NewOrderSingle = 'D',
+  OrderCancelRequest = 'F',
+  OrderCancelReplaceRequest = 'G',
+  OrderStatusRequest = 'H',
+  BusinessMessageReject = 'j',
+  OrderMassCancelRequest = 'q',
+  OrderMassCancelReport = 'r',
+};
+
+// The reason of a Reject, a BusinessMessageReject or a Logout.
+enum class Why : std::uint8_t {
+  None = 0,
+
+  InvalidTag = 1,
+  TagMissing = 2,
+  TagNotForType = 3,
+  NoValue = 4,
+  BadValue = 5,
+  BadFormat = 6,
+  Encrypted = 7,
+  CompId = 8,
+  SendingTime = 9,
+  InvalidMsgType = 10,
+  TagRepeated = 11,
+  TagOutOfOrder = 12,
+  GroupOutOfOrder = 13,
+  GroupCount = 14,
+  BadLabel = 15,
+  LowersSequence = 16,
+  ThirdParty = 17,
+  OrigSendingTime = 18,
+
+  UnsupportedType = 50,
+  ConditionalTagMissing = 51,
+  MayHaveBeenSent = 52,
+
+  Version = 100,
+  SequenceTooLow = 101,
+  Silent = 102,
+  LoggedOnAlready = 103,
+  ResetNotFromOne = 104,
+  Credentials = 105,
+  Stopping = 106,
+  DayEnded = 107,
+};
+
+// A message that isn't a report. With no type, it is no message: the session has only counted one of the client's,
+// which was a ResendRequest if `first` is set.
+struct Notice {
+  // Logon: HeartBtInt, and 1 for ResetSeqNumFlag. ResendRequest: BeginSeqNo and EndSeqNo. SequenceReset: NewSeqNo.
+  // The rejects: RefSeqNum. Logout for a low MsgSeqNum: that number, and the one expected.
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  std::uint32_t tag = 0;  // the one at fault
+  MsgType type{};
+  Why why{};
+  FixedText<2> ref_type;
+  Id id;  // TestReqID, or BusinessRejectRefID
+
+  bool resets_sequence() const noexcept { return type == MsgType::Logon && second != 0; }
+  // The others are replaced by a gap fill.
+  bool is_resent() const noexcept { return type == MsgType::Reject || type == MsgType::BusinessMessageReject; }
+};
+static_assert(sizeof(Notice) == 64);
+
+enum class ExecType : char {
+  New = '0',
+  Canceled = '4',
+  Replaced = '5',
+  PendingCancel = '6',
+  Rejected = '8',
+  PendingNew = 'A',
+  Expired = 'C',
+  Restated = 'D',
+  PendingReplace = 'E',
+  Trade = 'F',
+  OrderStatus = 'I',
+};
+
+enum class OrdStatus : char {
+  New = '0',
+  PartiallyFilled = '1',
+  Filled = '2',
+  Canceled = '4',
+  PendingCancel = '6',
+  Rejected = '8',
+  PendingNew = 'A',
+  Expired = 'C',
+  PendingReplace = 'E',
+};
+
+constexpr char side_of(Side side) noexcept {
+  if (side == Side::Buy) return '1';
+  return side == Side::Sell ? '2' : '7';  // undisclosed
+}
+
+// An ExecutionReport, an OrderCancelReject or an OrderMassCancelReport.
+struct Report {
+  static constexpr std::uint8_t kCopy = 1;
+  static constexpr std::uint8_t kInDoubt = 2;
+
+  Price price;
+  Price last_px;
+  Price avg_px;
+  std::int64_t reject_limit = 0;
+  std::int64_t reject_actual = 0;
+  std::uint64_t exec_id = 0;
+  AccountId account{};
+  Qty order_qty;
+  Qty leaves_qty;
+  Qty cum_qty;
+  Qty last_qty;
+  RejectCode reject = RejectCode::None;
+  OrderNumber order_number;
+  MsgType type = MsgType::ExecutionReport;
+  ExecType exec_type{};
+  OrdStatus ord_status{};
+  char side = 0;  // FIX's
+  PriceType price_type{};
+  TimeInForce time_in_force{};
+  MsgType answers{};          // the request that a cancel reject is for
+  char mass_cancel_type = 0;  // MassCancelRequestType
+  std::uint8_t flags = 0;
+  std::array<std::uint8_t, 4> reserved{};
+  Id cl_ord_id;
+  Symbol symbol;
+  Id other_id;  // OrigClOrdID; in an order status, OrdStatusReqID
+};
+static_assert(sizeof(Report) == 216);
+
+}  // namespace ordergate::fix

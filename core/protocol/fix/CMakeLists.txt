@@ -1,0 +1,1 @@
+ordergate_library(ordergate_fix PUBLIC ordergate_base)

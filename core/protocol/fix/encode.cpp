@@ -1,0 +1,210 @@
+#include "core/protocol/fix/encode.hpp"
+
+#include "core/protocol/fix/frame.hpp"
+#include "core/protocol/fix/reasons.hpp"
+#include "core/protocol/fix/tags.hpp"
+
+namespace ordergate::fix {
+namespace {
+
+// The body is written first, after room for BeginString and BodyLength, which depends on it.
+class Writer {
+ public:
+  Writer(Space& space, const Header& header, MsgType type) noexcept
+      : body_(space.data() + kPreambleBytes), at_(body_), end_(space.data() + space.size()) {
+    letter(Tag::MsgType, raw(type));
+    text(Tag::SenderCompId, header.sender);
+    text(Tag::TargetCompId, header.target);
+    number(Tag::MsgSeqNum, header.seq);
+    time(Tag::SendingTime, std::max(header.resent.value_or(header.sent), header.sent));
+    if (!header.resent) return;
+    letter(Tag::PossDupFlag, 'Y');
+    time(Tag::OrigSendingTime, header.sent);
+  }
+
+  // An empty text and a zero letter are left out.
+  void text(Tag tag, std::string_view value) noexcept {
+    if (value.empty()) return;
+    open(tag, value.size());
+    at_ += value.copy(at_, value.size());
+    *at_++ = kSoh;
+  }
+  void letter(Tag tag, char value) noexcept { text(tag, {&value, value == 0 ? 0U : 1U}); }
+
+  void number(Tag tag, std::uint64_t value, int base = 10) noexcept {
+    open(tag, kValueBytes);
+    at_ = std::to_chars(at_, end_, value, base).ptr;
+    *at_++ = kSoh;
+  }
+
+  void price(Tag tag, Price value) noexcept {
+    PriceText space;
+    text(tag, to_text(value, space));
+  }
+
+  void time(Tag tag, WallTime value) noexcept {
+    using namespace std::chrono;
+    const auto today = floor<days>(value);
+    const year_month_day date(today);
+    const auto ms = static_cast<unsigned>(floor<milliseconds>(value - today).count());
+    open(tag, kValueBytes);
+    digits<4>(static_cast<unsigned>(static_cast<int>(date.year())));
+    digits<2>(static_cast<unsigned>(date.month()));
+    digits<2>(static_cast<unsigned>(date.day()), '-');
+    digits<2>(ms / 3'600'000, ':');
+    digits<2>(ms / 60'000 % 60, ':');
+    digits<2>(ms / 1000 % 60, '.');
+    digits<3>(ms % 1000, kSoh);
+  }
+
+  std::string_view finish() noexcept {
+    char* begin = body_;
+    *--begin = kSoh;
+    for (auto size = at_ - body_; size != 0; size /= 10) *--begin = static_cast<char>('0' + size % 10);
+    constexpr std::string_view kOpening = "8=FIX.4.4\0019=";
+    begin -= kOpening.size();
+    kOpening.copy(begin, kOpening.size());
+    const unsigned sum = check_sum({begin, at_});
+    open(Tag::CheckSum, 3);
+    digits<3>(sum, kSoh);
+    return {begin, at_};
+  }
+
+ private:
+  static constexpr std::size_t kPreambleBytes = 24;
+  static constexpr std::size_t kValueBytes = 24;
+
+  void open(Tag tag, [[maybe_unused]] std::size_t value_bytes) noexcept {
+    assert(value_bytes + 8 < static_cast<std::size_t>(end_ - at_));
+    at_ = std::to_chars(at_, end_, raw(tag)).ptr;
+    *at_++ = '=';
+  }
+
+  template <std::size_t Count>
+  void digits(unsigned value, char then = 0) noexcept {
+    for (std::size_t i = Count; i-- > 0; value /= 10) at_[i] = static_cast<char>('0' + value % 10);
+    at_ += Count;
+    if (then != 0) *at_++ = then;
+  }
+
+  char* body_;
+  char* at_;
+  char* end_;
+};
+
+char translated(char ours, std::string_view from, std::string_view to) noexcept {
+  const std::size_t place = from.find(ours);
+  return place == std::string_view::npos ? '\0' : to[place];
+}
+
+std::string_view or_else(std::string_view text, std::string_view stand_in) noexcept {
+  return text.empty() ? stand_in : text;
+}
+
+void write_execution(Writer& writer, const Report& report, const Reject& reject) noexcept {
+  const bool is_status = report.exec_type == ExecType::OrderStatus;
+  writer.text(is_status ? Tag::OrdStatusReqId : Tag::OrigClOrdId, report.other_id.view());
+  writer.number(Tag::ExecId, report.exec_id, 16);
+  writer.letter(Tag::ExecType, raw(report.exec_type));
+  writer.letter(Tag::OrdStatus, raw(report.ord_status));
+  if (report.exec_type == ExecType::Rejected || (is_status && reject)) {
+    writer.number(Tag::OrdRejReason, ord_rej_reason(reject));
+  }
+  if (report.exec_type == ExecType::Restated) writer.letter(Tag::ExecRestatementReason, '4');  // the broker's option
+  if (report.account != AccountId{}) writer.number(Tag::Account, raw(report.account));
+  writer.text(Tag::Symbol, or_else(report.symbol.view(), "[N/A]"));
+  writer.letter(Tag::Side, report.side == 0 ? side_of({}) : report.side);
+  writer.number(Tag::OrderQty, report.order_qty.lots);
+  writer.letter(Tag::OrdType, translated(raw(report.price_type), "LMm", "21K"));
+  if (report.price_type == PriceType::Limit || report.price != Price{}) writer.price(Tag::Price, report.price);
+  writer.letter(Tag::TimeInForce, translated(raw(report.time_in_force), "RIF", "034"));
+  if (report.last_qty) {
+    writer.number(Tag::LastQty, report.last_qty.lots);
+    writer.price(Tag::LastPx, report.last_px);
+  }
+  writer.number(Tag::LeavesQty, report.leaves_qty.lots);
+  writer.number(Tag::CumQty, report.cum_qty.lots);
+  writer.price(Tag::AvgPx, report.avg_px);
+  if ((report.flags & Report::kCopy) != 0) writer.letter(Tag::CopyMsgIndicator, 'Y');
+}
+
+void write_cancel_reject(Writer& writer, const Report& report, const Reject& reject) noexcept {
+  writer.text(Tag::OrigClOrdId, report.other_id.view());
+  writer.letter(Tag::OrdStatus, raw(report.ord_status));
+  writer.letter(Tag::CxlRejResponseTo, report.answers == MsgType::OrderCancelRequest ? '1' : '2');
+  writer.number(Tag::CxlRejReason, cxl_rej_reason(reject));
+}
+
+void write_mass_cancel(Writer& writer, const Report& report, const Reject& reject) noexcept {
+  writer.number(Tag::OrderId, report.exec_id, 16);
+  writer.letter(Tag::MassCancelRequestType, report.mass_cancel_type);
+  writer.letter(Tag::MassCancelResponse, reject ? '0' : report.mass_cancel_type);
+  // Some dictionaries take this field for one character, so "other" (99) is left to Text.
+  if (reject.code == RejectCode::Unsupported) writer.letter(Tag::MassCancelRejectReason, '0');
+  if (reject.code == RejectCode::UnknownSymbol) writer.letter(Tag::MassCancelRejectReason, '1');
+  writer.text(Tag::Symbol, report.symbol.view());
+  writer.letter(Tag::Side, report.side);
+}
+
+void write_refused_message(Writer& writer, const Notice& notice) noexcept {
+  writer.number(Tag::RefSeqNum, notice.first);
+  if (notice.type == MsgType::Reject) {
+    if (notice.tag != 0) writer.number(Tag::RefTagId, notice.tag);
+    writer.text(Tag::RefMsgType, notice.ref_type.view());
+    writer.number(Tag::SessionRejectReason, reason_code(notice.why));
+  } else {
+    writer.text(Tag::RefMsgType, or_else(notice.ref_type.view(), "U"));
+    writer.text(Tag::BusinessRejectRefId, notice.id.view());
+    writer.number(Tag::BusinessRejectReason, reason_code(notice.why));
+  }
+}
+
+}  // namespace
+
+std::string_view encode(Space& space, const Header& header, const Notice& notice) noexcept {
+  Writer writer(space, header, notice.type);
+  switch (notice.type) {
+    case MsgType::Logon:
+      writer.letter(Tag::EncryptMethod, '0');
+      writer.number(Tag::HeartBtInt, notice.first);
+      if (notice.resets_sequence()) writer.letter(Tag::ResetSeqNumFlag, 'Y');
+      break;
+    case MsgType::ResendRequest:
+      writer.number(Tag::BeginSeqNo, notice.first);
+      writer.number(Tag::EndSeqNo, notice.second);
+      break;
+    case MsgType::SequenceReset:
+      writer.letter(Tag::GapFillFlag, 'Y');
+      writer.number(Tag::NewSeqNo, notice.first);
+      break;
+    case MsgType::Reject:
+    case MsgType::BusinessMessageReject:
+      write_refused_message(writer, notice);
+      break;
+    default:
+      writer.text(Tag::TestReqId, notice.id.view());
+  }
+  Sentence sentence;
+  writer.text(Tag::Text, explain(notice, sentence));
+  return writer.finish();
+}
+
+std::string_view encode(Space& space, const Header& header, const Report& report) noexcept {
+  const Reject reject{report.reject, report.reject_limit, report.reject_actual};
+  Writer writer(space, header, report.type);
+  writer.text(Tag::ClOrdId, report.cl_ord_id.view());
+  if (report.type == MsgType::OrderMassCancelReport) {
+    write_mass_cancel(writer, report, reject);
+  } else {
+    writer.text(Tag::OrderId, or_else(report.order_number.view(), "NONE"));
+    (report.type == MsgType::ExecutionReport ? write_execution : write_cancel_reject)(writer, report, reject);
+  }
+  writer.time(Tag::TransactTime, header.sent);
+  Sentence sentence;
+  const bool in_doubt = (report.flags & Report::kInDoubt) != 0;
+  writer.text(Tag::Text, in_doubt ? "in doubt: the line dropped, and the answer will follow when it is back"
+                                  : explain(reject, sentence));
+  return writer.finish();
+}
+
+}  // namespace ordergate::fix

@@ -1,0 +1,26 @@
+// Puts the gateway's messages into FIX's text, without allocating.
+#pragma once
+
+#include <optional>
+
+#include "core/base/fix_terms.hpp"
+#include "core/base/time.hpp"
+
+namespace ordergate::fix {
+
+struct Header {
+  std::string_view sender;
+  std::string_view target;
+  std::uint32_t seq = 0;
+  WallTime sent;                   // when it was first sent, which is also its TransactTime
+  std::optional<WallTime> resent;  // set for a possible duplicate
+};
+
+// Holds the longest message.
+using Space = std::array<char, 1024>;
+
+// Both return a part of `space`.
+std::string_view encode(Space& space, const Header& header, const Notice& notice) noexcept;
+std::string_view encode(Space& space, const Header& header, const Report& report) noexcept;
+
+}  // namespace ordergate::fix

@@ -1,0 +1,75 @@
+#include "core/protocol/fix/frame.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace ordergate::fix {
+namespace {
+
+constexpr std::string_view kOpening = "8=FIX";
+constexpr std::size_t kMaxPreambleBytes = 32;
+
+constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+
+bool may_open(std::string_view bytes) noexcept { return kOpening.starts_with(bytes.substr(0, kOpening.size())); }
+
+Frame garbled(std::string_view stream) noexcept {
+  std::size_t skip = 1;
+  while (!may_open(stream.substr(skip))) ++skip;
+  return {Frame::Status::Garbled, stream.substr(0, skip)};
+}
+
+bool is_check_sum_of(std::string_view field, std::string_view bytes) noexcept {
+  const unsigned sum = check_sum(bytes);
+  const auto digit = [](unsigned value) { return static_cast<char>('0' + value % 10); };
+  const std::array right{'1', '0', '=', digit(sum / 100), digit(sum / 10), digit(sum), kSoh};
+  return field == std::string_view(right.data(), right.size());
+}
+
+// A BodyLength that is too large must not hold up the messages after it.
+bool runs_into_another(std::string_view stream) noexcept {
+  const std::size_t next = stream.find("\0018=FIX", kCheckSumBytes);
+  return next != std::string_view::npos && stream.substr(next - kCheckSumBytes).starts_with("\00110=");
+}
+
+}  // namespace
+
+std::uint8_t check_sum(std::string_view bytes) noexcept {
+  // Sixteen sums side by side, which the compiler makes one instruction.
+  std::array<std::uint8_t, 16> sums{};
+  std::array<std::uint8_t, 16> block;
+  for (; bytes.size() >= block.size(); bytes.remove_prefix(block.size())) {
+    std::memcpy(block.data(), bytes.data(), block.size());
+    for (std::size_t i = 0; i < block.size(); ++i) sums[i] = static_cast<std::uint8_t>(sums[i] + block[i]);
+  }
+  unsigned sum = 0;
+  for (const std::uint8_t part : sums) sum += part;
+  for (const char c : bytes) sum += static_cast<std::uint8_t>(c);
+  return static_cast<std::uint8_t>(sum);
+}
+
+Frame next_frame(std::string_view stream) noexcept {
+  if (!may_open(stream)) return garbled(stream);
+  const std::string_view preamble = stream.substr(0, kMaxPreambleBytes);
+  const auto cut_short = [&] { return preamble.size() == kMaxPreambleBytes ? garbled(stream) : Frame{}; };
+
+  std::size_t at = static_cast<std::size_t>(std::ranges::find(preamble, kSoh) - preamble.begin());
+  if (at + 3 >= preamble.size()) return cut_short();
+  if (preamble.substr(at + 1, 2) != "9=") return garbled(stream);
+  std::size_t body_bytes = 0;
+  for (at += 3; at < preamble.size() && is_digit(preamble[at]) && body_bytes <= kMaxBodyBytes; ++at) {
+    body_bytes = body_bytes * 10 + static_cast<std::size_t>(preamble[at] - '0');
+  }
+  if (at == preamble.size()) return cut_short();
+  if (preamble[at++] != kSoh || body_bytes > kMaxBodyBytes) return garbled(stream);
+
+  const std::size_t end = at + body_bytes;
+  if (stream.size() < end + kCheckSumBytes) return runs_into_another(stream) ? garbled(stream) : Frame{};
+  const std::string_view body = stream.substr(at, body_bytes);
+  const bool whole = body.starts_with("35=") && body.ends_with(kSoh) &&
+                     is_check_sum_of(stream.substr(end, kCheckSumBytes), stream.substr(0, end));
+  return whole ? Frame{Frame::Status::Whole, stream.substr(0, end + kCheckSumBytes)} : garbled(stream);
+}
+
+}  // namespace ordergate::fix

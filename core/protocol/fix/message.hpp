@@ -1,0 +1,52 @@
+// A received message, split into its fields in one pass. It keeps those that the gateway reads and passes over the
+// rest.
+#pragma once
+
+#include <array>
+
+#include "core/base/fix_terms.hpp"
+#include "core/protocol/fix/tags.hpp"
+
+namespace ordergate::fix {
+
+// Why a message is refused as a whole.
+struct Fault {
+  Why why = Why::None;
+  Tag tag{};
+
+  constexpr explicit operator bool() const noexcept { return why != Why::None; }
+};
+
+class Message {
+ public:
+  // `frame` is a whole one, and must outlive this object.
+  explicit Message(std::string_view frame) noexcept;
+
+  // Empty if absent.
+  std::string_view operator[](Tag tag) const noexcept;
+  bool has(Tag tag) const noexcept { return !(*this)[tag].empty(); }
+  bool says_yes(Tag tag) const noexcept { return (*this)[tag] == "Y"; }
+  // None for a type of more than one letter.
+  MsgType type() const noexcept { return type_; }
+  // The first fault in its structure. The fields after it are kept too.
+  Fault fault() const noexcept { return fault_; }
+
+ private:
+  static constexpr std::size_t kSlots = 48;
+
+  struct Place {
+    std::uint16_t at = 0;
+    std::uint16_t size = 0;
+  };
+  class Splitter;
+
+  std::string_view frame_;
+  std::array<Place, kSlots> places_{};
+  MsgType type_{};
+  Fault fault_;
+};
+
+// Whether FIX 4.4 has such a MsgType, or leaves it to users.
+bool is_defined_type(std::string_view type) noexcept;
+
+}  // namespace ordergate::fix

@@ -1,0 +1,58 @@
+#include "core/protocol/fix/values.hpp"
+
+#include <algorithm>
+
+namespace ordergate::fix {
+namespace {
+
+constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+
+}  // namespace
+
+std::optional<std::uint32_t> to_number(std::string_view text) noexcept {
+  std::uint64_t value = 0;
+  for (const char c : text) {
+    value = value * 10 + static_cast<std::uint64_t>(c - '0');
+    if (!is_digit(c) || value > kMaxNumber) return std::nullopt;
+  }
+  return text.empty() ? std::nullopt : std::optional(static_cast<std::uint32_t>(value));
+}
+
+bool is_decimal(std::string_view text) noexcept {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  const auto digits = std::ranges::count_if(text, is_digit);
+  const auto points = std::ranges::count(text, '.');
+  return digits > 0 && points <= 1 && digits + points == std::ssize(text);
+}
+
+std::optional<WallTime> to_time(std::string_view text) noexcept {
+  using namespace std::chrono;
+  constexpr std::size_t kWholeSecondsBytes = 17;  // "20261225-06:30:00"
+  constexpr std::size_t kMaxDecimals = 12;
+  if (text.size() < kWholeSecondsBytes || text[8] != '-' || text[11] != ':' || text[14] != ':') return std::nullopt;
+  bool all_digits = true;
+  const auto digit = [&](std::size_t at) {
+    all_digits &= is_digit(text[at]);
+    return static_cast<unsigned>(text[at] - '0');
+  };
+  const auto two = [&](std::size_t at) { return digit(at) * 10 + digit(at + 1); };
+  const year_month_day date{year(static_cast<int>(two(0) * 100 + two(2))), month(two(4)), day(two(6))};
+  const unsigned hour = two(9);
+  const unsigned minute = two(12);
+  const unsigned second = two(15);
+
+  std::uint64_t picoseconds = 0;
+  if (text.size() > kWholeSecondsBytes) {
+    const std::size_t decimals = text.size() - kWholeSecondsBytes - 1;
+    if (text[kWholeSecondsBytes] != '.' || decimals == 0 || decimals > kMaxDecimals) return std::nullopt;
+    for (std::size_t i = 0; i < kMaxDecimals; ++i) {
+      picoseconds = picoseconds * 10 + (i < decimals ? digit(kWholeSecondsBytes + 1 + i) : 0);
+    }
+  }
+  if (!all_digits || !date.ok() || hour > 23 || minute > 59 || second > 60) return std::nullopt;
+  if (date.year() < year(1970)) return WallTime::min();
+  if (date.year() > year(2200)) return WallTime::max();
+  return sys_days(date) + hours(hour) + minutes(minute) + seconds(second) + Nanos(picoseconds / 1000);
+}
+
+}  // namespace ordergate::fix

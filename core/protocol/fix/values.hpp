@@ -1,0 +1,21 @@
+// Reads FIX's data types. Each gives nothing for a text of another format.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/base/time.hpp"
+
+namespace ordergate::fix {
+
+// So that counting on from any number that a client names can't wrap.
+inline constexpr std::uint32_t kMaxNumber = 2'000'000'000;
+
+// Digits only, up to kMaxNumber.
+std::optional<std::uint32_t> to_number(std::string_view text) noexcept;
+// Whether it is a Price or a Qty, however large or fine.
+bool is_decimal(std::string_view text) noexcept;
+// UTCTimestamp, with up to twelve decimals. A year that WallTime can't hold gives its first or last moment.
+std::optional<WallTime> to_time(std::string_view text) noexcept;
+
+}  // namespace ordergate::fix
