@@ -1,7 +1,7 @@
 pkg_check_modules(libsystemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
-ordergate_library(ordergate_gateway FOLDERS . config engine metrics receive service startup threads
-  PUBLIC ordergate_oms ordergate_journal ordergate_native ordergate_tmp
+ordergate_library(ordergate_gateway FOLDERS . config engine fix metrics receive service startup threads
+  PUBLIC ordergate_oms ordergate_journal ordergate_fix ordergate_native ordergate_tmp
   PRIVATE Boost::headers fmt::fmt spdlog::spdlog PkgConfig::libsystemd PkgConfig::prometheus)
 target_include_directories(ordergate_gateway SYSTEM PRIVATE ${CONCURRENTQUEUE_INCLUDE_DIR})
 ordergate_program(oms-gateway main.cpp ordergate_gateway)

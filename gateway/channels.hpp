@@ -3,9 +3,10 @@
 
 #include <variant>
 
-#include "core/journal/records.hpp"
+#include "core/journal/fix_records.hpp"
 #include "core/oms/directory.hpp"
 #include "core/platform/mapping.hpp"
+#include "core/protocol/fix/request.hpp"
 #include "core/protocol/native/messages.hpp"
 #include "core/protocol/tmp/client_session.hpp"
 #include "gateway/mailbox.hpp"
@@ -22,6 +23,15 @@ enum class ConnectionId : std::uint64_t {};
 struct LineLink {
   LineIndex line = 0;
   std::uint32_t generation = 0;
+};
+
+// The place of a FIX session in the configuration.
+using FixIndex = std::uint8_t;
+
+// One connection of a FIX session.
+struct FixLink {
+  ConnectionId connection{};
+  FixIndex index = 0;
 };
 
 // From the receive thread to the core, in one total order.
@@ -85,10 +95,34 @@ struct Report {
   tmp::Report message;
 };
 
+// The password has been checked. It ends with a Logoff.
+struct FixLogon {
+  FixLink link;
+  bool other_clock = false;
+  FixedText<64> peer;
+};
+
+// In both, `next_in` is the client's next MsgSeqNum.
+struct FixRequest {
+  FixLink link;
+  Stamp t1;
+  std::uint32_t next_in = 0;
+  std::uint16_t ahead = 0;
+  bool coarse_t0 = false;
+  fix::Request request;
+};
+
+// To be numbered, logged and handed back.
+struct FixNotice {
+  FixLink link;
+  std::uint32_t next_in = 0;
+  fix::Notice notice;
+};
+
 }  // namespace in
 
 using Input = std::variant<in::NewOrder, in::Change, in::Report, in::Link, in::Logon, in::Logoff, in::LineOpened,
-                           in::LineClosed, in::LineWritable>;
+                           in::LineClosed, in::LineWritable, in::FixLogon, in::FixRequest, in::FixNotice>;
 
 // From the core to the receive thread. Nothing is shown before its records are committed.
 namespace out {
@@ -113,6 +147,22 @@ struct Admitted {
   native::Welcome welcome;
   std::uint64_t replay_to = 0;  // the offset in the log where its missed reports end; zero if it missed none
 };
+
+// A session of zero is a refusal, or later the end of the connection, because the log is full.
+struct FixAdmitted {
+  FixLink link;
+  SessionId session{};
+  std::uint32_t next_in = 0;
+};
+
+template <class Record>
+struct FixMessage {
+  FixLink link;
+  std::uint64_t log_end = 0;  // just past its record
+  Record record;
+};
+using FixReport = FixMessage<journal::FixReport>;
+using FixNotice = FixMessage<journal::FixNotice>;
 
 struct AwaitWritable {
   LineLink link;
@@ -149,7 +199,8 @@ struct Notice {
 
 }  // namespace out
 
-using Output = std::variant<out::Report, out::Admitted, out::AwaitWritable, out::Notice>;
+using Output = std::variant<out::Report, out::Admitted, out::AwaitWritable, out::Notice, out::FixAdmitted,
+                            out::FixReport, out::FixNotice>;
 
 // From the recorder thread to the core, which alone appends to the log.
 using Observation = std::variant<journal::Stall, journal::Usage>;

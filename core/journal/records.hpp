@@ -23,6 +23,9 @@ enum class RecordType : std::uint8_t {
   Unlogged = 13,
   Stall = 14,
   Usage = 15,
+  FixRequest = 16,  // these three are in fix_records.hpp
+  FixReport = 17,
+  FixNotice = 18,
 };
 
 // The place of a line in the configuration.
@@ -74,6 +77,7 @@ struct Request {
   static constexpr std::uint8_t kWokeCore = 1;   // in the first batch after the core slept
   static constexpr std::uint8_t kThrottled = 2;  // queued because of the flow limit
   static constexpr std::uint8_t kOwnNumber = 4;  // the client chose the order number
+  static constexpr std::uint8_t kCoarseT0 = 8;   // T0 is FIX's SendingTime: the client's wall clock, often in whole ms
 
   Stamp planned;
   Stamp t0;

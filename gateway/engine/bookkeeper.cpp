@@ -1,6 +1,7 @@
 #include "gateway/engine/bookkeeper.hpp"
 
 #include "core/oms/life_cycle.hpp"
+#include "gateway/fix/fix_reporter.hpp"
 #include "gateway/reports.hpp"
 
 namespace ordergate::gateway {
@@ -31,9 +32,10 @@ void Bookkeeper::refuse(journal::Request& request, std::string_view symbol, cons
   event.outcome.reject = why.code;
   event.outcome.flags = oms::Outcome::kAnswer;
   if (order != nullptr) return publish(event, origin_of(request), request.kind, *order);
+  const Symbol named = Symbol::from(symbol).value_or(Symbol{});
   publish(event, origin_of(request), request.kind, request.terms,
-          {request.session, user, state_.directory.find_account(request.terms.account)},
-          Symbol::from(symbol).value_or(Symbol{}));
+          {request.session, user, state_.directory.find_account(request.terms.account)}, named);
+  if (fix_ != nullptr) fix_->on_refusal(event, origin_of(request), request.kind, request.terms, named);
 }
 
 void Bookkeeper::answer(journal::Request& request, oms::Order& order, EventKind kind) noexcept {
@@ -66,7 +68,7 @@ void Bookkeeper::conclude(oms::Order& order, oms::Change* change, const oms::Out
            .reject_actual = numbers.actual},
           change != nullptr ? change->origin : order.origin, change != nullptr ? change->kind : RequestKind::New,
           order);
-  state_.book.apply(order, change, outcome);
+  state_.apply(order, change, outcome);
 }
 
 void Bookkeeper::control(journal::Action action, const Target& target, std::string_view by, Stamp now) noexcept {
@@ -100,6 +102,7 @@ void Bookkeeper::publish(journal::Event event, const oms::Origin& asker, Request
                          const oms::Order& order) noexcept {
   publish(event, asker, kind, order.terms, {order.origin.session, order.user, state_.account_of(order)},
           state_.directory[order.instrument].symbol);
+  if (fix_ != nullptr) fix_->on_outcome(event, asker, kind, order);
 }
 
 void Bookkeeper::publish(journal::Event event, const oms::Origin& asker, RequestKind kind, const OrderTerms& terms,

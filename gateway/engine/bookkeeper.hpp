@@ -15,10 +15,14 @@ struct Cause {
   std::uint8_t flags = 0;  // journal::Event's
 };
 
+class FixReporter;
+
 class Bookkeeper {
  public:
   Bookkeeper(DayState& state, journal::Ring& log, SpscRing<Output>& outbound, CoreMeters& meters)
       : state_(state), log_(log), outbound_(outbound), meters_(meters) {}
+
+  void report_also_to(FixReporter& fix) noexcept { fix_ = &fix; }
 
   // One step of the core's work, such as taking an input, may begin only if there is room for all that it can
   // produce. The log is rationed as it fills: new orders stop first, then changes, and exchange reports last.
@@ -26,7 +30,11 @@ class Bookkeeper {
   bool logs_new_orders(std::size_t more_bytes = 0) const noexcept {
     return log_.used() + more_bytes < log_.capacity() / 2;
   }
-  bool logs_changes() const noexcept { return log_.used() < log_.capacity() / 4 * 3; }
+  // For FIX, whose refusal of a new order needs a record too.
+  bool logs_refusals() const noexcept { return log_.used() < log_.capacity() / 8 * 5; }
+  bool logs_changes(std::size_t more_bytes = 0) const noexcept {
+    return log_.used() + more_bytes < log_.capacity() / 4 * 3;
+  }
   bool logs_reports() const noexcept { return log_.used() < log_.capacity() - kLastResortBytes; }
   bool can_step() noexcept { return has_output_room() && note_shortage(logs_changes()); }
   // Whether a step has been put off in this turn. Room comes back unannounced, perhaps before the turn is over.
@@ -72,7 +80,7 @@ class Bookkeeper {
   std::size_t log_backlog_bytes() const noexcept { return log_.used(); }
 
  private:
-  static constexpr std::size_t kOutputsPerStep = 128;  // a few for the step, and two from each line in any turn
+  static constexpr std::size_t kOutputsPerStep = 128;  // a step's FIX copies, and two from each line in any turn
   static constexpr std::size_t kLastResortBytes = 32768;
 
   bool note_shortage(bool has_room) noexcept {
@@ -88,6 +96,7 @@ class Bookkeeper {
   journal::Ring& log_;
   SpscRing<Output>& outbound_;
   CoreMeters& meters_;
+  FixReporter* fix_ = nullptr;
   bool put_off_ = false;
 };
 

@@ -20,7 +20,8 @@ DayState::DayState(const Config& config)
       book(risk, config.order_capacity, change_capacity(config), huge_page_memory()),
       halts(directory),
       numbers(config.order_number_prefix),
-      last_seq(config.lines.size()) {}
+      last_seq(config.lines.size()),
+      fix(config.fix.listen ? std::make_unique<FixState>(config) : nullptr) {}
 
 oms::UserIndex DayState::apply(const journal::Request& request) noexcept {
   last_serial = request.serial;
@@ -35,6 +36,7 @@ oms::Order& DayState::apply(const journal::Request& request, const oms::Holding&
   fetch_into_cache(&order + 1, sizeof order);
   if ((request.flags & journal::Request::kOwnNumber) == 0) numbers.note_used(order.number);
   if (request.disposition != journal::Disposition::Queued) book.mark_sent(order, nullptr, request.line);
+  if (fix) fix->add_order(book.orders().index_of(order), order);
   return order;
 }
 
@@ -66,6 +68,22 @@ void DayState::apply(const journal::Unlogged& unlogged) noexcept {
   }
 }
 
+const FixName* DayState::apply(const journal::FixRequest& request, const fix::Id& id,
+                               std::string_view symbol) noexcept {
+  const FixName* name = fix->apply(request, id, after(last_serial));
+  if ((request.flags & journal::FixRequest::kCancelsAll) == 0) return name;
+  if (const auto instrument = directory.find_instrument(symbol); instrument || symbol.empty()) {
+    cancel_below = static_cast<std::uint32_t>(book.orders().size());
+    fix->apply(request, instrument, cancel_below);
+  }
+  return name;
+}
+
+void DayState::apply(oms::Order& order, oms::Change* change, const oms::Outcome& outcome) noexcept {
+  if (fix) fix->apply(book.orders().index_of(order), change != nullptr ? change->origin : order.origin, outcome);
+  book.apply(order, change, outcome);
+}
+
 oms::Brake* DayState::brake_of(const Target& target) noexcept {
   switch (target.scope) {
     case journal::Scope::Everything:
@@ -83,7 +101,7 @@ bool DayState::wants_cancelled(const oms::Order& order) noexcept {
   const std::uint32_t index = book.orders().index_of(order);
   if (index >= cancel_below) return false;
   const Session* session = sessions.find(order.origin.session);
-  return (session != nullptr && index < session->cancel_below) ||
+  return (session != nullptr && index < session->cancel_below) || (fix && fix->wants_cancelled(index, order)) ||
          halts.wants_cancelled(index, order.user, account_of(order));
 }
 

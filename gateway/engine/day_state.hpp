@@ -6,6 +6,7 @@
 #include "gateway/config/config.hpp"
 #include "gateway/engine/order_numbers.hpp"
 #include "gateway/engine/sessions.hpp"
+#include "gateway/fix/fix_state.hpp"
 
 namespace ordergate::gateway {
 
@@ -27,6 +28,9 @@ struct DayState {
 
   void apply(journal::Action action, const Target& target) noexcept;
   void apply(const journal::Unlogged& unlogged) noexcept;
+  const FixName* apply(const journal::FixRequest& request, const fix::Id& id, std::string_view symbol) noexcept;
+  // `change` is the pending one that the outcome is about, if any.
+  void apply(oms::Order& order, oms::Change* change, const oms::Outcome& outcome) noexcept;
 
   // Null for a session, which can't be halted.
   oms::Brake* brake_of(const Target& target) noexcept;
@@ -43,6 +47,8 @@ struct DayState {
   Sessions sessions;
   OrderNumbers numbers;
   std::vector<std::uint32_t> last_seq;  // by line
+  std::unique_ptr<FixState> fix;        // null without fix.listen
+  std::uint32_t trading_day = 0;        // yyyymmdd
   Epoch epoch{};
   Serial last_serial{};
   ReportNumber last_report{};

@@ -35,6 +35,7 @@ OmsCore::OmsCore(const Config& config, DayState& state, journal::Ring& log, jour
       sweeper_(state, books_, router_, requests_),
       reports_(config, state, books_, sweeper_),
       keeper_(config, {state, books_, pulse_, lines_, router_, requests_, reports_, sweeper_}) {
+  if (state.fix) fix_ = std::make_unique<FixDesk>(state, books_, pulse_, requests_, sweeper_, meters_);
   if (config.keep_warm && config.core.wait == WaitPolicy::Busy) warmer_ = std::make_unique<Warmer>(config, recorder);
   meters_.on_halts(state.halts);
   publish_gauges();
@@ -86,10 +87,16 @@ std::size_t OmsCore::take_inputs() noexcept {
       requests_.on(*order, flags);
       continue;
     }
+    const auto* by_fix = std::get_if<in::FixRequest>(input);
+    if (by_fix != nullptr && by_fix->request.type == fix::MsgType::NewOrderSingle && waits_for_disk()) break;
     std::visit(
         [&]<class Kind>(const Kind& each) {
           if constexpr (std::is_same_v<Kind, in::Change>) {
             requests_.on(each, flags);
+          } else if constexpr (std::is_same_v<Kind, in::FixRequest>) {
+            fix_->on(each, flags);
+          } else if constexpr (std::is_same_v<Kind, in::FixLogon> || std::is_same_v<Kind, in::FixNotice>) {
+            fix_->on(each);
           } else if constexpr (requires { keeper_.on(each); }) {
             if (taken % kReportsPerTick == 0) pulse_.tick();
             keeper_.on(each);
@@ -145,6 +152,7 @@ void OmsCore::take(const in::Logon& input) noexcept {
 }
 
 void OmsCore::take(const in::Logoff& input) noexcept {
+  if (fix_) fix_->on(input);
   Session* session = state_.sessions.find(input.session);
   if (session == nullptr || session->connection != input.connection) return;
   session->connection = {};
@@ -236,6 +244,11 @@ bool OmsCore::set_limits(std::shared_ptr<const oms::LimitTable>& limits,
   books_.commit();
   state_.risk.swap_limits(limits);
   return true;
+}
+
+void OmsCore::log_out_fix_sessions(fix::Why why) noexcept {
+  pulse_.tick();
+  if (fix_) fix_->log_out_all(why);
 }
 
 bool OmsCore::at_rest() noexcept {

@@ -4,6 +4,7 @@
 
 #include "gateway/engine/line_keeper.hpp"
 #include "gateway/engine/warmer.hpp"
+#include "gateway/fix/fix_desk.hpp"
 
 namespace ordergate::gateway {
 
@@ -29,6 +30,7 @@ class OmsCore {
   // False, with nothing changed, if the log has no room for the description. Leaves the old table in `limits`.
   bool set_limits(std::shared_ptr<const oms::LimitTable>& limits, std::span<const std::string> description) noexcept;
   void end_day() noexcept { keeper_.end_day(); }
+  void log_out_fix_sessions(fix::Why why) noexcept;
   // Nothing is waiting, in flight or being walked over.
   bool at_rest() noexcept;
   std::size_t log_backlog_bytes() const noexcept { return books_.log_backlog_bytes(); }
@@ -60,6 +62,7 @@ class OmsCore {
   Sweeper sweeper_;
   ReportDesk reports_;
   LineKeeper keeper_;
+  std::unique_ptr<FixDesk> fix_;
   std::unique_ptr<Warmer> warmer_;
 
   std::uint64_t lease_end_offset_ = 0;  // of the lease that isn't synced yet

@@ -62,7 +62,8 @@ journal::Request RequestDesk::record_of(const in::Arrival& arrival, const Messag
 Session* RequestDesk::admit(const journal::Request& request, bool can_log) noexcept {
   Session* session = state_.sessions.find(request.session);
   if (session == nullptr || request.id <= std::max(session->last_request, session->last_unlogged)) return nullptr;
-  if (!session->other_clock && request.t0 > Stamp{}) meters_.t0_to_t1.add(request.t1 - request.t0);
+  const bool exact_t0 = !session->other_clock && (request.flags & journal::Request::kCoarseT0) == 0;
+  if (exact_t0 && request.t0 > Stamp{}) meters_.t0_to_t1.add(request.t1 - request.t0);
   meters_.t1_to_dequeued.add(request.dequeued - request.t1);
   if (can_log) return session;
 
@@ -77,7 +78,7 @@ Session* RequestDesk::admit(const journal::Request& request, bool can_log) noexc
   return nullptr;
 }
 
-void RequestDesk::on(const in::NewOrder& input, std::uint8_t flags) noexcept {
+void RequestDesk::on(const in::NewOrder& input, std::uint8_t flags, const Reject& objection) noexcept {
   const native::NewOrder& message = input.message;
   journal::Request request = record_of(input.arrival, message, flags);
   request.kind = RequestKind::New;
@@ -89,6 +90,7 @@ void RequestDesk::on(const in::NewOrder& input, std::uint8_t flags) noexcept {
 
   oms::Holding* holding = nullptr;
   Router::Plan plan;
+  if (!reject) reject = objection;
   if (!reject) reject = identify(input, session->user, request, holding);
   if (!reject) reject = check(session->user, *holding, request);
   if (!reject) {
@@ -147,7 +149,7 @@ Reject RequestDesk::give_number(journal::Request& request) noexcept {
   return {};
 }
 
-void RequestDesk::on(const in::Change& input, std::uint8_t flags) noexcept {
+void RequestDesk::on(const in::Change& input, std::uint8_t flags, const Reject& objection) noexcept {
   const native::Change& message = input.message;
   journal::Request request = record_of(input.arrival, message, flags);
   request.kind = message.kind == RequestKind::New ? RequestKind{} : message.kind;
@@ -160,7 +162,7 @@ void RequestDesk::on(const in::Change& input, std::uint8_t flags) noexcept {
   if (!reject) reject = identify(message, session->user, order);
   if (reject) return books_.refuse(request, {}, nullptr, reject);
   name_order(request, *order);
-  reject = check(message, session->user, *order, request);
+  reject = objection ? objection : check(message, session->user, *order, request);
   reject ? refuse(request, *order, reject) : pass_on(request, *order);
 }
 

@@ -13,9 +13,9 @@ class RequestDesk {
               CoreMeters& meters)
       : state_(state), books_(books), pulse_(pulse), router_(router), recorder_(recorder), meters_(meters) {}
 
-  // `flags` are journal::Request's.
-  void on(const in::NewOrder& input, std::uint8_t flags) noexcept;
-  void on(const in::Change& input, std::uint8_t flags) noexcept;
+  // `flags` are journal::Request's. With an `objection`, the request is logged and refused.
+  void on(const in::NewOrder& input, std::uint8_t flags, const Reject& objection = {}) noexcept;
+  void on(const in::Change& input, std::uint8_t flags, const Reject& objection = {}) noexcept;
 
   // The gateway's own requests. There must be room for a change, and `line` must be able to take the query.
   void cancel(oms::Order& order) noexcept;

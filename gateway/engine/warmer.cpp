@@ -24,6 +24,7 @@ constexpr Symbol kSymbol = *Symbol::from("WARM");
 Config private_config(Config config) {
   config.order_capacity = config.queue_size = 1;
   config.lines = {{.credentials = {.system_type = tmp::system_type(Market::Futures, TradingSession::Day)}}};
+  config.fix = {};
   config.trading = {};
   config.trading.directory.add(oms::Instrument{kSymbol});
   config.trading.directory.add(oms::Account{kAccount});

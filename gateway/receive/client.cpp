@@ -70,7 +70,7 @@ void Client::take_input() {
     }
     held_up_ = taken == Taken::Later;
     if (taken != Taken::Yes) break;
-    connection_->consume(frame);
+    connection_->consume(frame.size_bytes);
   }
   context_.feeder.publish();
   if (held_up_) return clients_.hold_up(*this);
@@ -83,7 +83,7 @@ Client::Taken Client::take(const native::Frame& frame, in::Arrival& arrival) {
   switch (frame.type) {
     case MessageType::NewOrder:
     case MessageType::Change:
-      if (!clients_.takes_requests()) return Taken::Later;
+      if (!feeder.takes_request()) return Taken::Later;
       if (frame.type == MessageType::NewOrder) {
         const auto message = frame.as<native::NewOrder>();
         if (!message || message->id == RequestId{}) return Taken::Malformed;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gateway/fix/fix_clients.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
@@ -85,7 +87,7 @@ void Clients::flush_soon(Client& client) {
 
 std::size_t Clients::poll() {
   std::size_t work = 0;
-  for (std::size_t turns = held_up_.size(); turns != 0 && takes_requests(); --turns, ++work) {
+  for (std::size_t turns = held_up_.size(); turns != 0 && context_.feeder.takes_request(); --turns, ++work) {
     const auto found = all_.find(held_up_.front());
     held_up_.pop_front();
     if (found != all_.end()) found->second->take_input();
@@ -131,6 +133,7 @@ void Clients::close_all(const std::string& reason) {
 
 void Clients::describe(CommandCall& call) const {
   call.inbound_depth = context_.feeder.depth();
+  fix_.describe(call);
   for (const auto& [id, client] : all_) {
     if (of_session(client->listener().session) != client.get()) continue;
     const std::string_view state = client->replaying() ? "replaying" : client->held_up() ? "held-up" : "live";

@@ -9,9 +9,12 @@
 
 namespace ordergate::gateway {
 
+class FixClients;
+
 class Clients {
  public:
-  explicit Clients(const ReceiveContext& context) : context_(context), boot_(boot_id()) {}
+  // The FIX clients are only listed by `status`.
+  Clients(const ReceiveContext& context, const FixClients& fix) : context_(context), fix_(fix), boot_(boot_id()) {}
 
   // Risk admins have a few places more, or a full gateway could not be halted.
   bool has_room_for(oms::UserIndex user, const native::Logon& logon) const;
@@ -30,13 +33,11 @@ class Clients {
   bool has_rings() const noexcept { return !with_rings_.empty(); }
 
   std::size_t logged_on() const noexcept { return by_session_.size(); }
-  bool has_work() noexcept { return !to_flush_.empty() || (any_held_up() && takes_requests()); }
+  bool has_work() noexcept { return !to_flush_.empty() || (any_held_up() && context_.feeder.takes_request()); }
   bool any_held_up() const noexcept { return !held_up_.empty(); }
-  void stop_taking_requests() noexcept { stopping_ = true; }
   void close_all(const std::string& reason);
 
   // For Client.
-  bool takes_requests() noexcept { return !stopping_ && context_.feeder.takes_request(); }
   void flush_soon(Client& client);
   void hold_up(Client& client) { held_up_.push_back(client.connection().id()); }
   void describe(CommandCall& call) const;
@@ -50,6 +51,7 @@ class Clients {
   std::string name_of(Client& client) const;
 
   ReceiveContext context_;
+  const FixClients& fix_;
   BootId boot_;
   Epoch epoch_{};
   std::map<ConnectionId, std::shared_ptr<Client>> all_;  // closed ones too, while they linger
@@ -58,7 +60,6 @@ class Clients {
   std::size_t followers_ = 0;
   std::vector<Client*> to_flush_;
   std::deque<ConnectionId> held_up_;
-  bool stopping_ = false;
 };
 
 }  // namespace ordergate::gateway

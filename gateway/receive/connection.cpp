@@ -12,13 +12,13 @@ constexpr Nanos kLinger = std::chrono::seconds(10);
 
 }  // namespace
 
-Connection::Connection(ConnectionId id, Accepted accepted, bool shares_memory, const ReceiveContext& context)
+Connection::Connection(ConnectionId id, Accepted accepted, Dialect dialect, const ReceiveContext& context)
     : id_(id),
-      peer_(shares_memory ? "shm" : to_string(accepted.peer)),
+      peer_(dialect == Dialect::SharedMemory ? "shm" : to_string(accepted.peer)),
       host_(context.host),
       socket_(
           context.reactor, std::move(accepted.socket), [this] { on_readable(); }, [this] { on_writable(); }),
-      shares_memory_(shares_memory),
+      dialect_(dialect),
       in_(kReadBytes),
       out_(2 * kLogonBufferBytes),
       limit_bytes_(kLogonBufferBytes),
@@ -73,7 +73,7 @@ void Connection::promote(std::size_t limit_bytes) {
   std::ignore = larger.append(out_.view());
   out_ = std::move(larger);
   limit_bytes_ = limit_bytes;
-  if (!shares_memory_) return;
+  if (dialect_ != Dialect::SharedMemory) return;
   try {
     rings_ = SharedRings::offer(socket_.descriptor());
     socket_.await_readable();
@@ -104,10 +104,12 @@ void Connection::cut_off() {
 
 void Connection::close(const std::string& reason, bool final) {
   if (!is_open()) return;
-  std::ignore = native::append_frame(out_, native::Logout{final ? native::Logout::kFinal : std::uint16_t{0}}, reason);
+  if (dialect_ != Dialect::Fix) {
+    std::ignore = native::append_frame(out_, native::Logout{final ? native::Logout::kFinal : std::uint16_t{0}}, reason);
+  }
   closed_at_ = host_.now();
   close_reason_ = reason;
-  flush();
+  out_.empty() ? static_cast<void>(::shutdown(socket_.descriptor(), SHUT_WR)) : flush();
   read_more();
   on_change();
 }

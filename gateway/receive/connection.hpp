@@ -7,12 +7,17 @@
 
 namespace ordergate::gateway {
 
+// What a listener's clients speak. Those of the second move to shared memory once they have logged on.
+enum class Dialect : std::uint8_t { Native, SharedMemory, Fix };
+
 class Connection {
  public:
-  Connection(ConnectionId id, Accepted accepted, bool shares_memory, const ReceiveContext& context);
+  Connection(ConnectionId id, Accepted accepted, Dialect dialect, const ReceiveContext& context);
 
   ConnectionId id() const noexcept { return id_; }
   const std::string& peer() const noexcept { return peer_; }
+  // Whether the peer is on loopback, and so has our clock.
+  bool is_local() const noexcept { return peer_.starts_with("127.") || peer_.starts_with("[::1]"); }
 
   // Called after each read. It takes the whole frames, and calls read_more() when it wants the next ones.
   std::function<void()> on_input;
@@ -20,7 +25,8 @@ class Connection {
   std::function<void()> on_change;
 
   native::Frame next_frame() const noexcept { return native::next_frame(in_.view(), native::kMaxClientFrameBytes); }
-  void consume(const native::Frame& frame) noexcept { in_.consume(frame.size_bytes); }
+  std::string_view input() const noexcept { return in_.view(); }
+  void consume(std::size_t size_bytes) noexcept { in_.consume(size_bytes); }
   void read_more();
   Stamp read_at() const noexcept { return read_at_; }  // T1 of the frames that are waiting
 
@@ -42,7 +48,8 @@ class Connection {
   // False if there is work after all.
   bool prepare_to_sleep() noexcept;
 
-  // Says why, and closes once the client has had the time to read it.
+  // Says why, and closes once the client has had the time to read it. A FIX client is told nothing: a Logout would
+  // need a MsgSeqNum.
   void close(const std::string& reason, bool final = false);
   bool is_open() const noexcept { return closed_at_ == kNever; }
   const std::string& close_reason() const noexcept { return close_reason_; }
@@ -60,7 +67,7 @@ class Connection {
   std::string peer_;
   Host& host_;
   Watch socket_;
-  bool shares_memory_;
+  Dialect dialect_;
   std::unique_ptr<SharedRings> rings_;
   bool wants_input_ = false;
   ByteQueue in_;

@@ -12,9 +12,10 @@ class Feeder {
   explicit Feeder(Channels& channels) : channels_(channels), ring_(channels.inbound) {}
 
   bool takes_request() noexcept {
-    return takes(Channels::kRingSlots - Channels::kRequestSlots + 1) &&
+    return !stopping_ && takes(Channels::kRingSlots - Channels::kRequestSlots + 1) &&
            !channels_.congested.load(std::memory_order_relaxed);
   }
+  void stop_taking_requests() noexcept { stopping_ = true; }
   bool takes_line_message() noexcept { return takes(1); }
 
   // After one of those said yes.
@@ -26,7 +27,7 @@ class Feeder {
 
   // For what is rare and can't wait in a socket, such as a logon. It keeps its place in the order.
   void put_event(const Input& input) {
-    events_.push_back(input);
+    takes(1) ? static_cast<void>(ring_.claim() = input) : events_.push_back(input);
     poll();
   }
 
@@ -57,6 +58,7 @@ class Feeder {
   SpscRing<Input>& ring_;
   std::deque<Input> events_;
   std::function<void()> inline_core_;
+  bool stopping_ = false;
 };
 
 }  // namespace ordergate::gateway

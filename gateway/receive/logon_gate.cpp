@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/protocol/fix/frame.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
@@ -10,31 +12,32 @@ constexpr std::string_view kWrongPassword = "wrong user or password";
 
 }  // namespace
 
-LogonGate::LogonGate(const ReceiveContext& context, Clients& clients)
-    : context_(context), clients_(clients), decoy_secret_(context.config.trading.verifiers.front().server_key) {}
+LogonGate::LogonGate(const ReceiveContext& context, Clients& clients, FixClients& fix_clients)
+    : context_(context),
+      clients_(clients),
+      fix_clients_(fix_clients),
+      decoy_secret_(context.config.trading.verifiers.front().server_key) {}
 
-void LogonGate::listen(Descriptor listener, bool shares_memory) {
-  const auto handler = [this, index = listeners_.size(), shares_memory] {
-    on_acceptable(listeners_[index], shares_memory);
-  };
+void LogonGate::listen(Descriptor listener, Dialect dialect) {
+  const auto handler = [this, index = listeners_.size(), dialect] { on_acceptable(listeners_[index], dialect); };
   listeners_.emplace_back(context_.reactor, std::move(listener), handler).await_readable();
 }
 
 // One at a time, so that a flood of connections takes turns with the sessions that trade.
-void LogonGate::on_acceptable(Watch& listener, bool shares_memory) {
+void LogonGate::on_acceptable(Watch& listener, Dialect dialect) {
   try {
-    if (auto accepted = accept_from(listener.descriptor())) admit(std::move(*accepted), shares_memory);
+    if (auto accepted = accept_from(listener.descriptor())) admit(std::move(*accepted), dialect);
     listener.await_readable();
   } catch (const std::runtime_error& error) {
     context_.service.log_repetitive(Severity::Error, error.what());  // the next tick tries again
   }
 }
 
-void LogonGate::admit(Accepted accepted, bool shares_memory) {
+void LogonGate::admit(Accepted accepted, Dialect dialect) {
   if (pending_.size() >= kMaxPending) {
     auto victim = std::ranges::find_if(pending_, [](const auto& each) {
-      return each.second.stage == Stage::AwaitLogon || each.second.stage == Stage::Refusing ||
-             !each.second.connection->is_open();
+      return each.second.stage == Stage::AwaitLogon || each.second.stage == Stage::AwaitCheck ||
+             each.second.stage == Stage::Refusing || !each.second.connection->is_open();
     });
     if (victim == pending_.end()) victim = pending_.begin();
     refuse(victim->second, fmt::format("{} connections are waiting to log on, and this was the oldest", kMaxPending),
@@ -42,11 +45,13 @@ void LogonGate::admit(Accepted accepted, bool shares_memory) {
     pending_.erase(victim);
   }
   last_id_ = after(last_id_);
-  auto connection = std::make_unique<Connection>(last_id_, std::move(accepted), shares_memory, context_);
+  auto connection = std::make_unique<Connection>(last_id_, std::move(accepted), dialect, context_);
   Pending& pending = pending_[last_id_];
   pending.connection = std::move(connection);
   pending.deadline = context_.host.now() + context_.config.clients.logon_timeout;
-  pending.connection->on_input = [this, &pending] { on_input(pending); };
+  pending.connection->on_input = [this, &pending, dialect] {
+    dialect == Dialect::Fix ? on_fix_input(pending) : on_input(pending);
+  };
   pending.connection->on_change = [] {};
   pending.connection->read_more();
 }
@@ -56,7 +61,13 @@ void LogonGate::on_tick(Stamp now) {
   std::erase_if(pending_, [&](const auto& each) { return each.second.connection->is_gone(now); });
   for (auto& [id, pending] : pending_) {
     if (now < pending.deadline) continue;
-    if (pending.stage == Stage::Refusing) pending.connection->close(std::string(kWrongPassword), true);
+    if (pending.stage == Stage::Refusing) {
+      if (pending.claim) {
+        pending.connection->send_frames(
+            pending.claim->refusal(pending.claim->why, context_.config, context_.host.wall()));
+      }
+      pending.connection->close(std::string(kWrongPassword), true);
+    }
     refuse(pending, "no logon within clients.logon_timeout_ms", false);
   }
 }
@@ -73,7 +84,7 @@ void LogonGate::on_input(Pending& pending) {
   } else {
     return refuse(pending, fmt::format("message type {} before the logon is complete", raw(frame.type)));
   }
-  connection.consume(frame);
+  connection.consume(frame.size_bytes);
 }
 
 void LogonGate::on_logon(Pending& pending, const native::Frame& frame) {
@@ -114,12 +125,7 @@ void LogonGate::on_verdict(Pending& pending, const std::optional<std::string>& s
   const auto user = context_.config.trading.directory.find_user(pending.scram->user());
   if (!server_final || !user) {
     // A name that is no user's may be a password typed in the wrong place, so it isn't logged.
-    context_.service.log_repetitive(
-        Severity::Warning, fmt::format("client {}: {}", pending.connection->peer(),
-                                       user ? "wrong password for user " + pending.scram->user() : "unknown user"));
-    pending.stage = Stage::Refusing;
-    pending.deadline = context_.host.now() + kRefusalDelay;
-    return;
+    return refuse_after_delay(pending, user ? "wrong password for user " + pending.scram->user() : "unknown user");
   }
   if (!clients_.has_room_for(*user, pending.logon)) {
     const std::size_t most = context_.config.clients.max_connections;
@@ -128,6 +134,56 @@ void LogonGate::on_verdict(Pending& pending, const std::optional<std::string>& s
   const ConnectionId id = pending.connection->id();
   clients_.add(std::move(pending.connection), *user, pending.logon, *server_final);
   pending_.erase(id);
+}
+
+void LogonGate::on_fix_input(Pending& pending) {
+  const fix::Frame frame = fix::next_frame(pending.connection->input());
+  if (frame.status == fix::Frame::Status::Incomplete) return pending.connection->read_more();
+  if (frame.status == fix::Frame::Status::Garbled) {
+    return refuse(pending, "its first message is not FIX, or has a wrong BodyLength or CheckSum");
+  }
+  pending.claim = std::make_shared<FixClaim>(frame.bytes, context_.config);
+  if (!pending.claim->session) return refuse_after_delay(pending, pending.claim->problem);
+  pending.stage = Stage::AwaitCheck;
+  check_next_claim();
+}
+
+// Here the gateway does the slow hashing. One at a time, so that a flood of logons never stands in front of a halt.
+void LogonGate::check_next_claim() {
+  if (checking_claim_) return;
+  const auto next = std::ranges::find_if(pending_, [](const auto& each) {
+    return each.second.stage == Stage::AwaitCheck && each.second.connection->is_open();
+  });
+  if (next == pending_.end()) return;
+  checking_claim_ = true;
+  next->second.stage = Stage::Checking;
+  context_.service.run(
+      [claim = next->second.claim, &config = context_.config] { return claim->has_right_password(config); },
+      [this, id = next->first](bool right_password) {
+        checking_claim_ = false;
+        if (Pending* waiting = find_open(id)) on_fix_verdict(*waiting, right_password);
+        check_next_claim();
+      });
+}
+
+void LogonGate::on_fix_verdict(Pending& pending, bool right_password) {
+  const FixIndex index = pending.claim->session.value_or(0);
+  const std::string name(pending.claim->comp_id.view());
+  if (!right_password) return refuse_after_delay(pending, "wrong password for FIX session " + name);
+  if (fix_clients_.is_connected(index)) {
+    pending.connection->send_frames(
+        pending.claim->refusal(fix::Why::LoggedOnAlready, context_.config, context_.host.wall()));
+    return refuse(pending, "FIX session " + name + " is logged on already");
+  }
+  const ConnectionId id = pending.connection->id();
+  fix_clients_.add(std::move(pending.connection), index);
+  pending_.erase(id);
+}
+
+void LogonGate::refuse_after_delay(Pending& pending, std::string_view problem) {
+  context_.service.log_repetitive(Severity::Warning, fmt::format("client {}: {}", pending.connection->peer(), problem));
+  pending.stage = Stage::Refusing;
+  pending.deadline = context_.host.now() + kRefusalDelay;
 }
 
 void LogonGate::refuse(Pending& pending, const std::string& reason, bool final) {

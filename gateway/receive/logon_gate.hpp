@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "gateway/fix/fix_clients.hpp"
+#include "gateway/fix/fix_logon.hpp"
 #include "gateway/receive/clients.hpp"
 
 namespace ordergate::gateway {
@@ -12,15 +14,14 @@ class LogonGate {
  public:
   static constexpr std::size_t kMaxPending = 256;
 
-  LogonGate(const ReceiveContext& context, Clients& clients);
+  LogonGate(const ReceiveContext& context, Clients& clients, FixClients& fix_clients);
 
-  // `shares_memory`: its clients move to shared memory once they have logged on.
-  void listen(Descriptor listener, bool shares_memory);
-  void admit(Accepted accepted, bool shares_memory);
+  void listen(Descriptor listener, Dialect dialect);
+  void admit(Accepted accepted, Dialect dialect);
   void on_tick(Stamp now);
 
  private:
-  enum class Stage : std::uint8_t { AwaitLogon, AwaitProof, Checking, Refusing };
+  enum class Stage : std::uint8_t { AwaitLogon, AwaitProof, AwaitCheck, Checking, Refusing };
 
   struct Pending {
     std::unique_ptr<Connection> connection;
@@ -28,19 +29,26 @@ class LogonGate {
     Stamp deadline;
     native::Logon logon;
     std::shared_ptr<native::ScramServer> scram;  // the service thread's while Checking
+    std::shared_ptr<const FixClaim> claim;
   };
 
-  void on_acceptable(Watch& listener, bool shares_memory);
+  void on_acceptable(Watch& listener, Dialect dialect);
   void on_input(Pending& pending);
   void on_logon(Pending& pending, const native::Frame& frame);
   void on_proof(Pending& pending, std::string proof);
   void on_verdict(Pending& pending, const std::optional<std::string>& server_final);
+  void on_fix_input(Pending& pending);
+  void check_next_claim();
+  void on_fix_verdict(Pending& pending, bool right_password);
+  void refuse_after_delay(Pending& pending, std::string_view problem);
   void refuse(Pending& pending, const std::string& reason, bool final = true);
   // Null if it has gone or closed meanwhile.
   Pending* find_open(ConnectionId id);
 
   ReceiveContext context_;
   Clients& clients_;
+  FixClients& fix_clients_;
+  bool checking_claim_ = false;
   std::deque<Watch> listeners_;
   std::string decoy_secret_;
   std::map<ConnectionId, Pending> pending_;

@@ -21,25 +21,28 @@ class Receiver {
   void hand_over_to(std::function<void()> core) { feeder_.hand_over_to(std::move(core)); }
 
   // A client's connection that didn't come through the listener.
-  void admit(Accepted accepted) { gate_.admit(std::move(accepted), false); }
-  void listen_for_shared_memory(Descriptor listener) { gate_.listen(std::move(listener), true); }
+  void admit(Accepted accepted, Dialect dialect = Dialect::Native) { gate_.admit(std::move(accepted), dialect); }
+  void listen(Descriptor listener, Dialect dialect) { gate_.listen(std::move(listener), dialect); }
   // After the core has stopped: passes on its last reports, and tells each client why the connection ends.
   void shut_down(const std::string& reason);
-  Clients& clients() noexcept { return clients_; }
+  void stop_taking_requests() noexcept { feeder_.stop_taking_requests(); }
 
  private:
   std::size_t take_outputs();
   std::size_t resume_lines();
+  std::size_t poll_clients();
 
   Channels& channels_;
   Reactor reactor_;
   Feeder feeder_;
   ReceiveContext context_;
+  FixClients fix_clients_;
   Clients clients_;
   LogonGate gate_;
   std::deque<LineReader> lines_;
   Stamp next_tick_;
   std::uint32_t turns_ = 0;
+  bool fix_first_ = false;
 };
 
 }  // namespace ordergate::gateway

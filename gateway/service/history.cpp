@@ -13,7 +13,7 @@ constexpr const char* kChanged = "the log has been changed under the gateway";
 }  // namespace
 
 bool History::reach(std::uint64_t offset) {
-  for (std::size_t read = 0; reader_.offset() < offset && read < kRecordsPerStep; ++read) {
+  for (std::size_t steps = 0; reader_.offset() < offset && steps < kRecordsPerStep; ++steps) {
     const std::uint64_t at = reader_.offset();
     const auto record = reader_.next();
     if (!record) {
@@ -31,9 +31,35 @@ bool History::reach(std::uint64_t offset) {
     } else if (record->type == RecordType::Session) {
       const auto user = directory_.find_user(split(record->text, '\t').front());
       users_[record->as<journal::Session>().session] = user.value_or(oms::kNobody);
+    } else if (record->type == RecordType::FixReport || record->type == RecordType::FixNotice) {
+      index_fix_message(*record, at);
     }
   }
   return reader_.offset() >= offset;
+}
+
+void History::index_fix_message(const journal::Record& record, std::uint64_t offset) {
+  const auto envelope = record.as<journal::FixEnvelope>();
+  std::deque<FixEntry>& messages = fix_messages_[envelope.key];
+  if (record.type == RecordType::FixNotice) {
+    const fix::Notice notice = record.as<journal::FixNotice>().notice;
+    if (notice.resets_sequence()) messages.clear();
+    if (!notice.is_resent()) return;
+  }
+  messages.push_back({offset, envelope.seq});
+}
+
+History::FixEntry History::first_to_resend(journal::FixKey session, std::uint32_t from) const {
+  const auto messages = fix_messages_.find(session);
+  if (messages == fix_messages_.end()) return {};
+  const auto found = std::ranges::lower_bound(messages->second, from, {}, &FixEntry::seq);
+  return found == messages->second.end() ? FixEntry{} : *found;
+}
+
+journal::Record History::read(std::uint64_t offset, std::span<char, journal::kMaxRecordBytes> space) const {
+  const auto record = reader_.record_at(offset, space);
+  if (!record) throw std::runtime_error(kChanged);
+  return *record;
 }
 
 oms::UserIndex History::user_of(SessionId session) const {
@@ -47,9 +73,8 @@ std::uint64_t History::offset_before(ReportNumber number) const {
 
 std::pair<journal::Request, std::string> History::read_request(Serial serial) const {
   std::array<char, journal::kMaxRecordBytes> space;
-  const auto record = reader_.record_at((*this)[serial].offset, space);
-  if (!record) throw std::runtime_error(kChanged);
-  return {record->as<journal::Request>(), std::string(record->text)};
+  const journal::Record record = read((*this)[serial].offset, space);
+  return {record.as<journal::Request>(), std::string(record.text)};
 }
 
 Page Replay::next(std::uint64_t to) {

@@ -20,6 +20,12 @@ class History {
     AccountId account{};
   };
 
+  // A FIX message that is sent again when it is asked for.
+  struct FixEntry {
+    std::uint64_t offset = 0;
+    std::uint32_t seq = UINT32_MAX;
+  };
+
   History(const journal::LogFile& file, const oms::Directory& directory, Host& host)
       : ring_path_(file.ring_path()), directory_(directory), host_(host), reader_(file.path()) {}
 
@@ -33,9 +39,14 @@ class History {
   // Where to start reading so as to miss nothing that came after this report.
   std::uint64_t offset_before(ReportNumber number) const;
   std::pair<journal::Request, std::string> read_request(Serial serial) const;
+  // The first from this MsgSeqNum on, since the session's latest reset.
+  FixEntry first_to_resend(journal::FixKey session, std::uint32_t from) const;
+  journal::Record read(std::uint64_t offset, std::span<char, journal::kMaxRecordBytes> space) const;
 
  private:
   static constexpr std::uint32_t kReportsPerMark = 1024;
+
+  void index_fix_message(const journal::Record& record, std::uint64_t offset);
 
   std::filesystem::path ring_path_;
   const oms::Directory& directory_;
@@ -45,6 +56,7 @@ class History {
   std::deque<Entry> requests_;
   std::vector<std::uint64_t> marks_{sizeof(journal::FileHeader)};
   std::unordered_map<SessionId, oms::UserIndex> users_;
+  std::unordered_map<journal::FixKey, std::deque<FixEntry>> fix_messages_;
 };
 
 // The reports that one session missed.

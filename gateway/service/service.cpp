@@ -50,6 +50,8 @@ std::shared_ptr<Replay> Service::replay(const Listener& listener, ReportNumber a
   return std::make_shared<Replay>(context_->history, listener, after);
 }
 
+History& Service::history() { return context_->history; }
+
 std::shared_ptr<Answer> Service::answer(CommandCall call) {
   const std::uint32_t id = call.id;
   return std::make_shared<Answer>(id,

@@ -30,6 +30,8 @@ class Service {
   // Their pages are to be asked for through run().
   std::shared_ptr<Replay> replay(const Listener& listener, ReportNumber after);
   std::shared_ptr<Answer> answer(CommandCall call);
+  // Only for work that run() runs.
+  History& history();
 
   void tell(const out::Notice& notice);
   void log(Severity severity, std::string text);

@@ -88,6 +88,7 @@ std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t t
                                            DayState& state, Host& host, OperatorLog& log) {
   const fs::path path = find_or_create_log(config, trading_day);
   log.write_also_to(path.parent_path() / "gateway.log");
+  state.trading_day = journal::Reader(path).header().trading_day;
   Recovery recovery(config, state);
   auto file = std::make_unique<journal::LogFile>(path, config.journal.ring_dir,
                                                  [&](const journal::Record& record) { recovery.apply(record); });

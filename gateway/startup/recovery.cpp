@@ -7,6 +7,14 @@ namespace ordergate::gateway {
 using journal::Disposition;
 using journal::RecordType;
 
+namespace {
+
+std::runtime_error too_small(const Config& config) {
+  return std::runtime_error(fmt::format("capacity.orders is {}, but today's log needs more", config.order_capacity));
+}
+
+}  // namespace
+
 void Recovery::apply(const journal::Record& record) {
   switch (record.type) {
     case RecordType::Start:
@@ -32,14 +40,25 @@ void Recovery::apply(const journal::Record& record) {
     case RecordType::Unlogged:
       return state_.apply(record.as<journal::Unlogged>());
     default:
-      return;
+      if (state_.fix) on_fix(record);
   }
+}
+
+void Recovery::on_fix(const journal::Record& record) {
+  if (record.type == RecordType::FixReport) state_.fix->apply(record.as<journal::FixEnvelope>());
+  if (record.type == RecordType::FixNotice) state_.fix->apply(record.as<journal::FixNotice>());
+  if (record.type != RecordType::FixRequest) return;
+  const auto request = record.as<journal::FixRequest>();
+  if ((request.flags & journal::FixRequest::kUsesUpId) != 0 && state_.fix->names().full()) throw too_small(config_);
+  const std::size_t tab = record.text.find('\t');
+  state_.apply(request, fix::Id::from(record.text.substr(0, tab)).value_or(fix::Id{}), record.text.substr(tab + 1));
 }
 
 void Recovery::on(const journal::Start& start) {
   state_.epoch = start.epoch;
   if ((start.flags & journal::Start::kAfterLoss) == 0) return;
   state_.numbers.skip_lease();
+  if (state_.fix) state_.fix->after_loss(start.wall);
   if (state_.book.unanswered() != 0) take_queued_as_sent();
 }
 
@@ -70,9 +89,7 @@ void Recovery::on(const journal::Request& request, std::string_view symbol) {
     return;
   }
   const bool is_new = request.kind == RequestKind::New;
-  if (is_new ? state_.book.orders().full() : state_.book.changes().full()) {
-    throw std::runtime_error(fmt::format("capacity.orders is {}, but today's log needs more", config_.order_capacity));
-  }
+  if (is_new ? state_.book.orders().full() : state_.book.changes().full()) throw too_small(config_);
   if (!is_new) {
     state_.apply(request, order_named(request.order_number));
     return;
@@ -93,7 +110,7 @@ void Recovery::on(const journal::Event& event) {
   if (event.line_seq != 0) state_.last_seq.at(event.line) = std::max(state_.last_seq.at(event.line), event.line_seq);
   if (event.outcome.order == Serial{}) return;
   oms::Order& order = order_named(event.outcome.order_number);
-  state_.book.apply(order, change_of(order, event.outcome.request), event.outcome);
+  state_.apply(order, change_of(order, event.outcome.request), event.outcome);
 }
 
 void Recovery::on(const journal::Dispatch& dispatch) {

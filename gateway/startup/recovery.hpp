@@ -30,6 +30,7 @@ class Recovery {
   void on(const journal::Line& line);
   void on(const journal::Control& control, std::string_view text);
   void on(const journal::Position& position, std::string_view symbol);
+  void on_fix(const journal::Record& record);
   void take_queued_as_sent();
   oms::Order& order_named(OrderNumber number);
   oms::Change* change_of(const oms::Order& order, Serial serial);

@@ -97,6 +97,7 @@ class Server {
   Descriptor lock_ = journal::lock_log_dir(config_.log_dir);
   Descriptor listener_ = listen_on(config_.listen);
   Descriptor shm_listener_ = config_.shm_name.empty() ? Descriptor() : listen_on_shm(config_.shm_name);
+  Descriptor fix_listener_ = config_.fix.listen ? listen_on(*config_.fix.listen) : Descriptor();
   Host host_;
   std::optional<OperatorLog> log_;
   Worker core_{"oms-core", layout_.core};
@@ -155,9 +156,11 @@ bool Server::run_a_day() {
   const auto gateway = std::make_unique<Gateway>(
       config_, Gateway::Setup{day.yyyymmdd, conditions(), Descriptor(::dup(listener_.get())), on_trading}, host_,
       *log_);
-  if (shm_listener_) gateway->receiver().listen_for_shared_memory(Descriptor(::dup(shm_listener_.get())));
+  if (shm_listener_) gateway->receiver().listen(Descriptor(::dup(shm_listener_.get())), Dialect::SharedMemory);
+  if (fix_listener_) gateway->receiver().listen(Descriptor(::dup(fix_listener_.get())), Dialect::Fix);
   describe_threads();
   log_->write(Severity::Info, "listening on " + address + (shm_listener_ ? " and shm:" + config_.shm_name : ""));
+  if (fix_listener_) log_->write(Severity::Info, "FIX on " + to_string(local_address(fix_listener_)));
   if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
   const Exporter::Showing showing(*exporter_, *gateway);
   ::sd_notify(0, "STATUS=waiting for a line to log on");
@@ -168,12 +171,14 @@ bool Server::run_a_day() {
   log_->write(Severity::Info, rolled ? "the trading day has ended" : "stopping");
   if (!rolled) ::sd_notify(0, "STOPPING=1");
   Channels& channels = gateway->channels();
-  channels.receive.call([&] { gateway->receiver().clients().stop_taking_requests(); }, host_);
+  channels.receive.call([&] { gateway->receiver().stop_taking_requests(); }, host_);
   come_to_rest(*gateway, kPatienceAtStop);
   if (rolled) {
     channels.core.call([&] { gateway->core().end_day(); }, host_);
     come_to_rest(*gateway, kPatienceAtRoll);
   }
+  channels.core.call([&] { gateway->core().log_out_fix_sessions(rolled ? fix::Why::DayEnded : fix::Why::Stopping); },
+                     host_);
   stop_threads(*gateway);
   gateway->receiver().shut_down(rolled ? "a new trading day begins" : "the gateway is stopping");
   if (!gateway->recorder().finish(host_.now()))
