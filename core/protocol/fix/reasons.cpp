@@ -33,7 +33,7 @@ constexpr auto kReasons = std::to_array<Reason>({
     {Why::UnsupportedType, 3, "Unsupported message type; the gateway takes D, F, G, H and q"},
     {Why::ConditionalTagMissing, 5, "Conditionally required field missing: %l"},
     {Why::MayHaveBeenSent, 0,
-     "Not sent again: a power cut may have lost the record of this order, so it may be at the exchange. Reconcile"},
+     "Not sent again: it is from before a power cut or the roll, and may have been carried out. Reconcile"},
     {Why::Version, kOther, "Incorrect BeginString; the gateway speaks FIX.4.4"},
     {Why::SequenceTooLow, kOther, "MsgSeqNum too low, expecting %l but received %a"},
     {Why::Silent, kOther, "No answer to a TestRequest"},
