@@ -8,3 +8,7 @@ target_link_libraries(quickfix-relay PRIVATE ordergate_journal ordergate_tmp ord
 add_executable(oms-bench main.cpp block.cpp compare.cpp fix.cpp latency.cpp scale.cpp scraping.cpp)
 target_link_libraries(oms-bench PRIVATE ordergate_test_rig ordergate_journal fmt::fmt)
 add_dependencies(oms-bench floor-relay quickfix-relay)
+
+add_executable(fix_decode_bench fix_decode_bench.cpp)
+set_target_properties(fix_decode_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_link_libraries(fix_decode_bench PRIVATE ordergate_fix ordergate_quickfix benchmark::benchmark)
