@@ -33,12 +33,16 @@ Exporter::Exporter(const Config& config, std::string version)
     : source_(std::make_shared<Source>(config, std::move(version))) {
   if (!config.metrics_listen) return;
   try {
-    // The library neither resolves a name nor says why it can't listen, so the address is tried here first.
+    // The library never says why it can't listen, so the address is tried here first.
     address_ = local_address(listen_on(*config.metrics_listen));
-    listener_ = std::make_unique<Listener>(*address_);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string("metrics.listen: ") + error.what());
   }
+  if (address_->host.find(':') != std::string::npos) {  // Debian builds the library's HTTP server without it
+    throw std::runtime_error("metrics.listen: cannot listen on " + to_string(*address_) +
+                             ", which is IPv6; give an IPv4 address, such as 127.0.0.1");
+  }
+  listener_ = std::make_unique<Listener>(*address_);
   listener_->exposer.RegisterCollectable(source_);
 }
 

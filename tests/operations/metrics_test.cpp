@@ -275,6 +275,12 @@ TEST_F(Metrics, PortInUse_IsOneLine) {
             "oms-gateway: metrics.listen: cannot listen on " + metrics.address() + ": Address already in use\n");
 }
 
+TEST_F(Metrics, IPv6Address_IsRefusedByName) {
+  const Finished gateway = run(rig.gateway_launch({"metrics={listen: '[::1]:0'}"}));
+  EXPECT_EQ(gateway.status, 1);
+  EXPECT_THAT(gateway.errors, testing::StartsWith("oms-gateway: metrics.listen: cannot listen on [::1]:"));
+}
+
 TEST_F(Metrics, SilentAndGarblingScrapers_HarmNothing) {
   start();
   std::vector<Descriptor> pests;
