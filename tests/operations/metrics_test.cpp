@@ -252,7 +252,7 @@ TEST_F(Metrics, SpinningCoreThatStoodStill_CountsTheTime) {
 }
 
 TEST_F(Metrics, AtTheRoll_TheListenerGoesOn_AndCountsBeginAgain) {
-  const auto roll = std::chrono::floor<std::chrono::seconds>(wall_now()).time_since_epoch().count() % 86400 + 8;
+  const auto roll = std::chrono::floor<std::chrono::seconds>(wall_now()).time_since_epoch().count() % 86400 + 12;
   const std::string day = "trading_day={zone: UTC, roll: '" + std::to_string(roll / 3600 % 24) + ":" +
                           std::to_string(roll / 60 % 60) + ":" + std::to_string(roll % 60) + "'}";
   start({day}, {day});
