@@ -22,7 +22,8 @@ void scraping(unsigned rounds) {
       return [&, seed](const std::string& address) {
         auto orders = std::async(std::launch::async, paced(2000, 1ms, seed), address);
         for (auto due = std::chrono::steady_clock::now(); scrape(); ++scrapes) {
-          if (orders.wait_until(due += 100ms) == std::future_status::ready) break;
+          due += 100ms;
+          if (orders.wait_until(due) == std::future_status::ready) break;
         }
         return orders.get();
       };
