@@ -128,7 +128,7 @@ class Message::Splitter {
       }
       previous_ = tag;
     }
-    if (message_.has(Tag::NoPartyIds) && to_number(message_[Tag::NoPartyIds]) != parties_) {
+    if (type_bit_ != 0 && message_.has(Tag::NoPartyIds) && to_number(message_[Tag::NoPartyIds]) != parties_) {
       blame(Why::GroupCount, raw(Tag::NoPartyIds));
     }
   }
@@ -147,7 +147,8 @@ class Message::Splitter {
   std::string_view read_value(unsigned tag) noexcept {
     const char* const begin = at_;
     if (const std::ptrdiff_t size = std::exchange(data_bytes_, 0); size != 0 && is_data_after(previous_, tag)) {
-      size < end_ - at_&& at_[size] == kSoh ? static_cast<void>(at_ += size) : blame(Why::BadValue, previous_);
+      const bool fits = size < end_ - at_ && at_[size] == kSoh;
+      fits ? static_cast<void>(at_ += size) : blame(Why::BadValue, previous_);
     }
     while (*at_ != kSoh) ++at_;
     return {begin, at_++};

@@ -155,6 +155,7 @@ void Session::on_early(const Incoming& incoming) noexcept {
   if (type == MsgType::ResendRequest) {
     const Fault fault = check(incoming);
     reject(incoming, fault ? fault : on_resend_request(incoming.message));
+    gap_end_ = 0;  // the resend puts a gap fill in the place of our own request, which the client may not have seen
   }
   const std::uint32_t seq = incoming.seq.value_or(0);
   if (seq > last_early_ && early_.room() >= sizeof seq + incoming.frame.size()) {
@@ -256,7 +257,7 @@ void Session::reject(const Incoming& incoming, Fault fault) noexcept {
                     .tag = raw(fault.tag),
                     .type = of_business ? MsgType::BusinessMessageReject : MsgType::Reject,
                     .why = fault.why,
-                    .ref_type = FixedText<2>::from(message[Tag::MsgType].substr(0, 2)).value_or(FixedText<2>{}),
+                    .ref_type = FixedText<2>::from(message[Tag::MsgType]).value_or(FixedText<2>{}),
                     .id = of_business ? Id::from(message[Tag::ClOrdId]).value_or(Id{}) : Id{}});
 }
 
