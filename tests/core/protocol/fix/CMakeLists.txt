@@ -1,0 +1,1 @@
+ordergate_tests(fix_tests LIBRARIES ordergate_fix)
