@@ -95,7 +95,7 @@ class ClassicTable {
 
   // The layout has no way to mark another clock, so such a T0 is left blank.
   Time time(const Row& row, Mark mark) const {
-    return mark == Mark::T0 && trace_.origin_of(row).other_clock ? std::nullopt : trace_.time(row, mark);
+    return mark == Mark::T0 && trace_.origin_of(row).clock != Clock::Gateways ? std::nullopt : trace_.time(row, mark);
   }
 
   // Since the last request of the same boot that has this stamp.

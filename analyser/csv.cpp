@@ -47,9 +47,10 @@ void print_csv_rows(std::ostream& out, const Selection& selection) {
   std::vector<std::array<std::string, 4>> shared_cells;
   shared_cells.reserve(trace.origins.size());
   for (const Origin& origin : trace.origins) {
-    shared_cells.push_back({cell(origin.group), cell(origin.form), cell(origin.user),
-                            fmt::format(",{:d},{},{},{}\n", origin.other_clock, origin.boot + 1,
-                                        trace.boot_offsets[origin.boot], cell(trace.path))});
+    shared_cells.push_back(
+        {cell(origin.group), cell(origin.form), cell(origin.user),
+         fmt::format(",{:d},{:d},{},{},{}\n", origin.clock == Clock::Other, origin.clock == Clock::Coarse,
+                     origin.boot + 1, trace.boot_offsets[origin.boot], cell(trace.path))});
   }
   std::string line;
   const auto append = [&](std::initializer_list<std::string_view> cells) {

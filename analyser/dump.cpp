@@ -12,6 +12,7 @@
 #include "analyser/figures/units.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
+#include "core/journal/fix_records.hpp"
 
 namespace ordergate::analyser {
 namespace {
@@ -36,6 +37,8 @@ class OrderTracker {
       const oms::Outcome outcome = record.as<Event>().outcome;
       return learn(outcome.order_number, outcome.request, outcome.order);
     }
+    if (record.type == RecordType::FixRequest) return record.as<FixRequest>().order_number == number_;
+    if (record.type == RecordType::FixReport) return record.as<FixReport>().report.order_number == number_;
     return record.type == RecordType::Sent &&
            std::ranges::any_of(serials_in(record.text), [&](Serial serial) { return serials_.contains(serial); });
   }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "analyser/csv.hpp"
+#include "core/journal/fix_records.hpp"
+#include "core/protocol/fix/reasons.hpp"
 
 namespace ordergate::analyser {
 namespace {
@@ -78,7 +80,7 @@ Entry describe(const Request& request, std::string_view symbol) {
   add_line(entry, request.line);
   entry.stamp("planned", request.planned).stamp("t0", request.t0).stamp("t1", request.t1);
   entry.stamp("dequeued", request.dequeued).number("ahead", request.ahead);
-  entry.text("flags", flag_names({"woke-core", "throttled", "own-number"}, request.flags));
+  entry.text("flags", flag_names({"woke-core", "throttled", "own-number", "coarse-t0"}, request.flags));
   return entry;
 }
 
@@ -169,6 +171,38 @@ Entry describe(const Usage& usage, std::string_view) {
   return entry.number("page_faults", usage.page_faults).stamp("from", usage.from).stamp("to", usage.to);
 }
 
+Entry describe(const FixRequest& request, std::string_view text) {
+  const auto [id, symbol] = cut(text, '\t');
+  Entry entry{"fix-request"};
+  entry.number("fix_session", raw(request.key)).text("msg_type", letter(request.type)).text("clordid", id);
+  entry.text("ordno", request.order_number.view()).text("symbol", symbol).text("side", letter(request.side));
+  entry.number("next_in", request.next_in);
+  return entry.text("flags", flag_names({"uses-up-id", "is-request", "cancels-all"}, request.flags));
+}
+
+Entry describe(const FixReport& record, std::string_view) {
+  const fix::Report& report = record.report;
+  Entry entry{"fix-report"};
+  entry.number("fix_session", raw(record.envelope.key)).number("seq", record.envelope.seq);
+  entry.text("msg_type", letter(report.type)).text("clordid", report.cl_ord_id.view());
+  entry.text("other_id", report.other_id.view()).text("ordno", report.order_number.view());
+  entry.text("exec_id", fmt::format("{:x}", report.exec_id)).text("exec_type", letter(report.exec_type));
+  entry.text("ord_status", letter(report.ord_status)).number("order_qty", report.order_qty.lots);
+  entry.number("cum_qty", report.cum_qty.lots).number("leaves_qty", report.leaves_qty.lots);
+  if (report.last_qty) entry.number("last_qty", report.last_qty.lots).text("last_px", to_string(report.last_px));
+  return entry.text("avg_px", to_string(report.avg_px)).text("reject", name_of(report.reject));
+}
+
+Entry describe(const FixNotice& record, std::string_view comp_id) {
+  const fix::Notice& notice = record.notice;
+  Entry entry{"fix-notice"};
+  entry.number("fix_session", raw(record.envelope.key)).text("comp_id", comp_id).nonzero("seq", record.envelope.seq);
+  entry.text("msg_type", letter(notice.type)).nonzero("first", notice.first).nonzero("second", notice.second);
+  entry.nonzero("tag", notice.tag).text("id", notice.id.view());
+  Sentence space;
+  return entry.text("reason", fix::explain(notice, space)).number("next_in", record.next_in);
+}
+
 template <class Kind, class... Others>
 Entry describe_as(const Record& record) {
   if (record.type == Kind::kType) return describe(record.as<Kind>(), record.text);
@@ -198,7 +232,7 @@ Entry& Entry::text(std::string_view key, std::string_view value) {
 
 Entry entry_of(const Record& record) {
   return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, Position, Lease,
-                     Unlogged, Stall, Usage>(record);
+                     Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice>(record);
 }
 
 std::vector<Serial> serials_in(std::string_view text) {

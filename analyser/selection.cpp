@@ -81,7 +81,7 @@ Selection select(const std::string& log, const Filter& filter) {
   if (selection.groups.empty()) {
     trace.notes.emplace_back(trace.rows.empty() ? "it holds no requests" : "no request passes the filters");
   }
-  if (std::ranges::any_of(trace.origins, &Origin::other_clock)) {
+  if (std::ranges::count(trace.origins, Clock::Other, &Origin::clock) != 0) {
     trace.notes.emplace_back("a client had another clock than the gateway; spans between the two are kept apart");
   }
   for (const std::string& note : trace.notes) fmt::print(stderr, "note: {}: {}\n", trace.path, note);
@@ -100,8 +100,10 @@ Counts counts_of(const Trace& trace, std::span<const RowIndex> rows) {
     counts.abandoned += row.disposition == Disposition::Abandoned;
     counts.exchange_rejected += row.reject == RejectCode::Exchange;
     counts.planned += trace.time(row, Mark::Planned).has_value();
-    counts.other_clock += origin.other_clock;
-    const std::int64_t begin = origin.other_clock ? row.arrived : trace.time(row, Mark::T0).value_or(row.arrived);
+    counts.other_clock += origin.clock == Clock::Other;
+    counts.coarse_t0 += origin.clock == Clock::Coarse;
+    const std::int64_t begin =
+        origin.clock != Clock::Gateways ? row.arrived : trace.time(row, Mark::T0).value_or(row.arrived);
     const std::int64_t end = trace.time(row, Mark::T3).value_or(trace.time(row, Mark::T2).value_or(row.arrived));
     std::int64_t& latest = extents.try_emplace(origin.boot, begin, end).first->second.second;
     latest = std::max(latest, end);

@@ -45,6 +45,7 @@ struct Counts {
   std::size_t exchange_rejected = 0;
   std::size_t planned = 0;
   std::size_t other_clock = 0;
+  std::size_t coarse_t0 = 0;
   std::optional<double> per_second;  // from the first request's earliest stamp to the latest stamp of all
 };
 

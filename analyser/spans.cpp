@@ -13,12 +13,12 @@ Span span_named(std::string_view name) {
   throw std::runtime_error("there is no span '" + escaped(name) + "'; use one of " + names);
 }
 
-figures::Samples samples_of(const Trace& trace, std::span<const RowIndex> rows, const Span& span, Clocks clocks) {
+figures::Samples samples_of(const Trace& trace, std::span<const RowIndex> rows, const Span& span, Clock clock) {
   figures::Samples samples;
   samples.reserve(rows.size());
   for (const RowIndex index : rows) {
     const Row& row = trace.rows[index];
-    if (crosses_clocks(trace.origin_of(row), span) != (clocks == Clocks::Two)) continue;
+    if (clock_of(trace.origin_of(row), span) != clock) continue;
     if (const auto length = length_of(trace, row, span)) samples.push_back(*length);
   }
   return samples;

@@ -36,9 +36,11 @@ inline constexpr std::array kStages{kLate, kInbound, kRing, kCore, kSend, kExcha
 // In any letter case. Throws, listing the names.
 Span span_named(std::string_view name);
 
-inline bool crosses_clocks(const Origin& origin, const Span& span) {
-  return origin.other_clock && span.from < Mark::T1 && span.to >= Mark::T1;
+// The clock that a span begins on, if it ends on the gateway's; a span on one clock counts as the gateway's.
+inline Clock clock_of(const Origin& origin, const Span& span) {
+  return span.from < Mark::T1 && span.to >= Mark::T1 ? origin.clock : Clock::Gateways;
 }
+inline bool crosses_clocks(const Origin& origin, const Span& span) { return clock_of(origin, span) != Clock::Gateways; }
 
 // Nothing if a stamp is missing.
 inline std::optional<std::int64_t> length_of(const Trace& trace, const Row& row, const Span& span) {
@@ -47,10 +49,8 @@ inline std::optional<std::int64_t> length_of(const Trace& trace, const Row& row,
   return from && to ? std::optional(*to - *from) : std::nullopt;
 }
 
-enum class Clocks : std::uint8_t { One, Two };
-
-// The lengths of a span over the rows in which both of its stamps come from that many clocks.
+// The lengths of a span over the rows in which it has that clock.
 figures::Samples samples_of(const Trace& trace, std::span<const RowIndex> rows, const Span& span,
-                            Clocks clocks = Clocks::One);
+                            Clock clock = Clock::Gateways);
 
 }  // namespace ordergate::analyser

@@ -18,15 +18,17 @@ std::vector<SpanSummary> spans_of(const Trace& trace, const Group& group, const 
   for (const Span& span : spans) {
     const std::size_t expected = span.from == Mark::Planned ? counts.planned : counts.requests;
     if (expected == 0) continue;
-    const auto measure = [&](Clocks clocks) {
-      Samples samples = samples_of(trace, group.rows, span, clocks);
+    const auto measure = [&](Clock clock) {
+      Samples samples = samples_of(trace, group.rows, span, clock);
       return distribution_of(samples);
     };
-    const Distribution one = measure(Clocks::One);
-    const Distribution two = counts.other_clock > 0 ? measure(Clocks::Two) : Distribution{};
-    const std::size_t missing = expected - one.count - two.count;
-    if (one.count > 0 || two.count == 0 || missing > 0) result.push_back({span, Clocks::One, one, missing});
-    if (two.count > 0) result.push_back({span, Clocks::Two, two});
+    const Distribution own = measure(Clock::Gateways);
+    const Distribution other = counts.other_clock > 0 ? measure(Clock::Other) : Distribution{};
+    const Distribution coarse = counts.coarse_t0 > 0 ? measure(Clock::Coarse) : Distribution{};
+    const std::size_t missing = expected - own.count - other.count - coarse.count;
+    if (own.count > 0 || missing > 0) result.push_back({span, Clock::Gateways, own, missing});
+    if (other.count > 0) result.push_back({span, Clock::Other, other});
+    if (coarse.count > 0) result.push_back({span, Clock::Coarse, coarse});
   }
   return result;
 }
@@ -34,7 +36,8 @@ std::vector<SpanSummary> spans_of(const Trace& trace, const Group& group, const 
 std::string remarks_on(const SpanSummary& line) {
   std::string text;
   const auto add = [&](const std::string& remark) { text += (text.empty() ? "" : ", ") + remark; };
-  if (line.clocks == Clocks::Two) add("other clock: offset unknown");
+  if (line.clock == Clock::Other) add("other clock: offset unknown");
+  if (line.clock == Clock::Coarse) add("coarse: T0 is FIX's SendingTime");
   if (line.missing > 0) add(with_commas(line.missing) + " missing");
   if (line.distribution.negative > 0) add(with_commas(line.distribution.negative) + " negative");
   return text;
@@ -43,7 +46,7 @@ std::string remarks_on(const SpanSummary& line) {
 Cells cells_of(const SpanSummary& line, bool with_moments) {
   const Distribution& d = line.distribution;
   const bool is_part = !line.span.name.starts_with('T');
-  Cells cells{fmt::format("{}{}{}", is_part ? "  " : "", line.span.name, line.clocks == Clocks::Two ? "*" : "")};
+  Cells cells{fmt::format("{}{}{}", is_part ? "  " : "", line.span.name, std::array{"", "*", "~"}.at(raw(line.clock)))};
   if (with_moments) {
     cells.push_back(std::to_string(d.count));
     cells = cells + (d.count > 0 ? Cells{micros(d.min), micros(d.mean), micros(d.deviation)} : Cells(3, "-"));

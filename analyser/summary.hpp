@@ -11,7 +11,7 @@ namespace ordergate::analyser {
 
 struct SpanSummary {
   Span span;
-  Clocks clocks;
+  Clock clock;
   figures::Distribution distribution;
   std::size_t missing = 0;  // requests that lack one of its stamps
 };

@@ -43,7 +43,8 @@ Json json_of(const GroupSummary& group) {
             {"per_second", counts.per_second ? Json(*counts.per_second) : Json()},
             {"spans", Json::object()}};
   for (const SpanSummary& line : group.spans) {
-    json[line.clocks == Clocks::One ? "spans" : "other_clock_spans"][std::string(line.span.name)] = json_of(line);
+    const char* kind = std::array{"spans", "other_clock_spans", "coarse_spans"}.at(raw(line.clock));
+    json[kind][std::string(line.span.name)] = json_of(line);
   }
   return json;
 }

@@ -17,13 +17,16 @@ inline constexpr std::array<std::string_view, 7> kMarkNames{"planned", "T0", "T1
 using RowIndex = std::uint32_t;
 inline constexpr RowIndex kNoRow = UINT32_MAX;
 
+// Where a request's planned time and T0 are from. Coarse is FIX's SendingTime: a wall clock, often in whole ms.
+enum class Clock : std::uint8_t { Gateways, Other, Coarse };
+
 // What many requests have in common. The names are printable ASCII.
 struct Origin {
   std::string form;
   std::string group;
   std::string user;
   std::size_t boot = 0;
-  bool other_clock = false;  // planned and T0 are from a clock that is not the gateway's
+  Clock clock = Clock::Gateways;
 
   friend auto operator<=>(const Origin&, const Origin&) = default;
 };

@@ -45,7 +45,7 @@ std::optional<Period> period_in(const Trace& trace, const Row& row, const Span& 
   Mark from = span.from;
   Mark to = span.to;
   if (span.name == kEndToEnd.name) {
-    if (trace.origin_of(row).other_clock) from = Mark::T1;
+    if (trace.origin_of(row).clock != Clock::Gateways) from = Mark::T1;
     while (from < to && !trace.time(row, from)) from = Mark(raw(from) + 1);
     while (from < to && !trace.time(row, to)) to = Mark(raw(to) - 1);
   } else if (crosses_clocks(trace.origin_of(row), span)) {

@@ -88,7 +88,7 @@ class LogReader {
   void request(std::uint32_t number, const Record& record) {
     const auto t1 = parse_time(record["CrTime"]);
     const auto t0_us = parse_integer<std::int64_t>(record["UsrDef"]);
-    Row& row = builder_.add(record.cells[1], group_in(record["ClOrdId"]), record["UserId"], false, offset_);
+    Row& row = builder_.add(record.cells[1], group_in(record["ClOrdId"]), record["UserId"], Clock::Gateways, offset_);
     row.serial = Serial{number};
     row.arrived = t1.value_or(0);
     if (t1) trace_.set_time(row, Mark::T1, *t1);

@@ -31,7 +31,7 @@ class JournalReader {
  private:
   struct Client {
     std::string user;
-    bool other_clock = false;
+    Clock clock = Clock::Gateways;
   };
 
   void take(const Record& record) {
@@ -83,14 +83,14 @@ class JournalReader {
 
   void session(const Session& session, std::string_view text) {
     clients_[session.session] = {std::string(text.substr(0, text.find('\t'))),
-                                 (session.flags & Session::kOtherClock) != 0};
+                                 (session.flags & Session::kOtherClock) != 0 ? Clock::Other : Clock::Gateways};
   }
 
   void request(const Request& request) {
     const Client& client = clients_[request.session];
-    Row& row =
-        builder_.add(request.kind == RequestKind::New ? "TwfNew" : "TwfChg",
-                     group_in(request.tags.client_order_id.view()), client.user, client.other_clock, reader_.offset());
+    Row& row = builder_.add(request.kind == RequestKind::New ? "TwfNew" : "TwfChg",
+                            group_in(request.tags.client_order_id.view()), client.user,
+                            (request.flags & Request::kCoarseT0) != 0 ? Clock::Coarse : client.clock, reader_.offset());
     const Stamp arrived = is_taken(request.t1) ? request.t1 : request.dequeued;
     row.arrived = time_of(is_taken(arrived) ? arrived : Stamp{});
     set(row, Mark::Planned, request.planned);

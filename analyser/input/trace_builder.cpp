@@ -15,18 +15,18 @@ TraceBuilder::~TraceBuilder() {
   if (shown_) std::fputs("\r\x1b[K", stderr);
 }
 
-Row& TraceBuilder::add(std::string_view form, std::string_view group, std::string_view user, bool other_clock,
+Row& TraceBuilder::add(std::string_view form, std::string_view group, std::string_view user, Clock clock,
                        std::uint64_t offset) {
   const std::size_t boot = trace_.boot_offsets.size() - 1;
   const auto is_same = [&](const Origin& origin) {
     return origin.group == group && origin.form == form && origin.user == user && origin.boot == boot &&
-           origin.other_clock == other_clock;
+           origin.clock == clock;
   };
   if (latest_ == known_.end() || !is_same(latest_->first)) {
     const auto [place, is_new] =
-        known_.try_emplace({std::string(form), std::string(group), std::string(user), boot, other_clock},
+        known_.try_emplace({std::string(form), std::string(group), std::string(user), boot, clock},
                            static_cast<std::uint32_t>(known_.size()));
-    if (is_new) trace_.origins.push_back({escaped(form), escaped(group), escaped(user), boot, other_clock});
+    if (is_new) trace_.origins.push_back({escaped(form), escaped(group), escaped(user), boot, clock});
     latest_ = place;
   }
   constexpr std::size_t kRowsBetweenUpdates = 1U << 17U;

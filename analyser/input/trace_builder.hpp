@@ -27,8 +27,7 @@ class TraceBuilder {
   TraceBuilder& operator=(const TraceBuilder&) = delete;
 
   // A new row of the latest boot. `offset` is the reader's place in the file.
-  Row& add(std::string_view form, std::string_view group, std::string_view user, bool other_clock,
-           std::uint64_t offset);
+  Row& add(std::string_view form, std::string_view group, std::string_view user, Clock clock, std::uint64_t offset);
 
  private:
   void show_progress(std::uint64_t offset);

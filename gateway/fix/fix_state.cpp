@@ -102,7 +102,7 @@ void FixState::apply(std::uint32_t order_index, const oms::Origin& asker, const 
 }
 
 void FixState::after_loss(WallTime start) noexcept {
-  sure_from_ = start;
+  doubt_before(start);
   for (FixSession& session : sessions_) session.next_out += kSkippedAfterLoss;
 }
 

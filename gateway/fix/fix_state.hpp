@@ -65,7 +65,8 @@ class FixState {
   void apply(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept;
   // The run before may have sent and taken messages that the log has lost.
   void after_loss(WallTime start) noexcept;
-  // An order that was first sent before this may have been carried out without a trace.
+  // An order that was first sent before this may have been carried out without a trace in today's log.
+  void doubt_before(WallTime time) noexcept { sure_from_ = std::max(sure_from_, time); }
   WallTime sure_from() const noexcept { return sure_from_; }
 
  private:

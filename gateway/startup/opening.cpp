@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/journal/reader.hpp"
+#include "core/protocol/fix/session.hpp"
 #include "gateway/engine/line_keeper.hpp"
 #include "gateway/service/limit_text.hpp"
 #include "gateway/startup/carry_over.hpp"
@@ -89,6 +90,9 @@ std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t t
   const fs::path path = find_or_create_log(config, trading_day);
   log.write_also_to(path.parent_path() / "gateway.log");
   state.trading_day = journal::Reader(path).header().trading_day;
+  // What is older than this is refused as stale anyway.
+  const TradingDay just_now = config.calendar.day_at(host.wall() - fix::kTimeTolerance);
+  if (state.fix && just_now.yyyymmdd < state.trading_day) state.fix->doubt_before(just_now.end);
   Recovery recovery(config, state);
   auto file = std::make_unique<journal::LogFile>(path, config.journal.ring_dir,
                                                  [&](const journal::Record& record) { recovery.apply(record); });

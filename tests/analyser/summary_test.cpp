@@ -100,6 +100,16 @@ TEST(Summary, NegativeAndMissingSpans_AreCountedAndShown) {
   EXPECT_EQ(groups_of(day)[0]["spans"]["T1-T0"]["missing"], 1);
 }
 
+TEST(Summary, CoarseT0_IsMarkedAndKeptApart) {
+  Day day;
+  day.add({}).add({.t1 = 1ms, .inbound = 700us, .request_flags = Request::kCoarseT0});
+  const json group = groups_of(day)[0];
+  EXPECT_EQ(group["spans"]["T1-T0"]["max"], 10'000);
+  EXPECT_EQ(group["coarse_spans"]["T1-T0"]["max"], 700'000);
+  EXPECT_EQ(group["spans"]["T2-T1"]["count"], 2);
+  EXPECT_THAT(analyse({day.save()}).output, ContainsRegex("T1-T0~ [^\n]*coarse"));
+}
+
 TEST(Summary, ClientOnAnotherClock_IsKeptApart) {
   Day day;
   day.log.add(Session{.session = SessionId{2}, .flags = Session::kOtherClock}, "far\t10.0.0.1:1");
