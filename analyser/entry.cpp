@@ -108,7 +108,7 @@ Entry describe(const Event& event, std::string_view) {
   entry.nonzero("removed_qty", outcome.removed_qty.lots).nonzero("exchange_status", outcome.exchange_status);
   if (outcome.reject != RejectCode::None) {
     entry.text("reject", name_of(outcome.reject));
-    entry.text("reason", describe(Reject{outcome.reject, event.reject_limit, event.reject_actual}));
+    entry.text("reason", describe(reject_of(event)));
   }
   entry.number("report", raw(event.number));
   add_line(entry, event.line);

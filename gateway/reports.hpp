@@ -22,7 +22,7 @@ inline native::Report report_of(const journal::Event& event, const oms::Origin& 
           .price = outcome.price,
           .fill_price = outcome.fill_price,
           .reject_limit = event.reject_limit,
-          .reject_actual = outcome.reject == RejectCode::Exchange ? outcome.exchange_status : event.reject_actual,
+          .reject_actual = reject_of(event).actual,
           .tags = asker.tags,
           .account = terms.account,
           .ordered = terms.qty,

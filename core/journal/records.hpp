@@ -142,6 +142,11 @@ struct Event {
   std::int64_t reject_actual = 0;
 };
 
+inline Reject reject_of(const Event& event) noexcept {
+  const RejectCode code = event.outcome.reject;
+  return {code, event.reject_limit, code == RejectCode::Exchange ? event.outcome.exchange_status : event.reject_actual};
+}
+
 enum class LineChange : std::uint8_t { Configured = 1, Up = 2, Down = 3, Reset = 4 };
 
 struct Line {

@@ -27,14 +27,11 @@ class Bookkeeper {
   // One step of the core's work, such as taking an input, may begin only if there is room for all that it can
   // produce. The log is rationed as it fills: new orders stop first, then changes, and exchange reports last.
   bool has_output_room() noexcept { return note_shortage(outbound_.has_room(kOutputsPerStep)); }
-  bool logs_new_orders(std::size_t more_bytes = 0) const noexcept {
-    return log_.used() + more_bytes < log_.capacity() / 2;
+  bool logs_below(std::size_t sixteenths, std::size_t more_bytes = 0) const noexcept {
+    return log_.used() + more_bytes < log_.capacity() / 16 * sixteenths;
   }
-  // For FIX, whose refusal of a new order needs a record too.
-  bool logs_refusals() const noexcept { return log_.used() < log_.capacity() / 8 * 5; }
-  bool logs_changes(std::size_t more_bytes = 0) const noexcept {
-    return log_.used() + more_bytes < log_.capacity() / 4 * 3;
-  }
+  bool logs_new_orders(std::size_t more_bytes = 0) const noexcept { return logs_below(8, more_bytes); }
+  bool logs_changes(std::size_t more_bytes = 0) const noexcept { return logs_below(12, more_bytes); }
   bool logs_reports() const noexcept { return log_.used() < log_.capacity() - kLastResortBytes; }
   bool can_step() noexcept { return has_output_room() && note_shortage(logs_changes()); }
   // Whether a step has been put off in this turn. Room comes back unannounced, perhaps before the turn is over.

@@ -88,7 +88,7 @@ std::size_t OmsCore::take_inputs() noexcept {
       continue;
     }
     const auto* by_fix = std::get_if<in::FixRequest>(input);
-    if (by_fix != nullptr && by_fix->request.type == fix::MsgType::NewOrderSingle && waits_for_disk()) break;
+    if (by_fix != nullptr && !FixDesk::cancels(by_fix->request) && waits_for_disk()) break;
     std::visit(
         [&]<class Kind>(const Kind& each) {
           if constexpr (std::is_same_v<Kind, in::Change>) {
@@ -113,7 +113,7 @@ std::size_t OmsCore::take_inputs() noexcept {
 // or stays behind, gets them refused.
 bool OmsCore::waits_for_disk() noexcept {
   if (state_.numbers.awaits_lease()) keep_lease();  // it may have been synced while the core slept
-  const bool behind = !books_.logs_new_orders() || state_.numbers.awaits_lease();
+  const bool behind = !books_.logs_new_orders(FixDesk::kRecordBytes) || state_.numbers.awaits_lease();
   if (!behind && disk_wait_since_ == Stamp{}) {
     gave_up_on_disk_ = false;
     return false;

@@ -36,24 +36,34 @@ void FixClient::take_input() {
   moment_ = {context_.host.now(), context_.host.wall()};
   ahead_ = static_cast<std::uint16_t>(context_.feeder.depth());
   held_up_ = false;
-  while (connection_->is_open() && take_one()) {
+  std::size_t garbled_bytes = 0;
+  while (connection_->is_open() && take_one(garbled_bytes)) {
   }
   context_.feeder.publish();
+  if (garbled_bytes != 0) {
+    context_.service.log_repetitive(
+        Severity::Warning,
+        fmt::format("{}: ignored {} garbled bytes: a wrong BodyLength or CheckSum, or a body over {}", name(),
+                    garbled_bytes, fix::kMaxBodyBytes));
+  }
   if (!held_up_ && session_ && !session_->ended()) connection_->read_more();
 }
 
-bool FixClient::take_one() {
+// A full line holds up requests, but not a logon or a resend. `frame` is empty if it is one that has had to wait.
+bool FixClient::can_take(std::string_view frame) const noexcept {
+  return context_.feeder.takes_request() ||
+         (context_.feeder.has_room_for_clients() && !frame.empty() && !fix::is_request(fix::Message(frame).type()));
+}
+
+bool FixClient::take_one(std::size_t& garbled_bytes) {
   if (!session_ || session_->ended()) return false;
   const bool due = session_->has_due();
   const fix::Frame frame = due ? fix::Frame{fix::Frame::Status::Whole} : fix::next_frame(connection_->input());
   if (frame.status == fix::Frame::Status::Incomplete) return false;
   if (frame.status == fix::Frame::Status::Garbled) {
-    context_.service.log_repetitive(
-        Severity::Warning,
-        fmt::format("{}: ignored {} garbled bytes: a wrong BodyLength or CheckSum, or a body over {}", name(),
-                    frame.bytes.size(), fix::kMaxBodyBytes));
+    garbled_bytes += frame.bytes.size();
   } else {
-    held_up_ = !context_.feeder.takes_request();
+    held_up_ = !can_take(frame.bytes);
     if (held_up_) return false;
     due ? session_->take_due(moment_) : session_->take(frame.bytes, moment_);
     if (session_->expected() != told_next_) on_notice({});
@@ -105,7 +115,10 @@ void FixClient::on(const out::FixNotice& output) {
 
 void FixClient::on_tick(Stamp now) {
   if (!session_ || !connection_->is_open()) return;
-  if (held_up_) session_->excuse_silence(now);
+  if (held_up_) {
+    session_->excuse_silence(now);
+    take_input();
+  }
   session_->on_sent(connection_->sent_at());
   session_->on_time(now);
 }

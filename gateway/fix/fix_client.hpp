@@ -34,7 +34,8 @@ class FixClient : fix::Session::Owner {
  private:
   void on_request(const fix::Request& request) override;
   void on_notice(const fix::Notice& notice) override;
-  bool take_one();
+  bool take_one(std::size_t& garbled_bytes);
+  bool can_take(std::string_view frame) const noexcept;
 
   std::unique_ptr<Connection> connection_;
   ReceiveContext context_;

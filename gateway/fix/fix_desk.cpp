@@ -10,8 +10,12 @@ using fix::Tag;
 using Record = journal::FixRequest;
 
 constexpr std::uint8_t kOfRequest = Record::kUsesUpId | Record::kIsRequest;
-// Its own record comes first, and must not take the room that the request then asks for.
-constexpr std::size_t kRequestBytes = 256;
+
+// Sixteenths of the journal ring, between the limits for new orders and for cancels: here even a refusal needs a
+// record. What ended a connection at the first is taken when it is sent again, so that the cancels behind it get their
+// turn.
+constexpr std::size_t kRoomForRefusals = 10;
+constexpr std::size_t kRoomForSessions = 11;
 
 // Its beginning, by which the analyser groups requests.
 Tags tags_of(const fix::Id& id) noexcept {
@@ -36,7 +40,7 @@ FixDesk::FixDesk(DayState& state, Bookkeeper& books, Pulse& pulse, RequestDesk& 
 }
 
 void FixDesk::on(const in::FixLogon& input) noexcept {
-  if (!books_.logs_changes()) return books_.tell(out::FixAdmitted{input.link});
+  if (!books_.logs_below(kRoomForSessions)) return books_.tell(out::FixAdmitted{input.link});
   FixSession& fix_session = fix_.sessions()[input.link.index];
   Session& session = state_.sessions.open(state_.sessions.next_id(), fix_session.config.user);
   session.connection = fix_session.connection = input.link.connection;
@@ -72,19 +76,21 @@ FixSession* FixDesk::admit(const FixLink& link, bool can_log) noexcept {
 
 void FixDesk::on(const in::FixNotice& input) noexcept {
   pulse_.tick();
-  if (FixSession* session = admit(input.link, books_.logs_changes())) {
+  if (FixSession* session = admit(input.link, books_.logs_below(kRoomForSessions))) {
     reporter_.send(*session, input.notice, input.next_in);
   }
 }
 
 void FixDesk::on(const in::FixRequest& input, std::uint8_t flags) noexcept {
   const fix::Request& request = input.request;
-  const bool cancels = request.type == MsgType::OrderCancelRequest || request.type == MsgType::OrderMassCancelRequest;
-  FixSession* session = admit(input.link, cancels ? books_.logs_changes(kRequestBytes) : books_.logs_refusals());
+  const std::size_t room = request.poss_dup ? kRoomForSessions : kRoomForRefusals;
+  FixSession* session =
+      admit(input.link, cancels(request) ? books_.logs_changes(kRecordBytes) : books_.logs_below(room));
   if (session == nullptr) return;
   if (input.coarse_t0) flags |= journal::Request::kCoarseT0;
 
   const FixName* used = fix_.find(session->index, request.cl_ord_id);
+  if (is_in_doubt(request, used)) return on_doubt(*session, input, used);
   if (request.type == MsgType::OrderStatusRequest) {
     count(*session, input);
     return reporter_.tell_status(*session, request, order_of(used));
@@ -122,7 +128,7 @@ void FixDesk::refuse(FixSession& session, const fix::Request& request, const oms
 
 // The last eighth of the ClOrdIDs is kept for cancels.
 Reject FixDesk::lack_of_room(const fix::Request& request) const noexcept {
-  if (request.type == MsgType::NewOrderSingle && !books_.logs_new_orders(kRequestBytes)) {
+  if (request.type == MsgType::NewOrderSingle && !books_.logs_new_orders(kRecordBytes)) {
     return {RejectCode::LogUnavailable};
   }
   const std::size_t capacity = fix_.names().capacity();
@@ -135,6 +141,26 @@ Reject FixDesk::object_to_terms(const fix::Request& request) noexcept {
   // An engine sends again all that it queued while it was away, however long that was.
   const bool stale = request.poss_dup && request.first_sent < pulse_.moment().wall - fix::kTimeTolerance;
   return stale ? Reject{RejectCode::Stale} : Reject{};
+}
+
+// Whether it may have been carried out without a trace in today's log. A cancel does no harm a second time.
+bool FixDesk::is_in_doubt(const fix::Request& request, const FixName* used) const noexcept {
+  if (cancels(request)) return false;
+  if (used != nullptr) return used->serial == Serial{} && used->type != MsgType::OrderMassCancelRequest;
+  if (request.type == MsgType::OrderStatusRequest) return false;
+  return (request.poss_dup && request.first_sent < fix_.sure_from()) || (request.poss_resend && fix_.had_loss());
+}
+
+// Not a report, which would have to say what became of it. Its ClOrdID is used up, with no request to it.
+void FixDesk::on_doubt(FixSession& session, const in::FixRequest& input, const FixName* used) noexcept {
+  count(session, input, used == nullptr && !fix_.names().full() ? Record::kUsesUpId : 0);
+  reporter_.send(session,
+                 {.first = input.next_in - 1,
+                  .type = MsgType::BusinessMessageReject,
+                  .why = fix::Why::MayHaveBeenSent,
+                  .ref_type = {{raw(input.request.type)}},
+                  .id = input.request.cl_ord_id},
+                 input.next_in);
 }
 
 void FixDesk::on_repeat(FixSession& session, const in::FixRequest& input, const FixName& used) noexcept {
@@ -152,16 +178,6 @@ void FixDesk::on_repeat(FixSession& session, const in::FixRequest& input, const 
 
 void FixDesk::on_new_order(FixSession& session, const in::FixRequest& input, std::uint8_t flags) noexcept {
   const fix::Request& request = input.request;
-  if (request.poss_dup && request.first_sent < fix_.sure_from()) {
-    // Not an ExecutionReport, which would have to say whether the order lives.
-    return reporter_.send(session,
-                          {.first = input.next_in - 1,
-                           .type = MsgType::BusinessMessageReject,
-                           .why = fix::Why::MayHaveBeenSent,
-                           .ref_type = {{raw(request.type)}},
-                           .id = request.cl_ord_id},
-                          input.next_in);
-  }
   in::NewOrder order{{input.t1, session.session, input.ahead},
                      {.t0 = request.t0,
                       .terms = request.terms,

@@ -9,6 +9,13 @@ namespace ordergate::gateway {
 
 class FixDesk {
  public:
+  // A message's own record comes first, and must not take the room that its request then asks for.
+  static constexpr std::size_t kRecordBytes = 256;
+
+  static bool cancels(const fix::Request& request) noexcept {
+    return request.type == fix::MsgType::OrderCancelRequest || request.type == fix::MsgType::OrderMassCancelRequest;
+  }
+
   FixDesk(DayState& state, Bookkeeper& books, Pulse& pulse, RequestDesk& requests, Sweeper& sweeper,
           CoreMeters& meters);
 
@@ -29,6 +36,9 @@ class FixDesk {
   Reject lack_of_room(const fix::Request& request) const noexcept;
   Reject object_to_terms(const fix::Request& request) noexcept;
 
+  bool is_in_doubt(const fix::Request& request, const FixName* used) const noexcept;
+
+  void on_doubt(FixSession& session, const in::FixRequest& input, const FixName* used) noexcept;
   void on_repeat(FixSession& session, const in::FixRequest& input, const FixName& used) noexcept;
   void on_new_order(FixSession& session, const in::FixRequest& input, std::uint8_t flags) noexcept;
   void on_change(FixSession& session, const in::FixRequest& input, std::uint8_t flags) noexcept;

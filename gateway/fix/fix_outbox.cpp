@@ -10,7 +10,10 @@ FixOutbox::FixOutbox(Connection& connection, const FixSessionConfig& session, co
 
 void FixOutbox::put(std::string_view message) {
   if (!resending()) return connection_.send_frames(message);
-  if (held_.empty()) first_held_ = header_.seq;
+  if (held_.empty()) {
+    first_held_ = header_.seq;
+    held_since_ = header_.sent;
+  }
   if (!held_.append(message)) want_held();
 }
 
@@ -34,6 +37,8 @@ void FixOutbox::want_held() {
 }
 
 void FixOutbox::go_on() {
+  constexpr Nanos kFreshFor = std::chrono::seconds(10);  // an engine refuses an old SendingTime
+  if (!held_.empty() && context_.host.wall() - held_since_ > kFreshFor) want_held();
   page_asked_ = false;
   resend_ = wanted_ ? std::make_shared<FixResend>(key_, header_, *wanted_, log_end_) : nullptr;
   wanted_.reset();
@@ -44,6 +49,7 @@ void FixOutbox::go_on() {
 
 void FixOutbox::forget_resends() {
   wanted_.reset();
+  held_since_ = context_.host.wall();
   go_on();
 }
 

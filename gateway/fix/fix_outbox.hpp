@@ -43,9 +43,10 @@ class FixOutbox : public std::enable_shared_from_this<FixOutbox> {
   std::shared_ptr<FixResend> resend_;
   bool page_asked_ = false;
   std::optional<SeqRange> wanted_;  // after that one
-  // During a resend, new messages wait here. If they overflow, they are resent from the log instead.
+  // During a resend, new messages wait here. If they overflow or grow old, they are resent from the log instead.
   ByteQueue held_{std::size_t{256} << 10U};
   std::uint32_t first_held_ = 0;
+  WallTime held_since_;
 };
 
 }  // namespace ordergate::gateway

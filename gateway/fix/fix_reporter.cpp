@@ -19,16 +19,16 @@ OrdStatus status_by_lots(const fix::Report& report) noexcept {
   return report.cum_qty ? OrdStatus::PartiallyFilled : OrdStatus::New;
 }
 
+void keep_ended(fix::Report& report, const FixOrder& kept) noexcept {
+  if (kept.ended == OrdStatus{}) return;
+  report.ord_status = kept.ended;
+  report.leaves_qty = {};
+}
+
 void set_reject(fix::Report& report, const Reject& why) noexcept {
   report.reject = why.code;
   report.reject_limit = why.limit;
   report.reject_actual = why.actual;
-}
-
-Reject reject_of(const journal::Event& event) noexcept {
-  const oms::Outcome& outcome = event.outcome;
-  if (outcome.reject == RejectCode::Exchange) return {outcome.reject, 0, outcome.exchange_status};
-  return {outcome.reject, event.reject_limit, event.reject_actual};
 }
 
 // An order that never came to be.
@@ -86,6 +86,7 @@ fix::Report FixReporter::describe(const oms::Order& order) const noexcept {
                      .symbol = state_.directory[order.instrument].symbol};
   report.ord_status = order.unanswered() ? OrdStatus::PendingNew : status_by_lots(report);
   if (order.state == OrderState::Rejected) report.ord_status = OrdStatus::Rejected;
+  keep_ended(report, kept);
   return report;
 }
 
@@ -146,6 +147,7 @@ void FixReporter::report_lots(fix::Report& report, const oms::Outcome& outcome, 
     if (asker != nullptr && type != ExecType::Trade) chain(report, *std::exchange(asker, nullptr));
     report.exec_type = type;
     report.ord_status = type == ExecType::Expired ? OrdStatus::Expired : status_by_lots(report);
+    keep_ended(report, kept);
     broadcast(report, kept.name, exec_id);
     report.other_id = {};
     report.last_qty = {};
@@ -218,7 +220,7 @@ void FixReporter::tell_status(FixSession& session, const fix::Request& request, 
     report.reject = RejectCode::UnknownOrder;
   } else {
     report = describe(*order);
-    if (order->open && order->pending_cancels != 0) report.ord_status = OrdStatus::PendingCancel;
+    if (report.leaves_qty && order->pending_cancels != 0) report.ord_status = OrdStatus::PendingCancel;
     if (order->state == OrderState::InDoubt) report.flags = fix::Report::kInDoubt;
   }
   report.exec_id = new_exec_id();

@@ -93,15 +93,21 @@ void FixState::add_order(std::uint32_t order_index, const oms::Order& order) noe
 }
 
 void FixState::apply(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept {
-  if (outcome.kind < EventKind::Accepted || outcome.kind > EventKind::Cancelled) return;
   FixOrder& order = orders_[order_index];
+  if (outcome.kind == EventKind::Expired) order.ended = fix::OrdStatus::Expired;
+  if (outcome.kind < EventKind::Accepted || outcome.kind > EventKind::Cancelled) return;
   const FixName* name = name_of(asker);
   if (outcome.fill_qty) order.filled_value += oms::Value{outcome.fill_price.millionths} * outcome.fill_qty.lots;
-  if (lowers_order_qty(name, outcome)) order.reduced += outcome.removed_qty;
+  if (lowers_order_qty(name, outcome)) {
+    order.reduced += outcome.removed_qty;
+  } else if (outcome.kind == EventKind::Cancelled && outcome.removed_qty) {
+    order.ended = fix::OrdStatus::Canceled;
+  }
   if (name != nullptr && name->type != fix::MsgType::NewOrderSingle && outcome.answers()) order.name = name;
 }
 
 void FixState::after_loss(WallTime start) noexcept {
+  had_loss_ = true;
   doubt_before(start);
   for (FixSession& session : sessions_) session.next_out += kSkippedAfterLoss;
 }

@@ -36,6 +36,8 @@ struct FixOrder {
   oms::Value filled_value = 0;    // millionths times lots
   const FixName* name = nullptr;  // the latest accepted; null if the order didn't come by FIX
   Qty reduced;                    // OrderQty is that much below what was ordered
+  // Canceled or Expired, once that has been told. Fills that the news overtook may still follow.
+  fix::OrdStatus ended{};
 };
 
 class FixState {
@@ -68,12 +70,14 @@ class FixState {
   // An order that was first sent before this may have been carried out without a trace in today's log.
   void doubt_before(WallTime time) noexcept { sure_from_ = std::max(sure_from_, time); }
   WallTime sure_from() const noexcept { return sure_from_; }
+  bool had_loss() const noexcept { return had_loss_; }
 
  private:
   std::vector<FixSession> sessions_;
   KeyedPool<FixName> names_;
   std::pmr::vector<FixOrder> orders_;
   WallTime sure_from_ = WallTime::min();
+  bool had_loss_ = false;
 };
 
 // Whether the outcome lowers OrderQty, rather than cancelling what is left. `asker` is null if it didn't come by FIX.

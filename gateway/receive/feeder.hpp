@@ -11,9 +11,9 @@ class Feeder {
  public:
   explicit Feeder(Channels& channels) : channels_(channels), ring_(channels.inbound) {}
 
+  bool has_room_for_clients() noexcept { return takes(Channels::kRingSlots - Channels::kRequestSlots + 1); }
   bool takes_request() noexcept {
-    return !stopping_ && takes(Channels::kRingSlots - Channels::kRequestSlots + 1) &&
-           !channels_.congested.load(std::memory_order_relaxed);
+    return !stopping_ && has_room_for_clients() && !channels_.congested.load(std::memory_order_relaxed);
   }
   void stop_taking_requests() noexcept { stopping_ = true; }
   bool takes_line_message() noexcept { return takes(1); }

@@ -6,7 +6,6 @@
 #include <random>
 
 #include "core/journal/reader.hpp"
-#include "core/protocol/fix/session.hpp"
 #include "gateway/engine/line_keeper.hpp"
 #include "gateway/service/limit_text.hpp"
 #include "gateway/startup/carry_over.hpp"
@@ -24,6 +23,12 @@ fs::path find_or_create_log(const Config& config, std::uint32_t trading_day) {
   journal::LogFile::create(path, trading_day,
                            logs.empty() ? journal::Batch() : carry_over(logs.back(), config.journal.ring_dir));
   return path;
+}
+
+WallTime latest_roll(const TradingCalendar& calendar, WallTime now) {
+  WallTime roll = calendar.day_at(now).end;
+  for (WallTime earlier = now; roll > now; roll = calendar.day_at(earlier).end) earlier -= std::chrono::hours(12);
+  return roll;
 }
 
 void report(const journal::LogFile& file, const DayState& state, const OperatorLog& log) {
@@ -90,9 +95,7 @@ std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t t
   const fs::path path = find_or_create_log(config, trading_day);
   log.write_also_to(path.parent_path() / "gateway.log");
   state.trading_day = journal::Reader(path).header().trading_day;
-  // What is older than this is refused as stale anyway.
-  const TradingDay just_now = config.calendar.day_at(host.wall() - fix::kTimeTolerance);
-  if (state.fix && just_now.yyyymmdd < state.trading_day) state.fix->doubt_before(just_now.end);
+  if (state.fix) state.fix->doubt_before(latest_roll(config.calendar, host.wall()));
   Recovery recovery(config, state);
   auto file = std::make_unique<journal::LogFile>(path, config.journal.ring_dir,
                                                  [&](const journal::Record& record) { recovery.apply(record); });
