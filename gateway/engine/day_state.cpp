@@ -49,6 +49,7 @@ oms::Change& DayState::apply(const journal::Request& request, oms::Order& order)
                                          .price_type = request.terms.price_type,
                                          .time_in_force = request.terms.time_in_force});
   if (request.disposition != journal::Disposition::Queued) book.mark_sent(order, &change, request.line);
+  if (fix) fix->add_change(change.order, change.origin);
   return change;
 }
 

@@ -70,7 +70,7 @@ const FixOrder& FixReporter::kept_for(const oms::Order& order) const noexcept {
   return fix_[state_.book.orders().index_of(order)];
 }
 
-fix::Report FixReporter::describe(const oms::Order& order) const noexcept {
+fix::Report FixReporter::describe(const oms::Order& order, Serial answered) const noexcept {
   const FixOrder& kept = kept_for(order);
   fix::Report report{.price = order.terms.price,
                      .avg_px = average(kept.filled_value, order.filled),
@@ -86,6 +86,8 @@ fix::Report FixReporter::describe(const oms::Order& order) const noexcept {
                      .symbol = state_.directory[order.instrument].symbol};
   report.ord_status = order.unanswered() ? OrdStatus::PendingNew : status_by_lots(report);
   if (order.state == OrderState::Rejected) report.ord_status = OrdStatus::Rejected;
+  if (order.open && kept.pending_request != Serial{} && kept.pending_request != answered)
+    report.ord_status = kept.pending;
   keep_ended(report, kept);
   return report;
 }
@@ -97,7 +99,7 @@ void FixReporter::on_outcome(const journal::Event& event, const oms::Origin& ask
   if (kept.name == nullptr && drop_copies_.empty()) return;
   const bool of_change = kind != RequestKind::New;
   const FixName* change = of_change ? fix_.name_of(asker) : nullptr;
-  fix::Report report = describe(order);
+  fix::Report report = describe(order, outcome.request);
   set_reject(report, reject_of(event));
 
   switch (outcome.kind) {
@@ -223,8 +225,7 @@ void FixReporter::tell_status(FixSession& session, const fix::Request& request, 
     if (report.leaves_qty && order->pending_cancels != 0) report.ord_status = OrdStatus::PendingCancel;
     if (order->state == OrderState::InDoubt) report.flags = fix::Report::kInDoubt;
   }
-  report.exec_id = new_exec_id();
-  report.exec_type = ExecType::OrderStatus;
+  report.exec_type = ExecType::OrderStatus;  // whose ExecID is 0
   if (request.type == MsgType::OrderStatusRequest) report.other_id = request.other_id;
   send(session, report);
 }

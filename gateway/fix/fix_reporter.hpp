@@ -28,7 +28,8 @@ class FixReporter {
 
  private:
   const FixOrder& kept_for(const oms::Order& order) const noexcept;
-  fix::Report describe(const oms::Order& order) const noexcept;
+  // As it stands. `answered` is a request that is no longer pending, though its answer has yet to be applied.
+  fix::Report describe(const oms::Order& order, Serial answered = {}) const noexcept;
   void report_refusal(fix::Report& report, const FixName* asker, const FixName* owner) noexcept;
   void report_pending(fix::Report& report, const FixName* asker, const FixName* owner) noexcept;
   void report_lots(fix::Report& report, const oms::Outcome& outcome, const FixName* asker,

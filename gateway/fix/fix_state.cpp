@@ -92,8 +92,17 @@ void FixState::add_order(std::uint32_t order_index, const oms::Order& order) noe
   orders_[order_index].name = name;
 }
 
+void FixState::add_change(std::uint32_t order_index, const oms::Origin& asker) noexcept {
+  const FixName* name = name_of(asker);
+  if (name == nullptr) return;
+  const bool cancels = name->type == fix::MsgType::OrderCancelRequest;
+  orders_[order_index].pending = cancels ? fix::OrdStatus::PendingCancel : fix::OrdStatus::PendingReplace;
+  orders_[order_index].pending_request = asker.serial;
+}
+
 void FixState::apply(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept {
   FixOrder& order = orders_[order_index];
+  if (outcome.answers() && outcome.request == order.pending_request) order.pending_request = {};
   if (outcome.kind == EventKind::Expired) order.ended = fix::OrdStatus::Expired;
   if (outcome.kind < EventKind::Accepted || outcome.kind > EventKind::Cancelled) return;
   const FixName* name = name_of(asker);

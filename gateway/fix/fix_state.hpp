@@ -35,7 +35,9 @@ static_assert(sizeof(FixName) == 64);
 struct FixOrder {
   oms::Value filled_value = 0;    // millionths times lots
   const FixName* name = nullptr;  // the latest accepted; null if the order didn't come by FIX
+  Serial pending_request{};       // the session's latest cancel or replace, while it awaits its answer
   Qty reduced;                    // OrderQty is that much below what was ordered
+  fix::OrdStatus pending{};       // which of the two that is
   // Canceled or Expired, once that has been told. Fills that the news overtook may still follow.
   fix::OrdStatus ended{};
 };
@@ -64,6 +66,7 @@ class FixState {
   void apply(const journal::FixEnvelope& sent) noexcept;
   void apply(const journal::FixNotice& notice) noexcept;
   void add_order(std::uint32_t order_index, const oms::Order& order) noexcept;
+  void add_change(std::uint32_t order_index, const oms::Origin& asker) noexcept;
   void apply(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept;
   // The run before may have sent and taken messages that the log has lost.
   void after_loss(WallTime start) noexcept;
