@@ -178,7 +178,7 @@ void read_f9_table(Trace& trace) {
     const auto times = serial ? times_in(cells) : std::nullopt;
     if (times) {
       const auto& [t0, t1, t2] = *times;
-      Row& row = builder.add(name.form, name.group, "", false, offset);
+      Row& row = builder.add(name.form, name.group, "", Clock::Gateways, offset);
       row.serial = Serial{*serial};
       row.arrived = t1.value_or(t0.value_or(0));
       row.disposition = t2 ? Disposition::Sending : Disposition::Abandoned;
