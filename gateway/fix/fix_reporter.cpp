@@ -133,6 +133,7 @@ void FixReporter::report_refusal(fix::Report& report, const FixName* asker, cons
 }
 
 void FixReporter::report_pending(fix::Report& report, const FixName* asker, const FixName* owner) noexcept {
+  if (!report.leaves_qty) return;  // the order is over, and a change to it can only be refused
   report.exec_type = ExecType::PendingNew;
   if (asker != nullptr) {
     chain(report, *asker);
