@@ -18,6 +18,8 @@ constexpr std::int64_t kShortestSampledNs = 500'000;
 constexpr std::int64_t kSlowestQueueNs = 250'000;
 // An exchange that answers at this pace or better is working off a burst, not being slow.
 constexpr std::int64_t kBriskExchangeNs = 20'000;
+// The core takes no longer than this over one input, unless something holds it up.
+constexpr std::int64_t kSlowestInputNs = 10'000;
 // With this many inputs in the ring, the receive thread may have been holding back for the core.
 constexpr std::uint16_t kCrowdedRing = 256;
 
@@ -40,7 +42,7 @@ class Inquiry {
 
   Verdict in_ring() {
     return first_of({&Inquiry::held_back, &Inquiry::core_stalled, &Inquiry::woken, &Inquiry::behind_a_send,
-                     &Inquiry::behind_others_dequeued})
+                     &Inquiry::behind_others_dequeued, &Inquiry::behind_other_inputs})
         .value_or(Verdict{Cause::Unexplained, counted(row_.ahead, "input") + " ahead of it in the ring"});
   }
 
@@ -134,6 +136,12 @@ class Inquiry {
 
   Finding behind_others_read() { return queue(Mark::T1, kSlowestQueueNs, "read"); }
   Finding behind_others_dequeued() { return queue(Mark::Dequeued, kSlowestQueueNs, "taken"); }
+
+  // The exchange's reports share the ring, and leave no stamp when they are taken.
+  Finding behind_other_inputs() {
+    if (!period_.mostly(row_.ahead * kSlowestInputNs / 2)) return std::nullopt;
+    return Verdict{Cause::Queued, "behind " + counted(row_.ahead, "input") + " in the ring, reports among them"};
+  }
 
   Finding throttled() {
     return row_.throttled ? Finding({Cause::FlowLimit, "held until the line's limit let it go"}) : std::nullopt;

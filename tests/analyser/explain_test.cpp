@@ -39,6 +39,11 @@ TEST(Explain, WithoutEvidence_SaysUnexplained) {
   EXPECT_THAT(verdict({.send = 5ms}), StartsWith("send()/unexplained"));
 }
 
+TEST(Explain, ManyReportsAheadInTheRing_AreAQueue) {
+  EXPECT_THAT(verdict({.ring = 300us, .ahead = 220}), StartsWith("ring/queued: behind 220 inputs"));
+  EXPECT_THAT(verdict({.ring = 30ms, .ahead = 220}), StartsWith("ring/unexplained"));
+}
+
 TEST(Explain, Stalls_CountOnlyIfTheyCoverHalfOfTheStage) {
   EXPECT_THAT(verdict(Day().add({.ring = 10ms}).stall(StallKind::Core, 0ms, 4ms)), StartsWith("ring/unexplained"));
   EXPECT_THAT(verdict(Day().add({.ring = 10ms}).stall(StallKind::Core, 8ms, 90ms)), StartsWith("ring/unexplained"));
