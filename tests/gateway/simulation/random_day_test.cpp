@@ -26,26 +26,29 @@ std::optional<std::uint32_t> from_environment(const char* name) {
   return number;
 }
 
-class RandomDays : public testing::TestWithParam<std::uint32_t> {};
-
-TEST_P(RandomDays, KeepThePromise) {
+void run_share(std::uint32_t share, std::uint32_t seeds, Fix fix) {
   if (const auto seed = from_environment("ORDERGATE_SEED")) {
-    if (*seed % kShares != GetParam()) GTEST_SKIP() << "another share has the seed";
-    const DayResult day = run_random_day(*seed);
+    if (*seed % kShares != share) GTEST_SKIP() << "another share has the seed";
+    const DayResult day = run_random_day(*seed, fix);
     std::cout << day.story;
     EXPECT_EQ(day.breaches, "");
     return;
   }
   std::size_t requests = 0;
   std::size_t days = 0;
-  for (std::uint32_t seed = GetParam(); seed < from_environment("ORDERGATE_SEEDS").value_or(kSeeds); seed += kShares) {
-    const DayResult day = run_random_day(seed);
+  for (std::uint32_t seed = share; seed < from_environment("ORDERGATE_SEEDS").value_or(seeds); seed += kShares) {
+    const DayResult day = run_random_day(seed, fix);
     EXPECT_EQ(day.breaches, "") << "replay it with ORDERGATE_SEED=" << seed;
     requests += day.requests_at_exchange;
     ++days;
   }
   EXPECT_GE(requests, 20 * days) << "too little was traded to prove anything";
 }
+
+class RandomDays : public testing::TestWithParam<std::uint32_t> {};
+
+TEST_P(RandomDays, KeepThePromise) { run_share(GetParam(), kSeeds, Fix::Without); }
+TEST_P(RandomDays, KeepThePromiseOverFix) { run_share(GetParam(), kSeeds / 3, Fix::With); }
 
 INSTANTIATE_TEST_SUITE_P(Share, RandomDays, testing::Range(0U, kShares));
 

@@ -1,4 +1,4 @@
-// The core allocates nothing, and frees nothing, whatever happens.
+// The core allocates nothing, and frees nothing, whatever happens. Nor does the receive thread for a FIX message.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -9,9 +9,11 @@
 namespace {
 
 std::size_t calls_in_core = 0;
+std::size_t calls_in_receiver = 0;
 
 void count_call() noexcept {
   if (ordergate::simulation::World::in_core) ++calls_in_core;
+  if (ordergate::simulation::World::in_receiver) ++calls_in_receiver;
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ namespace ordergate::simulation {
 namespace {
 
 class Allocation : public testing::Test {
-  void SetUp() override { calls_in_core = 0; }
+  void SetUp() override { calls_in_core = calls_in_receiver = 0; }
 };
 
 TEST_F(Allocation, Counter_SeesEachFormOnTheCore) {
@@ -105,6 +107,59 @@ TEST_F(Allocation, EveryKindOfWork_MakesNone) {
 
 TEST_F(Allocation, RandomDays_MakeNone) {
   for (std::uint32_t seed = 0; seed < 4; ++seed) EXPECT_EQ(run_random_day(seed).breaches, "");
+  EXPECT_EQ(run_random_day(0, Fix::With).breaches, "");
+  EXPECT_EQ(calls_in_core, 0U);
+}
+
+TEST_F(Allocation, FixMessages_MakeNoneOnEitherThread) {
+  World world(with_fix({}));
+  world.await_trading();
+  FixTrader& trader = world.add_fix_trader("DEMO");
+  world.connect(trader);
+  world.connect(world.add_fix_trader("BACKOFFICE"));
+  world.settle();
+  EXPECT_NE(std::exchange(calls_in_receiver, 0), 0U) << "a logon does allocate, and the counter must see that";
+
+  const auto calls_of = [&](const std::string& request, std::string_view answer) {
+    trader.news.clear();
+    trader.post(request);
+    world.settle();
+    EXPECT_TRUE(answer.empty() ? trader.news.empty() : trader.news.at(0).says(answer)) << request;
+    return std::exchange(calls_in_receiver, 0);
+  };
+  calls_of(fix_order("first"), "150=0");  // lists grow to their size
+  for (const auto& [request, answer] : {std::pair<std::string, std::string_view>(fix_order("a", 5), "150=0"),
+                                        {fix_order("b", 2, 23000, Side::Sell), "150=0"},
+                                        {"G|11=c|41=a|38=4", "150=5"},
+                                        {"H|11=c", "150=I"},
+                                        {"F|11=d|41=c", "150=4"},
+                                        {"F|11=e|41=c", "35=9"},
+                                        {"q|11=f|530=7", "35=r"},
+                                        {fix_order("g", 1, 1), "150=8"},
+                                        {fix_order("a"), "103=6"},
+                                        {"D|11=h", "35=3"},
+                                        {"V|262=quotes", "35=j"},
+                                        {"1|112=ping", "35=0"},
+                                        {"0", ""}}) {
+    EXPECT_EQ(calls_of(request, answer), 0U) << request;
+  }
+  world.pass(31s);
+  EXPECT_TRUE(trader.news.at(0).says("35=0"));
+  EXPECT_EQ(calls_in_receiver, 0U);
+  EXPECT_EQ(calls_in_core, 0U);
+}
+
+TEST_F(Allocation, KeepingWarm_MakesNone) {
+  World world(with_fix({.gateway = {"core.wait=busy", "core.keep_warm=true"}}));
+  world.await_trading();
+  world.await_answer(world.trader().ask(buy()));
+  const auto& warming_orders = world.gateway().channels().meters.core.warming_orders;
+  const std::uint64_t before = warming_orders.get();
+  for (int turn = 0; turn < 4000; ++turn) {  // enough for the warmer's log to wrap
+    world.move_clock(50us);
+    world.poll_core();
+  }
+  EXPECT_GT(warming_orders.get(), before);
   EXPECT_EQ(calls_in_core, 0U);
 }
 

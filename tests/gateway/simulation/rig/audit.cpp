@@ -9,25 +9,6 @@ namespace {
 
 using std::to_string;
 
-// A withheld report shows only at the next logon, so the lines are cut until that brings nothing new.
-void come_to_rest(World& world) {
-  world.death = World::Death::None;
-  world.send_bytes = world.piece_bytes = kAll;
-  world.exchange_reads = world.exchange_writes = world.disk_works = true;
-  world.unreachable.assign(world.unreachable.size(), false);
-  if (!world.running()) world.start();
-  const auto progress = [&] { return std::pair(world.exchange.ledger().size(), world.state().last_report); };
-  for (int round = 0; round < 100; ++round) {
-    const auto before = progress();
-    world.await_trading();
-    world.pass(2500ms);
-    world.cut_lines();
-    world.await_trading();
-    if (progress() == before && world.gateway().core().at_rest()) return;
-  }
-  throw std::runtime_error("the gateway does not come to rest");
-}
-
 auto essence_of(const oms::Order& order) {
   return std::tuple(order.number.view(), order.origin.serial, order.origin.session, order.user, order.state, order.open,
                     order.filled, order.explained_to, order.terms.price, order.priced_by, order.lot_value,
@@ -182,6 +163,25 @@ class Auditor {
 };
 
 }  // namespace
+
+// A withheld report shows only at the next logon, so the lines are cut until that brings nothing new.
+void come_to_rest(World& world) {
+  world.death = World::Death::None;
+  world.send_bytes = world.piece_bytes = kAll;
+  world.exchange_reads = world.exchange_writes = world.disk_works = true;
+  world.unreachable.assign(world.unreachable.size(), false);
+  if (!world.running()) world.start();
+  const auto progress = [&] { return std::pair(world.exchange.ledger().size(), world.state().last_report); };
+  for (int round = 0; round < 100; ++round) {
+    const auto before = progress();
+    world.await_trading();
+    world.pass(2500ms);
+    world.cut_lines();
+    world.await_trading();
+    if (progress() == before && world.gateway().core().at_rest()) return;
+  }
+  throw std::runtime_error("the gateway does not come to rest");
+}
 
 std::string audit(World& world) {
   come_to_rest(world);

@@ -6,7 +6,9 @@
 
 namespace ordergate::simulation {
 
-// Mends the world, lets it come to rest, and returns a line for each breach.
+// Mends the world, and lets all that is under way come to its end.
+void come_to_rest(World& world);
+// Does that, and returns a line for each breach.
 std::string audit(World& world);
 
 }  // namespace ordergate::simulation

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "tests/gateway/simulation/rig/audit.hpp"
+#include "tests/gateway/simulation/rig/fix_audit.hpp"
 
 namespace ordergate::simulation {
 namespace {
@@ -54,7 +55,12 @@ Setup random_setup(Dice& dice) {
 
 class RandomDay {
  public:
-  explicit RandomDay(std::uint32_t seed) : dice_(seed), setup_(random_setup(dice_)), world_(setup_) {
+  RandomDay(std::uint32_t seed, Fix fix)
+      : dice_(seed), setup_(random_setup(dice_)), world_(fix == Fix::With ? with_fix(setup_) : setup_) {
+    if (fix == Fix::With) {
+      for (const char* comp_id : {"DEMO", "BACKOFFICE"}) world_.add_fix_trader(comp_id);
+      has_power_cuts_ = false;
+    }
     for (const auto& overrides : {setup_.gateway, setup_.exchange}) {
       for (const std::string& each : overrides) story_ += each + '\n';
     }
@@ -65,7 +71,8 @@ class RandomDay {
     try {
       world_.await_trading();
       for (int round = 0; round < kRounds; ++round) play(round);
-      result.breaches = audit(world_);
+      std::deque<FixTrader>& by_fix = world_.fix_traders;
+      result.breaches = by_fix.empty() ? audit(world_) : audit_with_fix(world_, by_fix.front(), by_fix.back());
     } catch (const std::exception& error) {
       result.breaches = error.what();
     }
@@ -96,6 +103,7 @@ class RandomDay {
       if (!trader.up() || !dice_.one_in(8)) continue;
       for (std::uint32_t burst = dice_.one_in(6) ? 8 : 1; burst != 0; --burst) trade(trader);
     }
+    if (!world_.fix_traders.empty()) play_fix();
     for (int steps = 0; steps < 2 * Parts; ++steps) {
       if (const std::uint32_t part = dice_.below(Parts); part != starved_) step(static_cast<Part>(part));
     }
@@ -135,6 +143,10 @@ class RandomDay {
       if (part == ToClient) trader.receive(most);
       if (part == FromClient) trader.send(most);
     }
+    for (FixTrader& trader : world_.fix_traders) {
+      if (part == ToClient) trader.receive(most);
+      if (part == FromClient) trader.send(most);
+    }
   }
 
   void trade(Trader& trader) {
@@ -158,6 +170,40 @@ class RandomDay {
     if (change.kind == RequestKind::Reduce) change.qty = dice_.one_in(3) ? lots : -1;
     if (change.kind == RequestKind::Reprice) change.price = Price::from_scaled(price, 0);
     trader.ask(change);
+  }
+
+  void play_fix() {
+    for (FixTrader& each : world_.fix_traders) {
+      if (world_.running() && !each.connected() && dice_.one_in(10)) world_.connect(each);
+      if (!each.logged_on() || !dice_.one_in(100)) continue;
+      const std::uint32_t which = dice_.below(4);
+      tell(each.comp_id() + (which == 0 ? " logs out" : which == 1 ? " asks for a resend" : " is cut"));
+      if (which == 0) each.post("5");
+      if (which == 1) each.post("2|16=0|7=" + to_string(1 + dice_.below(100)));
+      if (which > 1) each.wire.cut(dice_.below(400));
+    }
+    FixTrader& trader = world_.fix_traders.front();
+    if (!dice_.one_in(trader.logged_on() ? 6 : 30)) return;
+    for (std::uint32_t burst = dice_.one_in(6) ? 6 : 1; burst != 0; --burst) trader.post(fix_request(trader));
+  }
+
+  std::string fix_request(const FixTrader& trader) {
+    const std::string id = "fix" + to_string(trader.sent.size());
+    const int lots = 1 + static_cast<int>(dice_.below(9));
+    const int price = 22'997 + static_cast<int>(dice_.below(7));
+    if (dice_.one_in(60)) return "q|530=7|11=" + id;
+    if (trader.delivered.empty() || dice_.one_in(2)) {
+      constexpr std::array kTimesInForce{"0", "0", "0", "0", "3", "4"};
+      const Side side = dice_.one_in(2) ? Side::Buy : Side::Sell;
+      return fix_order(id, lots, side == Side::Buy ? price - 1 : price + 1, side) +
+             "|59=" + kTimesInForce[dice_.below(kTimesInForce.size())];
+    }
+    const std::size_t back = dice_.below(std::min<std::size_t>(trader.delivered.size(), 6));
+    const std::string order = trader.delivered[trader.delivered.size() - 1 - back][11];
+    const std::string chain = "|11=" + id + "|41=" + order;
+    const std::array requests{'F' + chain, 'G' + chain + "|38=" + to_string((lots + 1) / 2),
+                              'G' + chain + "|44=" + to_string(price), "H|11=" + order + "|790=" + id};
+    return requests[dice_.below(requests.size())];
   }
 
   void command(Trader& trader) {
@@ -210,6 +256,6 @@ class RandomDay {
 
 }  // namespace
 
-DayResult run_random_day(std::uint32_t seed) { return RandomDay(seed).run(); }
+DayResult run_random_day(std::uint32_t seed, Fix fix) { return RandomDay(seed, fix).run(); }
 
 }  // namespace ordergate::simulation

@@ -13,6 +13,9 @@ struct DayResult {
   std::size_t requests_at_exchange = 0;
 };
 
-DayResult run_random_day(std::uint32_t seed);
+// A day with FIX has a FIX trader and a drop copy beside the other clients, and no power cuts.
+enum class Fix : bool { Without, With };
+
+DayResult run_random_day(std::uint32_t seed, Fix fix = Fix::Without);
 
 }  // namespace ordergate::simulation

@@ -46,6 +46,18 @@ sim::Config exchange_config(const Setup& setup) {
 
 }  // namespace
 
+Setup with_fix(Setup setup) {
+  const std::string shipped = test::read_file(test::source_dir() / "config/gateway.yaml");
+  const std::size_t at = shipped.find("SCRAM-SHA-256$");
+  setup.gateway.insert(setup.gateway.begin(),
+                       {"fix.listen=127.0.0.1:6602",  // never bound
+                        "users.1.name=auditor", "users.1.verifier=" + shipped.substr(at, shipped.find('\n', at) - at),
+                        "users.1.roles=drop_copy", "users.1.accounts=[10, 11]", "fix.sessions.1.comp_id=OTHER",
+                        "fix.sessions.1.user=demo", "fix.sessions.1.account=10", "fix.sessions.2.comp_id=BACKOFFICE",
+                        "fix.sessions.2.user=auditor"});
+  return setup;
+}
+
 World::World(const Setup& setup)
     : folder_(scratch_folder()),
       config(gateway_config(setup, folder_.path())),
@@ -96,7 +108,12 @@ std::size_t World::step_core() {
   return 1;
 }
 
-std::size_t World::step_receiver() { return running() && !ring_at_death_ ? gateway_->receiver().poll() : 0; }
+std::size_t World::step_receiver() {
+  in_receiver = running() && !ring_at_death_;
+  const std::size_t work = in_receiver ? gateway_->receiver().poll() : 0;
+  in_receiver = false;
+  return work;
+}
 
 std::size_t World::step_recorder() {
   return running() && !ring_at_death_ && disk_works ? gateway_->recorder().poll(now_) : 0;
@@ -164,6 +181,10 @@ void World::settle() {
       work += each.send(piece_bytes);
       work += each.receive(piece_bytes);
     }
+    for (FixTrader& each : fix_traders) {
+      work += each.send(piece_bytes);
+      work += each.receive(piece_bytes);
+    }
     quiet_turns = work == 0 ? quiet_turns + 1 : 0;
   }
 }
@@ -201,6 +222,14 @@ void World::cut_lines() {
   for (ExchangeLink& link : links) link.wire.cut();
 }
 
+FixTrader& World::add_fix_trader(const std::string& comp_id) {
+  return fix_traders.emplace_back(comp_id, static_cast<gateway::Host&>(*this));
+}
+
+void World::connect(FixTrader& trader, const std::string& first_message) {
+  gateway_->receiver().admit({trader.connect(first_message), {"127.0.0.1", 1}}, gateway::Dialect::Fix);
+}
+
 void World::start() {
   move_clock(2ms);
   gateway_ = std::make_unique<gateway::Gateway>(config, gateway::Gateway::Setup{kTradingDay},
@@ -208,7 +237,12 @@ void World::start() {
   idle_turns_ = 0;
 }
 
-void World::stop() {
+void World::stop(fix::Why why) {
+  if (!config.fix.sessions.empty()) {
+    death = Death::None;
+    gateway_->core().log_out_fix_sessions(why);
+    poll_core();
+  }
   gateway_->receiver().shut_down("the gateway is stopping");
   if (!gateway_->recorder().finish(now_)) throw std::runtime_error("the log is not complete");
   kill();

@@ -6,6 +6,7 @@
 
 #include "exchange-sim/exchange.hpp"
 #include "gateway/gateway.hpp"
+#include "tests/gateway/simulation/rig/fix_trader.hpp"
 #include "tests/gateway/simulation/rig/trader.hpp"
 #include "tests/support/files.hpp"
 
@@ -20,6 +21,9 @@ struct Setup {
   std::size_t traders = 1;
   std::size_t ring_bytes = std::size_t{256} << 10U;
 };
+
+// Adds FIX, with the sessions DEMO and OTHER of user demo, and the drop copy BACKOFFICE of both traders' accounts.
+Setup with_fix(Setup setup);
 
 struct ExchangeLink {
   std::size_t line;
@@ -42,6 +46,7 @@ class World : gateway::Host {
 
   // One step of one part. Each returns how much work it did.
   std::size_t step_core();
+  std::size_t poll_core();  // due or not, as a busy core is
   std::size_t step_receiver();
   std::size_t step_recorder();
   std::size_t step_service();
@@ -59,9 +64,12 @@ class World : gateway::Host {
   void await_trading();
   const client::Report& await_answer(const Asked& asked);
   void cut_lines();
+  // FIX clients connect only when they are told to.
+  FixTrader& add_fix_trader(const std::string& comp_id);
+  void connect(FixTrader& trader, const std::string& first_message = kFixLogon);
 
   void start();
-  void stop();
+  void stop(fix::Why why = fix::Why::Stopping);
   void kill();
   // The ring goes, and so does the log past its synced part and this many per cent of the rest.
   void cut_power(std::uint64_t kept_percent = 0);
@@ -89,6 +97,7 @@ class World : gateway::Host {
   sim::Exchange exchange;
   std::list<ExchangeLink> links;
   std::deque<Trader> traders;
+  std::deque<FixTrader> fix_traders;
 
   // What is wrong with the world.
   Death death = Death::None;       // at the core's next send
@@ -101,13 +110,13 @@ class World : gateway::Host {
   Nanos wall_error{};
 
   static inline bool in_core = false;  // while OmsCore::poll() runs
+  static inline bool in_receiver = false;
 
  private:
   Descriptor dial(const Address& address) override;
   std::optional<std::size_t> send_to_exchange(int socket, std::string_view bytes) noexcept override;
   void pause() override;
   sim::Now exchange_now() const;
-  std::size_t poll_core();
   void bury();
 
   gateway::OperatorLog log_{true};

@@ -1,0 +1,284 @@
+// What a FIX client is told when its orders wait, are in doubt or are taken away, and when the gateway is at a limit.
+#include "tests/gateway/simulation/fix_scenario.hpp"
+
+namespace ordergate::simulation {
+namespace {
+
+class FixTrouble : public FixScenario {
+ protected:
+  // Until the next second, the flow limit lets nothing more through.
+  void begin_at_the_flow_limit(const std::vector<std::string>& overrides = {}) {
+    begin({.gateway = overrides, .exchange = {"faults.flow_limit=4"}});
+    world().pass(3s);
+    rest("a", 5);
+    rest("b", 5);
+    const Asked* filler = nullptr;
+    for (int i = 0; i < 10 && world().gateway().channels().meters.core.queued.get() == 0; ++i) {
+      filler = &ask(buy(1, 22'000));
+      world().settle();
+    }
+    ask(client::Change{.order_number = world().state().book.orders().slots().back().number,
+                       .kind = RequestKind::Cancel});
+    world().settle();
+    ASSERT_NE(filler, nullptr);
+    ASSERT_EQ(filler->answer().reject, RejectCode::CancelledInQueue);
+  }
+
+  // The exchange never sees what has been posted, or its answer is lost.
+  void lose_the_line_with(const std::string& request, bool arrives) {
+    (arrives ? world().exchange_writes : world().exchange_reads) = false;
+    ASSERT_TRUE(gets(request, {}));
+    world().unreachable = {true};
+    world().cut_lines();
+    world().exchange_reads = world().exchange_writes = true;
+  }
+
+  void mend_the_line() {
+    world().unreachable = {false};
+    world().await_trading();
+  }
+
+  void command(std::string_view line) {
+    world().trader().command(line);
+    world().settle();
+  }
+
+  // Null if the connection was closed instead.
+  const FixMessage* answer_to_next_order() {
+    demo().news.clear();
+    demo().post(fix_order("n" + std::to_string(demo().sent.size()), 1, 22'000));
+    world().await("an answer", [&] { return !demo().news.empty() || !demo().connected(); });
+    return demo().news.empty() ? nullptr : &demo().news.front();
+  }
+
+  void cut_power_and_restart() {
+    world().cut_power();
+    world().disk_works = true;
+    restart();
+  }
+};
+
+TEST_F(FixTrouble, RequestsUnderTheFlowLimit_ArePendingAndThenAnswered) {
+  begin_at_the_flow_limit();
+  EXPECT_TRUE(gets(fix_order("c", 2), {"11=c|150=A|39=A|151=2|14=0"}));
+  EXPECT_TRUE(gets("G|11=a.2|41=a|38=3", {"11=a.2|41=a|150=E|39=E|38=5|151=5"}));
+  EXPECT_TRUE(gets("F|11=b.2|41=b", {"11=b.2|41=b|150=6|39=6|151=5"}));
+  world().pass(3s);
+  EXPECT_TRUE(hears({"11=b.2|41=b|150=4|39=4|151=0", "11=c|150=0|39=0", "11=a.2|41=a|150=5|39=0|38=3|151=3"}));
+}
+
+TEST_F(FixTrouble, WhileAChangeIsPending_EveryOrdStatusSaysSo) {
+  begin_at_the_flow_limit();
+  ASSERT_TRUE(gets("G|11=a.2|41=a|44=22990", {"150=E"}));
+  ASSERT_TRUE(gets("F|11=b.2|41=b", {"150=6"}));
+  EXPECT_TRUE(gets("H|11=a", {"150=I|39=E|44=23000"}));
+  EXPECT_TRUE(gets("H|11=b", {"150=I|39=6"}));
+  EXPECT_TRUE(gets("G|11=a.3|41=a|38=1", {"35=9|102=3|39=E|434=2"}));
+  EXPECT_TRUE(gets("G|11=b.3|41=b|38=1", {"35=9|102=3|39=6|434=2"}));
+}
+
+TEST_F(FixTrouble, CancelOfAQueuedOrder_IsConfirmedAtOnceAndNothingIsSent) {
+  begin_at_the_flow_limit();
+  const std::size_t before = at_exchange();
+  ASSERT_TRUE(gets(fix_order("c", 2), {"150=A"}));
+  EXPECT_TRUE(gets("F|11=c.2|41=c", {"11=c.2|41=c|150=4|39=4|38=2|151=0|14=0|58="}));
+  world().pass(3s);
+  EXPECT_TRUE(gets("H|11=c", {"150=I|39=4"}));
+  EXPECT_EQ(at_exchange(), before);
+}
+
+TEST_F(FixTrouble, MassCancel_TakesQueuedOrdersToo) {
+  begin_at_the_flow_limit();
+  ASSERT_TRUE(gets(fix_order("c", 1, 24'000, Side::Sell), {"150=A"}));
+  EXPECT_TRUE(gets("q|11=all|530=7|54=2", {"35=r|531=7", "11=c|150=4|39=4|151=0"}));
+}
+
+TEST_F(FixTrouble, RequestsThatWaitTooLong_AreRejected) {
+  begin_at_the_flow_limit({"queue.expiry_ms=100"});
+  ASSERT_TRUE(gets(fix_order("c"), {"150=A"}));
+  ASSERT_TRUE(gets("G|11=a.2|41=a|38=3", {"150=E"}));
+  world().pass(3s);
+  EXPECT_TRUE(hears({"11=c|150=8|39=8|103=8|151=0", "35=9|11=a.2|41=a|39=0|58=queue_expired*"}));
+}
+
+TEST_F(FixTrouble, OrderInDoubt_IsPendingUntilTheLineIsBack) {
+  begin();
+  for (const auto& [id, arrives, answer] :
+       {std::tuple<std::string, bool, std::string>("a", true, "150=0|39=0"), {"b", false, "150=8|39=8|151=0"}}) {
+    lose_the_line_with(fix_order(id), arrives);
+    EXPECT_TRUE(hears({"150=A|39=A|58=in doubt*|11=" + id}));
+    EXPECT_TRUE(gets("H|11=" + id, {"150=I|39=A|58=in doubt*"}));
+    EXPECT_TRUE(gets(fix_order(id + "-next"), {"150=8|103=2|58=no_line*"}));
+    mend_the_line();
+    EXPECT_TRUE(hears({answer}));
+  }
+}
+
+TEST_F(FixTrouble, ChangeInDoubt_IsPendingUntilTheLineIsBack) {
+  begin();
+  rest("a", 5);
+  lose_the_line_with("F|11=b|41=a", false);
+  EXPECT_TRUE(hears({"150=6|39=6|11=b|41=a|58=in doubt*"}));
+  mend_the_line();
+  EXPECT_TRUE(hears({"35=9|11=b|41=a|39=0|434=1|58=never_arrived*"}));
+
+  lose_the_line_with("G|11=c|41=a|44=22990", true);
+  EXPECT_TRUE(hears({"150=E|39=E|11=c|41=a|44=23000"}));
+  mend_the_line();
+  EXPECT_TRUE(hears({"150=5|39=0|11=c|41=a|44=22990"}));
+}
+
+TEST_F(FixTrouble, ReplaceThatAFillOvertakes_LeavesAFilledOrder) {
+  begin();
+  rest("a", 5);
+  world().exchange_writes = false;
+  ask(sell(4));
+  world().settle();
+  ASSERT_TRUE(gets("G|11=b|41=a|38=3", {}));
+  world().exchange_writes = true;
+  EXPECT_TRUE(hears({"150=F|11=a|38=5|14=4|151=1", "150=5|11=b|41=a|39=2|38=4|14=4|151=0"}));
+}
+
+TEST_F(FixTrouble, Halt_CancelsUnaskedAndRejectsUntilItIsLifted) {
+  begin();
+  rest("a");
+  command("halt");
+  EXPECT_TRUE(hears({"150=4|39=4|11=a|41=|151=0"}));
+  EXPECT_TRUE(gets(fix_order("b"), {"150=8|103=0|58=halted*"}));
+  command("resume");
+  rest("c");
+}
+
+TEST_F(FixTrouble, Halt_EndsAQueuedOrderWithOneReport) {
+  begin_at_the_flow_limit();
+  ASSERT_TRUE(gets(fix_order("c"), {"150=A"}));
+  command("halt");
+  world().pass(3s);
+  EXPECT_TRUE(hears({"11=c|151=0", "11=a|150=4", "11=b|150=4"}));
+}
+
+TEST_F(FixTrouble, CancelOnDisconnect_TakesThatSessionsOrdersAndIsToldAtTheNextLogon) {
+  begin({.gateway = {"users.0.cancel_on_disconnect=true"}});
+  FixTrader& other = log_on("OTHER");
+  other.post(fix_order("x"));
+  ASSERT_TRUE(hears(other, {"150=0"}));
+  for (const std::string id : {"dropped", "logged-out"}) {
+    rest(id);
+    id == "dropped" ? demo().wire.cut() : demo().post("5");
+    world().settle();
+    demo().news.clear();
+    world().connect(demo());
+    EXPECT_TRUE(hears({"35=A", "43=Y|150=4|41=|11=" + id, "35=4"}));
+  }
+  EXPECT_TRUE(hears(other, {}));
+}
+
+TEST_F(FixTrouble, DayEnd_ExpiresOrdersAnswersWhatWaitsAndLogsOut) {
+  begin_at_the_flow_limit();
+  ASSERT_TRUE(gets("G|11=a.2|41=a|38=3", {"150=E"}));
+  ASSERT_TRUE(gets(fix_order("c"), {"150=A"}));
+  end_day();
+  EXPECT_TRUE(hears({"11=a|150=C|39=C|151=0", "11=b|150=C|39=C|151=0", "35=9|11=a.2|39=C", "11=c|150=8",
+                     "35=5|58=A new trading day begins*"}));
+}
+
+TEST_F(FixTrouble, StuckDisk_RejectsOrdersThenClosesAndTheUncountedOrderComesAgain) {
+  begin();
+  rest("a");
+  rest("z");
+  world().disk_works = false;
+  const FixMessage* answer = nullptr;
+  while ((answer = answer_to_next_order()) != nullptr && answer->says("150=0")) {
+  }
+  ASSERT_TRUE(hears({"150=8|58=log_unavailable*"}));
+  EXPECT_TRUE(gets("F|11=b|41=a", {"150=4"}));
+  while ((answer = answer_to_next_order()) != nullptr) ASSERT_TRUE(answer->says("150=8")) << answer->text();
+  const std::string last = std::to_string(demo().sent.size() - 1);
+  ask(client::Change{.order_number = order("A0001")->number, .kind = RequestKind::Cancel});
+  world().settle();
+  EXPECT_EQ(order("A0001")->state, OrderState::Cancelled) << "the rest of the ring is for cancels";
+
+  world().disk_works = true;
+  world().settle();
+  world().connect(demo());
+  demo().delivered.clear();
+  world().settle();
+  EXPECT_TRUE(test::say(demo().delivered, {"150=4|11=z", "150=0|11=n" + last}));
+}
+
+TEST_F(FixTrouble, ClOrdIdsRunOut_OrdersFirstThenCancelsButNeverAMassCancel) {
+  constexpr std::size_t kRoom = 4096;
+  begin({.gateway = {"capacity.orders=2048"}});
+  std::size_t used = 0;
+  const auto use_up_to = [&](std::size_t count) {
+    for (; used < count; ++used) {
+      demo().post("F|41=none|11=" + std::to_string(used));
+      if (used % 100 == 0) world().settle();
+    }
+    world().settle();
+    demo().news.clear();
+  };
+  use_up_to(kRoom / 8 * 7 - 2);
+  rest("a", 2);
+  rest("b");
+  EXPECT_TRUE(gets(fix_order("c"), {"150=8|58=cl_ord_id_capacity*"}));
+  EXPECT_TRUE(gets("G|11=d|41=a|38=1", {"35=9|39=0|58=cl_ord_id_capacity*"}));
+  used += 2;
+  use_up_to(kRoom - 1);
+  EXPECT_TRUE(gets("F|11=e|41=a", {"150=4"}));
+  EXPECT_TRUE(gets("F|11=f|41=b", {"35=9|39=0|58=cl_ord_id_capacity*"}));
+  world().kill();
+  restart();
+  world().connect(demo());
+  ASSERT_TRUE(hears({"35=A"}));
+  EXPECT_TRUE(gets("q|11=g|530=7", {"35=r|531=7", "150=4|11=b"}));
+}
+
+TEST_F(FixTrouble, PowerCut_JumpsTheNumbersAndAFillKeepsItsExecId) {
+  begin();
+  rest("a", 5);
+  world().pass(1s);
+  world().disk_works = false;
+  answer_to(sell(2));
+  ASSERT_TRUE(hears({"34=3|150=F"}));
+  const std::string exec_id = demo().delivered.back()[17];
+  cut_power_and_restart();
+  world().connect(demo());
+  EXPECT_TRUE(hears({"35=A", "35=4|34=4", "43=Y|150=F|11=a|14=2|17=" + exec_id, "35=4"}));
+  EXPECT_FALSE(demo().has_gap());
+  EXPECT_TRUE(gets("F|11=b|41=a", {"150=4|14=2|6=23000"}));
+}
+
+TEST_F(FixTrouble, PowerCut_AnOrderThatTheLogLostIsNotSentAgainAndShowsInTheDropCopy) {
+  begin();
+  FixTrader& copy = log_on("BACKOFFICE");
+  world().pass(1s);
+  world().disk_works = false;
+  rest("a");
+  cut_power_and_restart();
+  world().kill();  // the doubt must outlast the run that found it
+  restart();
+  demo().post(fix_order("b"));
+  world().connect(demo());
+  world().connect(copy);
+  world().settle();
+  EXPECT_TRUE(test::say(demo().delivered, {"150=0|11=a", "35=j|45=2|372=D|379=a|380=0", "150=0|11=b"}));
+  EXPECT_TRUE(test::say(copy.delivered, {"11=a|37=A0000", "37=A0000|150=0|797=Y", "11=b"}));
+  EXPECT_EQ(at_exchange(), 2U);
+}
+
+TEST_F(FixTrouble, PowerCut_AClOrdIdThatTheLogLostMakesNoSecondOrder) {
+  begin();
+  world().pass(1s);
+  world().disk_works = false;
+  rest("a");
+  cut_power_and_restart();
+  world().connect(demo());
+  world().settle();
+  demo().post(fix_order("a").insert(1, "|97=Y"));
+  world().settle();
+  EXPECT_EQ(at_exchange(), 1U);
+}
+
+}  // namespace
+}  // namespace ordergate::simulation
