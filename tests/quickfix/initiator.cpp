@@ -48,6 +48,7 @@ class Initiator::Engine : FIX::NullApplication, FIX::LogFactory, FIX::NullLog {
 
  private:
   void onCreate(const FIX::SessionID& id) override { session = FIX::Session::lookupSession(id); }
+  void onLogon(const FIX::SessionID& /*id*/) override { ++transcript.logons; }
   void toAdmin(FIX::Message& message, const FIX::SessionID& /*id*/) override {
     if (message.getHeader().getField(FIX::FIELD::MsgType) == FIX::MsgType_Logon) set_all(message, logon_);
   }

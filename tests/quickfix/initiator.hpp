@@ -18,6 +18,7 @@ struct Transcript {
   std::vector<std::string> received;   // all that came, valid or not, and duplicates too
   std::vector<std::string> delivered;  // what QuickFIX has passed to the application
   std::vector<std::string> events;
+  int logons = 0;
 };
 
 class Initiator {

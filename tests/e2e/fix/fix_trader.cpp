@@ -66,8 +66,9 @@ std::string sell(const std::string& id, int lots, const std::string& price) {
 }
 
 std::ostream& operator<<(std::ostream& out, const FixMessage& message) {
-  for (const char c : message.text) out << (c == '\x01' ? '|' : c);
-  return out;
+  std::string shown = message.text;
+  std::ranges::replace(shown, '\x01', '|');
+  return out << shown;
 }
 
 testing::Matcher<const FixMessage&> has(const std::string& fields) { return HasFields(fields); }
@@ -84,7 +85,7 @@ FixTrader::FixTrader(const FixRig& rig, const std::string& user, Settings settin
   }
   engine_ = std::make_unique<quickfix::Initiator>(
       documented_settings(), settings, quickfix::Fields{{553, user}, {554, user == "demo" ? "demo" : "secret"}});
-  poll_until([&] { return engine_->logged_on(); });
+  await_next_logon();
 }
 
 void FixTrader::send(const std::string& type, const std::string& fields) {
@@ -132,6 +133,11 @@ void FixTrader::sync() {
     }
     return false;
   });
+}
+
+void FixTrader::await_next_logon() {
+  const int before = engine_->transcript().logons;
+  poll_until([&] { return engine_->transcript().logons > before; });
 }
 
 void FixTrader::log_out() {

@@ -58,6 +58,7 @@ class FixTrader {
   FixMessage ask(const std::string& type, const std::string& fields);
   // Until the gateway has taken all that was sent before, on a session that is up.
   void sync();
+  void await_next_logon();
   void log_out();
   void poll_until(const std::function<bool()>& done);
   // After a sync(), the application messages that next() has not returned.

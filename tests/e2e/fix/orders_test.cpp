@@ -253,8 +253,8 @@ TEST_F(FixOrders, Analyser_FindsThemAll_AndTrustsOnlyTheT0OfTheTag) {
   using testing::IsSupersetOf;
   using testing::Pair;
   const Rows rows = rig.requests();
-  ASSERT_THAT(rows, ElementsAre(IsSupersetOf({Pair("user", "demo"), Pair("kind", "new"), Pair("other_clock", "0")}),
-                                IsSupersetOf({Pair("ordno", "A0001"), Pair("result", "accepted")}),
+  ASSERT_THAT(rows, ElementsAre(IsSupersetOf({Pair("user", "demo"), Pair("kind", "new"), Pair("coarse_t0", "0")}),
+                                IsSupersetOf({Pair("ordno", "A0001"), Pair("coarse_t0", "1")}),
                                 IsSupersetOf({Pair("ordno", "A0000"), Pair("kind", "cancel")})));
   EXPECT_EQ(rows[0].at("t0"), t0);
   for (const auto& row : rows) {

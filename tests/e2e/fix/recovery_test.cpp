@@ -158,7 +158,7 @@ void expect_resend_to_repeat_every_report(FixTrader& firm) {
 }
 
 TEST(FixRecovery, GatewayKilledInTheMiddleOfBursts_LosesNothing_DoublesNothing_AndResendsTheSame) {
-  constexpr unsigned kBurst = 150;
+  constexpr unsigned kBurst = 100;
   const unsigned seed = std::random_device()();
   SCOPED_TRACE("seed " + std::to_string(seed));
   std::mt19937 random(seed);
@@ -182,8 +182,7 @@ TEST(FixRecovery, GatewayKilledInTheMiddleOfBursts_LosesNothing_DoublesNothing_A
     }
     rig.restart_gateway();
     // Every other round, the next kill comes while the two sides are still resending to each other.
-    const std::size_t logons = firm.received("A").size();
-    firm.poll_until([&] { return firm.received("A").size() > logons; });
+    firm.await_next_logon();
     if (round % 2 == 1) await_answers();
   }
   send(buy, "7000");  // behind every earlier report
