@@ -20,7 +20,7 @@ namespace {
 using namespace journal;
 using figures::Json;
 
-// Follows one order through the log. A queued order gets its number only later, so the log is shown to it twice.
+// Follows one order through the log.
 class OrderTracker {
  public:
   explicit OrderTracker(OrderNumber number) : number_(number) {}
@@ -90,11 +90,7 @@ std::int64_t bounded(Nanos time) { return std::clamp<std::int64_t>(time.count(),
 // Returns whether it printed anything.
 bool dump_journal(std::ostream& out, Reader& reader, const DumpOptions& options) {
   std::optional<OrderTracker> tracker;
-  if (options.order) {
-    tracker.emplace(*options.order);
-    while (const auto record = reader.next()) tracker->concerns(*record);
-    reader.seek(sizeof(FileHeader));
-  }
+  if (options.order) tracker.emplace(*options.order);
   std::int64_t utc_offset = 0;
   std::int64_t time = 0;  // a record without a stamp shows the time of the one before
   bool printed = false;

@@ -11,7 +11,7 @@ namespace ordergate::analyser {
 
 struct DumpOptions {
   bool json = false;
-  bool follow = false;  // returns only if the output fails
+  bool follow = false;  // returns only if the output fails or the log is damaged
   std::optional<OrderNumber> order;
 };
 

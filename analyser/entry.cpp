@@ -32,11 +32,6 @@ std::string letter(Letter value) {
   return std::string(value == Letter{} ? 0 : 1, static_cast<char>(value));
 }
 
-std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
-  const std::size_t at = std::min(text.find(separator), text.size());
-  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
-}
-
 void add_line(Entry& entry, LineIndex line) {
   if (line != kNoLine) entry.number("line", line);
 }

@@ -106,7 +106,7 @@ int main(int argc, char** argv) try {
   } catch (const CLI::Success& success) {
     return app.exit(success);
   } catch (const CLI::ParseError& error) {
-    throw std::runtime_error(std::string(error.what()) + "; see " + app.get_name() + " --help");
+    throw std::runtime_error(ordergate::escaped(error.what()) + "; see " + app.get_name() + " --help");
   }
   const Status status = run(options);
   if (!std::cout.flush()) throw std::system_error(errno, std::generic_category(), "cannot write the output");

@@ -13,7 +13,6 @@ constexpr std::size_t kMaxCommandBytes =
     native::kMaxClientFrameBytes - sizeof(native::FrameHeader) - sizeof(native::Command);
 constexpr std::size_t kMaxUserBytes = 255;
 constexpr std::size_t kMaxOpenCommands = 16;
-constexpr int kSilentIntervals = 3;
 
 Report report_on(const NewOrder& order) {
   return {.price = order.terms.price,
@@ -88,7 +87,7 @@ Stamp Session::deadline() const noexcept {
 
 Stamp Session::silence_deadline() const noexcept {
   if (!has_connection()) return kNever;
-  return last_heard_ + (phase_ >= Phase::CatchingUp ? kSilentIntervals * heartbeat_ : kLogonTimeout);
+  return last_heard_ + (phase_ >= Phase::CatchingUp ? native::Heartbeat::kSilentIntervals * heartbeat_ : kLogonTimeout);
 }
 
 Link Session::link() const noexcept {

@@ -13,18 +13,18 @@ namespace ordergate::sim {
 
 class Exchange {
  public:
-  Exchange(Config config, Now now);
+  Exchange(Config config, Moment now);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
 
   // The session lives until disconnect(), which discards whatever it has not processed or sent.
-  Session& connect(Now now);
+  Session& connect(Moment now);
   void disconnect(Session& session);
 
   // Runs the timers and rolls the trading day. Call it whenever time has moved, before moving bytes.
-  void poll(Now now);
+  void poll(Moment now);
   // When something will happen although no byte has moved.
-  Stamp deadline(Now now) const;
+  Stamp deadline(Moment now) const;
 
   // The orders and the positions.
   const Matcher& matcher() const noexcept { return matcher_; }
@@ -36,7 +36,7 @@ class Exchange {
   friend class Session;
 
   // A `refusal` rejects the request. A `warning` is the status of a reply that has no other.
-  void execute(Line& from, const tmp::Request& request, std::uint8_t refusal, std::uint8_t warning, Now now);
+  void execute(Line& from, const tmp::Request& request, std::uint8_t refusal, std::uint8_t warning, Moment now);
 
   Config config_;
   TradingDay day_;

@@ -32,6 +32,9 @@ int main(int argc, char** argv) {
     sim::serve(sim::Config::read(Setting::load(path ? *path : default_config("exchange.yaml"), overrides)));
   } catch (const CLI::Success& request) {
     return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "oms-exchange: " << escaped(error.what()) << "; see oms-exchange --help\n";
+    return 1;
   } catch (const std::exception& error) {
     std::cerr << "oms-exchange: " << error.what() << '\n';
     return 1;

@@ -56,7 +56,7 @@ class Matcher {
 
   // Null if no such order was accepted today.
   const Order* find(const OrderKey& key) const;
-  // Lots bought less lots sold, since the start.
+  // Lots bought less lots sold, since the start: what tests hold the gateway's positions against.
   std::int64_t position(AccountId account, std::string_view symbol) const;
 
  private:

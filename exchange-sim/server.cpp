@@ -18,7 +18,7 @@ constexpr std::size_t kMaxConnections = 256;
 constexpr std::size_t kReadBytes = 64 * 1024;
 constexpr int kWritesPerTurn = 16;  // so that one busy connection can't keep the others waiting
 
-Now read_clocks() { return {monotonic_now(), wall_now()}; }
+Moment read_clocks() { return {monotonic_now(), wall_now()}; }
 
 // Becomes readable on SIGINT or SIGTERM.
 Descriptor stop_signals() {
@@ -41,7 +41,7 @@ class Server {
   void run() {
     std::cout << "ready on " << to_string(local_address(listener_)) << '\n' << std::flush;
     ::sd_notify(0, "READY=1");
-    for (Now now = read_clocks(); wait(now);) {
+    for (Moment now = read_clocks(); wait(now);) {
       now = read_clocks();
       exchange_.poll(now);
       // Oldest first, so that a line's old connection is seen to end before its new one asks for the line.
@@ -62,7 +62,7 @@ class Server {
   };
 
   // False when it is time to stop.
-  bool wait(Now now) {
+  bool wait(Moment now) {
     watched_.assign({{signals_.get(), POLLIN}, {listener_.get(), POLLIN}});
     for (const Peer& peer : peers_) {
       const int events = (peer.session->room(now) > 0 ? POLLIN : 0) | (peer.session->output(now).empty() ? 0 : POLLOUT);
@@ -77,7 +77,7 @@ class Server {
     return watched_[kSignals].revents == 0;
   }
 
-  void accept(Now now) {
+  void accept(Moment now) {
     Descriptor socket(::accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (!socket) {
       if (errno == EMFILE || errno == ENFILE) throw_errno("cannot accept a connection");
@@ -88,7 +88,7 @@ class Server {
     }
   }
 
-  void read(Peer& peer, short events, Now now) {
+  void read(Peer& peer, short events, Moment now) {
     if ((events & (POLLIN | POLLHUP | POLLERR)) == 0) return;
     const std::size_t room = std::min(peer.session->room(now), buffer_.size());
     if (room == 0) {
@@ -100,7 +100,7 @@ class Server {
     peer.session->receive({buffer_.data(), *count}, now);
   }
 
-  void write(Peer& peer, Now now) {
+  void write(Peer& peer, Moment now) {
     if (peer.session == nullptr) return;
     for (int i = 0; i < kWritesPerTurn; ++i) {
       const std::string_view bytes = peer.session->output(now);

@@ -18,31 +18,31 @@ constexpr std::size_t kReplayBlockBytes = 32 * 1024;
 
 }  // namespace
 
-Session::Session(Exchange& exchange, Now now)
+Session::Session(Exchange& exchange, Moment now)
     : exchange_(exchange), timeout_(now.steady + kLogonStep), input_(kInputBytes) {}
 
-std::size_t Session::room(Now now) const noexcept {
+std::size_t Session::room(Moment now) const noexcept {
   return paused(now.steady) ? 0 : std::min(input_.room(), bandwidth_.allowance(now.steady));
 }
 
-void Session::receive(std::string_view bytes, Now now) {
+void Session::receive(std::string_view bytes, Moment now) {
   [[maybe_unused]] const bool fitted = input_.append(bytes);
   assert(fitted);
   bandwidth_.spend(bytes.size(), now.steady);
   process_input(now);
 }
 
-void Session::sent(std::size_t count, Now now) {
+void Session::sent(std::size_t count, Moment now) {
   outbox_.consume(count, now.steady);
   process_input(now);  // a full outbox may have held it up
 }
 
-void Session::poll(Now now) {
+void Session::poll(Moment now) {
   process_input(now);
   if (now.steady >= timeout_) on_timeout(now);
 }
 
-Stamp Session::deadline(Now now) const noexcept {
+Stamp Session::deadline(Moment now) const noexcept {
   Stamp next = std::min(timeout_, outbox_.deadline(now.steady));
   for (const Stamp resume : {stalled_until_, bandwidth_.next_step()}) {
     if (resume > now.steady) next = std::min(next, resume);
@@ -50,7 +50,7 @@ Stamp Session::deadline(Now now) const noexcept {
   return next;
 }
 
-void Session::process_input(Now now) {
+void Session::process_input(Moment now) {
   while (!paused(now.steady)) {
     const tmp::Frame frame = tmp::next_frame(input_.view());
     if (frame.framing == tmp::Framing::Incomplete) return;
@@ -66,7 +66,7 @@ void Session::process_input(Now now) {
   }
 }
 
-void Session::on_frame(const tmp::Frame& frame, Now now) {
+void Session::on_frame(const tmp::Frame& frame, Moment now) {
   if (line_ == nullptr) {
     ids_ = *tmp::decode_header(frame.bytes);
     if (frame.type != MessageType::L10) return refuse(kBadFormat, "the first message is not L10", now);
@@ -78,7 +78,7 @@ void Session::on_frame(const tmp::Frame& frame, Now now) {
   if (state_ == State::Trading) on_request(*tmp::decode<tmp::Request>(frame.bytes), flow_status, now);
 }
 
-void Session::on_link_message(const tmp::Frame& frame, Now now) {
+void Session::on_link_message(const tmp::Frame& frame, Moment now) {
   const auto is = [&](MessageType type, State turn) { return frame.type == type && state_ == turn; };
   if (frame.type == MessageType::R05) return;
   if (frame.type == MessageType::R04) return send(tmp::R05{}, now);
@@ -97,7 +97,7 @@ void Session::on_link_message(const tmp::Frame& frame, Now now) {
   restart_logon(kOk, "message type " + std::to_string(raw(frame.type)) + " is out of turn or not supported", now);
 }
 
-void Session::on_l10(const tmp::Header& header, Now now) {
+void Session::on_l10(const tmp::Header& header, Moment now) {
   bool known_broker = false;
   for (Line& line : exchange_.lines_) {
     if (line.config.fcm_id != header.session_fcm_id) continue;
@@ -112,7 +112,7 @@ void Session::on_l10(const tmp::Header& header, Now now) {
   refuse(known_broker ? kBadSessionId : kBadSessionFcmId, "no such line is configured", now);
 }
 
-void Session::on_l40(const tmp::L40& logon, Now now) {
+void Session::on_l40(const tmp::L40& logon, Moment now) {
   const LineConfig& config = line_->config;
   if (logon.append_no != append_no_) return refuse(kBadAppendNo, "AppendNo is not the one of L30", now);
   if (logon.fcm_id != config.fcm_id) return refuse(kBadSessionFcmId, "L40 has another FcmId", now);
@@ -139,7 +139,7 @@ void Session::on_l40(const tmp::L40& logon, Now now) {
   continue_replay(now);
 }
 
-void Session::continue_replay(Now now) {
+void Session::continue_replay(Moment now) {
   if (replayed_seq_ == end_out_bound_num_) {
     send(tmp::L50{{}, line_->config.heartbeat_s, static_cast<std::uint16_t>(line_->config.faults.flow_limit)}, now);
     return await(State::AwaitL60, now);
@@ -155,7 +155,7 @@ void Session::continue_replay(Now now) {
   await(State::AwaitL42, now);
 }
 
-void Session::start_trading(Now now) {
+void Session::start_trading(Moment now) {
   await(State::Trading, now);
   last_inbound_seq_.reset();
   requests_ = 0;
@@ -169,7 +169,7 @@ void Session::on_report(std::uint32_t seq, Stamp now) {
 }
 
 // The StatusCode with which the session itself refuses a request, or kOk.
-std::uint8_t Session::check_request(const tmp::Request& request, Now now) {
+std::uint8_t Session::check_request(const tmp::Request& request, Moment now) {
   const tmp::Header& header = request.header;
   if (header.session_fcm_id != ids_.session_fcm_id) return kBadSessionFcmId;
   if (header.session_id != ids_.session_id) return kBadSessionId;
@@ -182,7 +182,7 @@ std::uint8_t Session::check_request(const tmp::Request& request, Now now) {
   return can_go_stale && now.wall - header.msg_time.wall() > std::chrono::seconds(cancel_order_sec_) ? kStale : kOk;
 }
 
-void Session::on_request(const tmp::Request& request, std::uint8_t flow_status, Now now) {
+void Session::on_request(const tmp::Request& request, std::uint8_t flow_status, Moment now) {
   const std::uint8_t refusal = check_request(request, now);
   if (refusal != kOk && refusal != kStale) {
     exchange_.ledger_.push_back({.time = now.wall, .request = request, .status = refusal});
@@ -209,7 +209,7 @@ void Session::on_request(const tmp::Request& request, std::uint8_t flow_status, 
   if (reached(faults.restart_logon_after)) restart_logon(kOk, "faults.restart_logon_after", now);
 }
 
-void Session::on_timeout(Now now) {
+void Session::on_timeout(Moment now) {
   if (state_ == State::Closing) return outbox_.clear();
   if (prompted_ || line_ == nullptr) {
     return abort(state_ == State::Trading ? "no answer to a heartbeat" : "the logon was not completed in time");
@@ -224,7 +224,7 @@ void Session::on_timeout(Now now) {
 }
 
 template <class Message>
-void Session::send(Message message, Now now, std::uint8_t status) {
+void Session::send(Message message, Moment now, std::uint8_t status) {
   message.header = {.msg_time = tmp::MsgTime::from(now.wall),
                     .session_fcm_id = ids_.session_fcm_id,
                     .session_id = ids_.session_id,
@@ -234,25 +234,25 @@ void Session::send(Message message, Now now, std::uint8_t status) {
   outbox_.add_link_message(std::move(frame));
 }
 
-void Session::await(State state, Now now) {
+void Session::await(State state, Moment now) {
   state_ = state;
   timeout_ = std::max(now.steady, stalled_until_) + kLogonStep;
   prompted_ = false;
 }
 
-void Session::restart_logon(std::uint8_t status, std::string_view why, Now now) {
+void Session::restart_logon(std::uint8_t status, std::string_view why, Moment now) {
   if (!why.empty()) note("logon restarted: " + std::string(why));
   send(tmp::L10{}, now, status);
   await(State::AwaitL20, now);
 }
 
-void Session::refuse(std::uint8_t status, std::string_view why, Now now) {
+void Session::refuse(std::uint8_t status, std::string_view why, Moment now) {
   send(tmp::L10{}, now, status);
   close(std::string(why) + " (status " + std::to_string(status) + ")", now);
 }
 
 // What is in the outbox still goes out, but nothing more is read, and the line is free for the next logon.
-void Session::close(std::string_view why, Now now) {
+void Session::close(std::string_view why, Moment now) {
   note("closed: " + std::string(why));
   state_ = State::Closing;
   timeout_ = now.steady + kAnswerTime;

@@ -8,26 +8,21 @@
 
 namespace ordergate::sim {
 
-struct Now {
-  Stamp steady;
-  WallTime wall;
-};
-
 class Exchange;
 
 class Session {
  public:
-  Session(Exchange& exchange, Now now);
+  Session(Exchange& exchange, Moment now);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
   // How many bytes receive() takes now. At 0 the socket is left unread, so that TCP pushes back.
-  std::size_t room(Now now) const noexcept;
-  void receive(std::string_view bytes, Now now);
+  std::size_t room(Moment now) const noexcept;
+  void receive(std::string_view bytes, Moment now);
 
   // The bytes for one write, and how many of them were written.
-  std::string_view output(Now now) { return outbox_.peek(now.steady); }
-  void sent(std::size_t count, Now now);
+  std::string_view output(Moment now) { return outbox_.peek(now.steady); }
+  void sent(std::size_t count, Moment now);
 
   // The exchange has hung up: the owner closes the socket and calls Exchange::disconnect().
   bool finished() const noexcept { return state_ == State::Closing && outbox_.empty(); }
@@ -37,30 +32,30 @@ class Session {
 
   enum class State : std::uint8_t { AwaitL10, AwaitL20, AwaitL40, AwaitL42, AwaitL60, Trading, Closing };
 
-  void poll(Now now);
-  Stamp deadline(Now now) const noexcept;
+  void poll(Moment now);
+  Stamp deadline(Moment now) const noexcept;
   // Ends the session without another byte.
   void abort(std::string_view why);
   void on_report(std::uint32_t seq, Stamp now);
 
   bool paused(Stamp now) const noexcept { return state_ == State::Closing || now < stalled_until_ || outbox_.full(); }
-  void process_input(Now now);
-  void on_frame(const tmp::Frame& frame, Now now);
-  void on_link_message(const tmp::Frame& frame, Now now);
-  void on_l10(const tmp::Header& header, Now now);
-  void on_l40(const tmp::L40& logon, Now now);
-  void continue_replay(Now now);
-  void start_trading(Now now);
-  void on_request(const tmp::Request& request, std::uint8_t flow_status, Now now);
-  std::uint8_t check_request(const tmp::Request& request, Now now);
-  void on_timeout(Now now);
+  void process_input(Moment now);
+  void on_frame(const tmp::Frame& frame, Moment now);
+  void on_link_message(const tmp::Frame& frame, Moment now);
+  void on_l10(const tmp::Header& header, Moment now);
+  void on_l40(const tmp::L40& logon, Moment now);
+  void continue_replay(Moment now);
+  void start_trading(Moment now);
+  void on_request(const tmp::Request& request, std::uint8_t flow_status, Moment now);
+  std::uint8_t check_request(const tmp::Request& request, Moment now);
+  void on_timeout(Moment now);
 
   template <class Message>
-  void send(Message message, Now now, std::uint8_t status = tmp::status::kOk);
-  void await(State state, Now now);
-  void restart_logon(std::uint8_t status, std::string_view why, Now now);
-  void refuse(std::uint8_t status, std::string_view why, Now now);
-  void close(std::string_view why, Now now);
+  void send(Message message, Moment now, std::uint8_t status = tmp::status::kOk);
+  void await(State state, Moment now);
+  void restart_logon(std::uint8_t status, std::string_view why, Moment now);
+  void refuse(std::uint8_t status, std::string_view why, Moment now);
+  void close(std::string_view why, Moment now);
   void release_line() noexcept;
   void note(std::string_view text);
 

@@ -30,8 +30,7 @@ std::string read_password(const std::string& user) {
 }  // namespace
 
 std::string make_verifier(const std::string& user) {
-  if (!is_valid_user_name(user))
-    throw std::runtime_error("a user's name is 1 to 32 letters, digits, or any of . _ - @");
+  if (!is_valid_user_name(user)) throw std::runtime_error("a user's name " + std::string(kNameRule));
   const std::string password = read_password(user);
   if (password.empty() || !is_printable(password)) {
     throw std::runtime_error("the password must be printable ASCII, and not empty");

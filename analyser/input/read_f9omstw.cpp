@@ -171,9 +171,7 @@ void read_f9_table(Trace& trace) {
   std::array<char, 4096> space{};
   for (std::size_t number = 1; file.getline(space.data(), space.size()); ++number) {
     offset += static_cast<std::uint64_t>(file.gcount());
-    std::string_view line = space.data();
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-    const Cells cells = split(trimmed(line), '|');
+    const Cells cells = split(trimmed(without_byte_order_mark(space.data())), '|');
     const auto serial = parse_integer<std::uint32_t>(trimmed(cells[0]));
     const auto times = serial ? times_in(cells) : std::nullopt;
     if (times) {

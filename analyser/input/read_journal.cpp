@@ -82,7 +82,7 @@ class JournalReader {
   }
 
   void session(const Session& session, std::string_view text) {
-    clients_[session.session] = {std::string(text.substr(0, text.find('\t'))),
+    clients_[session.session] = {std::string(cut(text, '\t').first),
                                  (session.flags & Session::kOtherClock) != 0 ? Clock::Other : Clock::Gateways};
   }
 
@@ -111,7 +111,6 @@ class JournalReader {
   void dispatch(const Dispatch& dispatch) {
     const RowIndex index = trace_.find(dispatch.serial);
     if (index == kNoRow) return;
-    trace_.rows[index].order_number = dispatch.order_number;
     trace_.rows[index].state = OrderState::Sent;
   }
 

@@ -11,7 +11,6 @@ using namespace std::chrono_literals;
 using Text = std::string_view;
 
 constexpr Text kBlanks = " \t";
-constexpr Text kByteOrderMark = "\xef\xbb\xbf";
 constexpr Nanos kMaxSpan = 24h;
 
 constexpr auto kCommands = std::to_array<CommandHelp>({
@@ -214,7 +213,7 @@ std::span<const CommandHelp> commands() { return kCommands; }
 
 Command parse_command(std::string_view text) {
   if (text.size() > kMaxLineBytes) throw InputError(fmt::format("the line is over {} bytes long", kMaxLineBytes));
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   text = trimmed(text);
   if (text.find('\0') != Text::npos) throw InputError("the line holds zero bytes; save the script as UTF-8");
   if (text.find('\r') != Text::npos) throw InputError("the line holds a lone CR; end lines with LF or CRLF");

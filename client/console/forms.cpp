@@ -81,10 +81,10 @@ constexpr auto kNewFields = std::to_array<Field>({
     kOrdNo,
     {{"IvacNo", "an account number of up to 7 digits"},
      [](Text v, Draft& d) { return read_number(v, 0, kMaxAccount, d.order.terms.account); }},
-    {{"IvacNoFlag", "one letter or digit"},
+    {{"IvacNoFlag", "one digit or capital letter"},
      [](Text v, Draft& d) {
        d.order.terms.account_flag = v[0];
-       return v.size() == 1 && std::isalnum(static_cast<unsigned char>(v[0])) != 0;
+       return v.size() == 1 && is_account_flag(v[0]);
      }},
     {{"SubacNo", "up to 10 ASCII characters"}, [](Text v, Draft& d) { return read_text(v, d.order.sub_account); }},
     {{"Symbol", "up to 40 ASCII characters"}, [](Text v, Draft& d) { return read_text(v, d.symbol); }},

@@ -61,6 +61,9 @@ int main(int argc, char** argv) {
     return run(options);
   } catch (const CLI::Success& request) {
     return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    std::fprintf(stderr, "oms-client: %s; see oms-client --help\n", ordergate::escaped(error.what()).c_str());
+    return 1;
   } catch (const std::exception& error) {
     std::fflush(stdout);
     std::fprintf(stderr, "oms-client: %s\n", error.what());

@@ -22,6 +22,8 @@ enum class RequestKind : char { New = 'N', Cancel = 'D', Reduce = 'C', Reprice =
 inline constexpr std::string_view kPositionEffects = "OCDA79";
 inline constexpr std::string_view kOrderSources = "DAMWPVG";
 
+constexpr bool is_account_flag(char c) noexcept { return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z'); }
+
 using Symbol = FixedText<40>;
 using BrokerId = FixedText<7>;
 using SubAccount = FixedText<10>;

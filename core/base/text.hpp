@@ -30,6 +30,9 @@ std::string escaped(std::string_view text);
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) noexcept;
 std::string_view trimmed(std::string_view text) noexcept;
+std::string_view without_byte_order_mark(std::string_view text) noexcept;
+// What is before the first separator and after it. Without one, the second is empty.
+std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) noexcept;
 // Empty parts are kept: "a,,b" has three.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -15,6 +15,12 @@ inline constexpr Stamp kNever = Stamp::max();
 
 using WallTime = std::chrono::sys_time<Nanos>;
 
+// One moment by both clocks: deadlines use the first, and messages carry the second.
+struct Moment {
+  Stamp steady;
+  WallTime wall;
+};
+
 // Names one boot of one host. Stamps compare only under the same id.
 using BootId = std::array<std::uint8_t, 16>;
 

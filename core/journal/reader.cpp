@@ -68,11 +68,6 @@ std::optional<Record> Reader::next() {
   return record;
 }
 
-void Reader::seek(std::uint64_t offset) {
-  ahead_.clear();
-  offset_ = offset;
-}
-
 Reader::End Reader::end() const {
   if (ahead_.empty()) return End::Clean;
   // Judge by the bytes that next() saw, as the file may have grown since; read on only if they filled the buffer.

@@ -33,7 +33,6 @@ class Reader {
 
   // Where the next record starts; after the end, where the whole records stop.
   std::uint64_t offset() const { return offset_; }
-  void seek(std::uint64_t offset);
 
   // Another reader of the same file, and of the same borrowed records, that starts at this offset.
   Reader fork(std::uint64_t offset) const;

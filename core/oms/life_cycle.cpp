@@ -56,7 +56,7 @@ EventKind unasked_kind(const Execution& report, const Outcome& outcome) noexcept
 
 Outcome as_it_stands(const Order& order, const Change* change, EventKind kind) noexcept {
   return {.price = order.terms.price,
-          .request = change != nullptr ? change->origin.serial : order.origin.serial,
+          .request = asker_of(order, change).serial,
           .order = order.origin.serial,
           .open = order.open,
           .filled = order.filled,

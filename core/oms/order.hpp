@@ -68,4 +68,9 @@ struct Change {
   Route route = 0;
 };
 
+// Of the change if there is one, else of the order itself.
+inline const Origin& asker_of(const Order& order, const Change* change) noexcept {
+  return change != nullptr ? change->origin : order.origin;
+}
+
 }  // namespace ordergate::oms

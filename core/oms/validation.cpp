@@ -46,8 +46,7 @@ Reject validate(const OrderTerms& terms, const Instrument& instrument) noexcept 
   if (terms.side != Side::Buy && terms.side != Side::Sell) return {RejectCode::BadSide};
   if (!terms.qty) return {RejectCode::BadQty};
   if (!is_one_of(terms.position_effect, kPositionEffects)) return {RejectCode::BadPositionEffect};
-  const char flag = terms.account_flag;
-  if ((flag < '0' || flag > '9') && (flag < 'A' || flag > 'Z')) return {RejectCode::BadAccountFlag};
+  if (!is_account_flag(terms.account_flag)) return {RejectCode::BadAccountFlag};
   if (!is_one_of(terms.order_source, kOrderSources) || !is_printable({terms.info_source.bytes.data(), 3})) {
     return {RejectCode::BadSource};
   }

@@ -12,8 +12,8 @@
 
 namespace ordergate {
 
-// The Unix socket of a name, in the abstract namespace, so that it goes with its process. These throw.
 bool is_valid_shm_name(std::string_view name);
+// The Unix socket of a name, in the abstract namespace, so that it goes with its process. These throw.
 Descriptor listen_on_shm(std::string_view name);
 Descriptor connect_to_shm(std::string_view name);
 

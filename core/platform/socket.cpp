@@ -79,8 +79,9 @@ std::vector<Address> resolve_numeric(const Address& address) {
 }
 
 bool is_loopback(const Address& address) {
-  return std::ranges::all_of(resolve_numeric(address),
-                             [](const Address& each) { return each.host == "::1" || each.host.starts_with("127."); });
+  return std::ranges::all_of(resolve_numeric(address), [](const Address& each) {
+    return each.host == "::1" || each.host.starts_with("127.") || each.host.starts_with("::ffff:127.");
+  });
 }
 
 Descriptor listen_on(const Address& address) {

@@ -59,7 +59,6 @@ std::string place_of_password(const Setting& setting) {
 }
 
 std::uint32_t password_in_file(const Setting& setting) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const std::string path = place_of_password(setting);
   std::ifstream file(path, std::ios::binary);
   std::array<char, 256> bytes{};
@@ -68,7 +67,7 @@ std::uint32_t password_in_file(const Setting& setting) {
         fmt::format("is '{}', which cannot be read: {}", escaped(path), std::generic_category().message(errno)));
   }
   std::string_view text(bytes.data(), static_cast<std::size_t>(file.gcount()));
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   const auto password = parse_integer<std::uint32_t>(trimmed(text));
   if (!password || !file.eof()) {
     setting.fail(fmt::format("is '{}', which must hold one whole number and nothing else, in UTF-8", escaped(path)));

@@ -110,6 +110,7 @@ TradingConfig read_trading_config(const Setting& root);
 FixConfig read_fix_config(const Setting& section, const oms::Directory& directory);
 Market read_market(const Setting& setting);
 
+inline constexpr std::string_view kNameRule = "must be 1 to 32 letters, digits, or any of . _ - @";
 bool is_valid_user_name(std::string_view name);
 
 }  // namespace ordergate::gateway

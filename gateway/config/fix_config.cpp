@@ -8,7 +8,7 @@ namespace {
 
 std::string read_comp_id(const Setting& setting) {
   std::string id = setting.text();
-  if (!is_valid_user_name(id)) setting.fail("must be 1 to 32 letters, digits, or any of . _ - @");
+  if (!is_valid_user_name(id)) setting.fail(kNameRule);
   return id;
 }
 

@@ -106,7 +106,7 @@ class TradingReader {
   void add_account(const Setting& item) {
     item.with_keys({"id", "flag", "risk", "instrument_risk", "positions"});
     const Setting flag = item["flag"].or_default("1");
-    if (flag.text().size() != 1 || OrderNumber::kDigits.substr(0, 36).find(flag.text()) == std::string_view::npos) {
+    if (flag.text().size() != 1 || !is_account_flag(flag.text()[0])) {
       flag.fail("must be one digit or capital letter");
     }
     const oms::Account account{AccountId{item["id"].integer<std::uint32_t>(1, kMaxAccount)}, flag.text()[0]};
@@ -146,7 +146,7 @@ class TradingReader {
     oms::User user{.name = item["name"].text(),
                    .cancel_on_disconnect = item["cancel_on_disconnect"].or_default("false").boolean(),
                    .accounts = read_accounts_of_user(item["accounts"])};
-    if (!is_valid_user_name(user.name)) item["name"].fail("must be 1 to 32 letters, digits, or any of . _ - @");
+    if (!is_valid_user_name(user.name)) item["name"].fail(kNameRule);
     for (const Setting& role : one_or_more(item["roles"])) {
       *role.choice<bool*>(
           {{"trader", &user.trader}, {"risk_admin", &user.risk_admin}, {"drop_copy", &user.drop_copy}}) = true;

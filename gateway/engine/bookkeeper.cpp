@@ -52,7 +52,7 @@ void Bookkeeper::answer(journal::Request& request, oms::Order& order, EventKind 
 }
 
 void Bookkeeper::dispatch(oms::Order& order, oms::Change* change, LineIndex line, Stamp now) noexcept {
-  const oms::Origin& origin = change != nullptr ? change->origin : order.origin;
+  const oms::Origin& origin = asker_of(order, change);
   log_.append(journal::Dispatch{now, origin.serial, order.number, line});
   state_.book.mark_sent(order, change, line);
 }
@@ -66,8 +66,7 @@ void Bookkeeper::conclude(oms::Order& order, oms::Change* change, const oms::Out
            .flags = cause.flags,
            .reject_limit = numbers.limit,
            .reject_actual = numbers.actual},
-          change != nullptr ? change->origin : order.origin, change != nullptr ? change->kind : RequestKind::New,
-          order);
+          asker_of(order, change), change != nullptr ? change->kind : RequestKind::New, order);
   state_.apply(order, change, outcome);
 }
 

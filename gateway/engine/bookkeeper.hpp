@@ -15,6 +15,9 @@ struct Cause {
   std::uint8_t flags = 0;  // journal::Event's
 };
 
+// How much of a walk over the orders one turn of the core does, so that live orders wait little behind it.
+inline constexpr std::size_t kLookedAtPerTurn = 256;
+
 class FixReporter;
 
 class Bookkeeper {

@@ -81,7 +81,7 @@ const FixName* DayState::apply(const journal::FixRequest& request, const fix::Id
 }
 
 void DayState::apply(oms::Order& order, oms::Change* change, const oms::Outcome& outcome) noexcept {
-  if (fix) fix->apply(book.orders().index_of(order), change != nullptr ? change->origin : order.origin, outcome);
+  if (fix) fix->apply(book.orders().index_of(order), asker_of(order, change), outcome);
   book.apply(order, change, outcome);
 }
 

@@ -42,7 +42,7 @@ Stamp Line::ready_at() const noexcept {
 void Line::write(const oms::Order& order, const oms::Change* change, Stamp t1) noexcept {
   tmp::Request request = to_tmp(order, change, parts_.state.directory[order.instrument], config_);
   session_.send(request, parts_.pulse.moment());
-  unsent_.push({sent_bytes_ + out_.size(), t1, change != nullptr ? change->origin.serial : order.origin.serial});
+  unsent_.push({sent_bytes_ + out_.size(), t1, asker_of(order, change).serial});
 }
 
 void Line::fetch_ahead() noexcept {

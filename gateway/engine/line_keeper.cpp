@@ -150,7 +150,7 @@ std::size_t LineKeeper::poll() noexcept {
     replaying = replaying || line.phase == Phase::LoggingOn || !care.tried;
   }
   if (replaying) return work;
-  if (const auto held_on = parts_.reports.holds_reports()) {
+  if (const auto held_on = parts_.reports.line_of_oldest_held()) {
     if (!awaits_replay(parts_.lines[*held_on])) return work + parts_.reports.release_held();
     parts_.reports.halt_for_held();
   }

@@ -22,9 +22,9 @@ class Pulse {
 
   Stamp latest() const noexcept { return last_; }
 
-  tmp::Moment moment() noexcept {
-    if (last_ - anchor_.now > kAnchorLife) anchor_ = {last_, host_.wall()};
-    return {last_, anchor_.wall + (last_ - anchor_.now)};
+  Moment moment() noexcept {
+    if (last_ - anchor_.steady > kAnchorLife) anchor_ = {last_, host_.wall()};
+    return {last_, anchor_.wall + (last_ - anchor_.steady)};
   }
 
   void on_request() noexcept { last_request_ = last_; }
@@ -62,7 +62,7 @@ class Pulse {
   CoreMeters& meters_;
   Stamp last_;
   Stamp last_request_;
-  tmp::Moment anchor_;
+  Moment anchor_;
   FixedQueue<Observation> recent_{64};
 };
 

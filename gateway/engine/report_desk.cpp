@@ -10,8 +10,7 @@ using Notice = out::Notice;
 constexpr Nanos kRetryCancelsAfter = std::chrono::seconds(2);
 
 bool is_passing_refusal(std::uint16_t status) noexcept {
-  constexpr std::uint16_t kNoCancelPeriod = 16;
-  return status == tmp::status::kNotOpen || status == tmp::status::kBusy || status == kNoCancelPeriod ||
+  return status == tmp::status::kNotOpen || status == tmp::status::kBusy || status == tmp::status::kNoCancelPeriod ||
          status == tmp::status::kFlowExceeded;
 }
 
@@ -44,7 +43,7 @@ void ReportDesk::hold(const in::Report& input) noexcept {
   if (std::uint32_t& first = first_held_[input.link.line]; first == 0) first = input.message.header.msg_seq_num;
 }
 
-std::optional<LineIndex> ReportDesk::holds_reports() const noexcept {
+std::optional<LineIndex> ReportDesk::line_of_oldest_held() const noexcept {
   return held_.empty() ? std::nullopt : std::optional(held_[0].link.line);
 }
 

@@ -16,8 +16,7 @@ class ReportDesk {
   bool on(const in::Report& input) noexcept;
 
   // Reports on changes to unknown orders are held, as another line's replay may yet reveal the order.
-  // The line of the oldest, if there are any.
-  std::optional<LineIndex> holds_reports() const noexcept;
+  std::optional<LineIndex> line_of_oldest_held() const noexcept;
   // When no such replay can come any more: an order that is still unknown halts trading.
   std::size_t release_held() noexcept;
   // When it may be long in coming: halts trading, and goes on holding them.

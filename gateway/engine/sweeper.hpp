@@ -6,9 +6,6 @@
 
 namespace ordergate::gateway {
 
-// How much of a walk over the orders one turn of the core does, so that live orders wait little behind it.
-inline constexpr std::size_t kLookedAtPerTurn = 256;
-
 class Sweeper {
  public:
   Sweeper(DayState& state, Bookkeeper& books, Router& router, RequestDesk& desk)

@@ -5,6 +5,8 @@ namespace {
 
 using tmp::ExecType;
 
+static_assert(oms::kShortIds == tmp::kMaxOrdId);
+
 ExecType exec_type_of(RequestKind kind) noexcept {
   switch (kind) {
     case RequestKind::Cancel:

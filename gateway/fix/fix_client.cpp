@@ -75,8 +75,8 @@ bool FixClient::take_one(std::size_t& garbled_bytes) {
 void FixClient::on_request(const fix::Request& request) {
   told_next_ = session_->expected();
   in::FixRequest input{link_, connection_->read_at(), told_next_, ahead_++, request.t0 == Stamp{}, request};
-  if (input.coarse_t0 && request.first_sent > moment_.wall - moment_.now.time_since_epoch()) {
-    input.request.t0 = moment_.now - (moment_.wall - request.first_sent);
+  if (input.coarse_t0 && request.first_sent > moment_.wall - moment_.steady.time_since_epoch()) {
+    input.request.t0 = moment_.steady - (moment_.wall - request.first_sent);
   }
   context_.feeder.put(input);
 }

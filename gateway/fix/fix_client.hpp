@@ -43,7 +43,7 @@ class FixClient : fix::Session::Owner {
   SessionId session_id_{};
   std::optional<fix::Session> session_;
   std::shared_ptr<FixOutbox> outbox_;
-  fix::Moment moment_;           // of the messages that are being taken
+  Moment moment_;                // of the messages that are being taken
   std::uint16_t ahead_ = 0;      // of the next
   std::uint32_t told_next_ = 0;  // the client's next MsgSeqNum, as the core knows it
   bool logged_on_ = false;       // our Logon has gone out

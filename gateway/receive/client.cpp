@@ -11,7 +11,6 @@ using native::MessageType;
 
 constexpr std::size_t kLiveBytes = std::size_t{256} << 10U;
 constexpr std::size_t kPageWhenBelowBytes = std::size_t{64} << 10U;
-constexpr int kSilentHeartbeats = 3;
 
 }  // namespace
 
@@ -173,7 +172,8 @@ void Client::on_tick(Stamp now) {
   if (listener_.session == SessionId{} || !connection_->is_open()) return;
   const Nanos interval = context_.config.clients.heartbeat;
   // A client that we aren't reading can't be heard, so its silence doesn't count.
-  if (!held_up_ && now - std::max(connection_->read_at(), unheld_at_) > kSilentHeartbeats * interval) {
+  if (!held_up_ &&
+      now - std::max(connection_->read_at(), unheld_at_) > native::Heartbeat::kSilentIntervals * interval) {
     return connection_->close("no heartbeat within three times clients.heartbeat_ms");
   }
   if (connection_->unsent_bytes() != 0 || now - connection_->sent_at() < interval) return;

@@ -15,6 +15,7 @@ constexpr Nanos kLinger = std::chrono::seconds(10);
 Connection::Connection(ConnectionId id, Accepted accepted, Dialect dialect, const ReceiveContext& context)
     : id_(id),
       peer_(dialect == Dialect::SharedMemory ? "shm" : to_string(accepted.peer)),
+      is_local_(dialect == Dialect::Fix && is_loopback(accepted.peer)),
       host_(context.host),
       socket_(
           context.reactor, std::move(accepted.socket), [this] { on_readable(); }, [this] { on_writable(); }),
@@ -62,7 +63,7 @@ void Connection::read() {
   const std::span<char> space = in_.prepare(kReadBytes);
   const auto count = rings_ ? rings_->receive_some(space) : receive_some(socket_.descriptor(), space);
   read_at_ = host_.now();
-  if (!count) return end(rings_ ? "the client has gone, or broke its ring" : "the client closed the connection");
+  if (!count) return on_broken(rings_ ? "the client has gone, or broke its ring" : "the client closed the connection");
   in_.commit(*count);
   is_open() ? on_input() : read_more();
 }
@@ -89,7 +90,7 @@ void Connection::send_frames(std::string_view frames) {
 void Connection::flush() {
   if (out_.empty() || blocked_ || broken_) return;
   const auto count = rings_ ? rings_->send_some(out_.view()) : send_some(socket_.descriptor(), out_.view());
-  if (!count) return end("the connection broke");
+  if (!count) return on_broken("the connection broke");
   out_.consume(*count);
   sent_at_ = host_.now();
   blocked_ = !out_.empty();
@@ -114,7 +115,7 @@ void Connection::close(const std::string& reason, bool final) {
   on_change();
 }
 
-void Connection::end(const std::string& reason) {
+void Connection::on_broken(const std::string& reason) {
   broken_ = true;
   if (!is_open()) return;
   closed_at_ = host_.now();

@@ -16,8 +16,8 @@ class Connection {
 
   ConnectionId id() const noexcept { return id_; }
   const std::string& peer() const noexcept { return peer_; }
-  // Whether the peer is on loopback, and so has our clock.
-  bool is_local() const noexcept { return peer_.starts_with("127.") || peer_.starts_with("[::1]"); }
+  // Whether a FIX peer is on loopback, and so has our clock.
+  bool is_local() const noexcept { return is_local_; }
 
   // Called after each read. It takes the whole frames, and calls read_more() when it wants the next ones.
   std::function<void()> on_input;
@@ -61,10 +61,11 @@ class Connection {
   void on_writable();
   void read();
   void cut_off();
-  void end(const std::string& reason);
+  void on_broken(const std::string& reason);
 
   ConnectionId id_;
   std::string peer_;
+  bool is_local_;
   Host& host_;
   Watch socket_;
   Dialect dialect_;

@@ -79,7 +79,7 @@ void LineReader::on(const out::AwaitWritable& request) {
   if (connected_ && request.link.generation == link_.generation) socket_->await_writable();
 }
 
-const Address& LineReader::address() const { return config_.addresses[link_.generation % config_.addresses.size()]; }
+const Address& LineReader::address() const { return config_.addresses[failed_dials_ % config_.addresses.size()]; }
 
 void LineReader::dial() {
   ++link_.generation;
@@ -163,6 +163,7 @@ void LineReader::fail(const std::string& problem) {
   if (problem != std::exchange(last_problem_, problem)) {
     context_.service.log(Severity::Warning, fmt::format("line {}: {}; trying again", config_.name(), problem));
   }
+  if (!connected_) ++failed_dials_;
   close();
 }
 

@@ -34,6 +34,7 @@ class LineReader {
   const LineConfig& config_;
   LineLink link_;
   std::optional<Watch> socket_;
+  std::size_t failed_dials_ = 0;  // each moves on to the host's next address
   bool connected_ = false;
   bool held_up_ = false;
   Stamp act_at_;  // when to dial, or to give up on dialling

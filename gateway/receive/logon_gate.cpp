@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/protocol/fix/frame.hpp"
-
 namespace ordergate::gateway {
 namespace {
 
@@ -50,7 +48,7 @@ void LogonGate::admit(Accepted accepted, Dialect dialect) {
   pending.connection = std::move(connection);
   pending.deadline = context_.host.now() + context_.config.clients.logon_timeout;
   pending.connection->on_input = [this, &pending, dialect] {
-    dialect == Dialect::Fix ? on_fix_input(pending) : on_input(pending);
+    dialect == Dialect::Fix ? on_fix_input(pending) : on_native_input(pending);
   };
   pending.connection->on_change = [] {};
   pending.connection->read_more();
@@ -70,114 +68,6 @@ void LogonGate::on_tick(Stamp now) {
     }
     refuse(pending, "no logon within clients.logon_timeout_ms", false);
   }
-}
-
-void LogonGate::on_input(Pending& pending) {
-  Connection& connection = *pending.connection;
-  const native::Frame frame = connection.next_frame();
-  if (frame.status == native::Frame::Status::Incomplete) return connection.read_more();
-  if (frame.status == native::Frame::Status::Malformed) return refuse(pending, "malformed frame: not this protocol");
-  if (pending.stage == Stage::AwaitLogon && frame.type == native::MessageType::Logon) {
-    on_logon(pending, frame);
-  } else if (pending.stage == Stage::AwaitProof && frame.type == native::MessageType::Proof) {
-    on_proof(pending, std::string(frame.text));
-  } else {
-    return refuse(pending, fmt::format("message type {} before the logon is complete", raw(frame.type)));
-  }
-  connection.consume(frame.size_bytes);
-}
-
-void LogonGate::on_logon(Pending& pending, const native::Frame& frame) {
-  if (const auto version = fields_from<std::uint16_t>(frame.fields); version != native::kVersion) {
-    return refuse(pending, fmt::format("protocol version {}; this gateway speaks {}", version, native::kVersion));
-  }
-  const auto logon = frame.as<native::Logon>();
-  auto scram = native::ScramServer::begin(frame.text);
-  if (!logon || !scram) return refuse(pending, "malformed Logon");
-  pending.logon = *logon;
-  pending.scram = std::make_shared<native::ScramServer>(std::move(*scram));
-  pending.stage = Stage::Checking;
-  context_.service.run(
-      [scram = pending.scram, &trading = context_.config.trading, secret = decoy_secret_] {
-        const auto user = trading.directory.find_user(scram->user());
-        const native::Verifier decoy = native::Verifier::decoy(scram->user(), secret);
-        return scram->first_message(user ? trading.verifiers[raw(*user)] : decoy);
-      },
-      [this, id = pending.connection->id()](const std::string& challenge) {
-        Pending* waiting = find_open(id);
-        if (waiting == nullptr) return;
-        waiting->stage = Stage::AwaitProof;
-        waiting->connection->send(native::Challenge{}, challenge);
-        waiting->connection->flush();
-        on_input(*waiting);
-      });
-}
-
-void LogonGate::on_proof(Pending& pending, std::string proof) {
-  pending.stage = Stage::Checking;
-  context_.service.run([scram = pending.scram, proof = std::move(proof)] { return scram->final_message(proof); },
-                       [this, id = pending.connection->id()](const std::optional<std::string>& server_final) {
-                         if (Pending* waiting = find_open(id)) on_verdict(*waiting, server_final);
-                       });
-}
-
-void LogonGate::on_verdict(Pending& pending, const std::optional<std::string>& server_final) {
-  const auto user = context_.config.trading.directory.find_user(pending.scram->user());
-  if (!server_final || !user) {
-    // A name that is no user's may be a password typed in the wrong place, so it isn't logged.
-    return refuse_after_delay(pending, user ? "wrong password for user " + pending.scram->user() : "unknown user");
-  }
-  if (!clients_.has_room_for(*user, pending.logon)) {
-    const std::size_t most = context_.config.clients.max_connections;
-    return refuse(pending, fmt::format("clients.max_connections is {}, and all are in use", most), false);
-  }
-  const ConnectionId id = pending.connection->id();
-  clients_.add(std::move(pending.connection), *user, pending.logon, *server_final);
-  pending_.erase(id);
-}
-
-void LogonGate::on_fix_input(Pending& pending) {
-  const fix::Frame frame = fix::next_frame(pending.connection->input());
-  if (frame.status == fix::Frame::Status::Incomplete) return pending.connection->read_more();
-  if (frame.status == fix::Frame::Status::Garbled) {
-    return refuse(pending, "its first message is not FIX, or has a wrong BodyLength or CheckSum");
-  }
-  pending.claim = std::make_shared<FixClaim>(frame.bytes, context_.config);
-  if (!pending.claim->session) return refuse_after_delay(pending, pending.claim->problem);
-  pending.stage = Stage::AwaitCheck;
-  check_next_claim();
-}
-
-// Here the gateway does the slow hashing. One at a time, so that a flood of logons never stands in front of a halt.
-void LogonGate::check_next_claim() {
-  if (checking_claim_) return;
-  const auto next = std::ranges::find_if(pending_, [](const auto& each) {
-    return each.second.stage == Stage::AwaitCheck && each.second.connection->is_open();
-  });
-  if (next == pending_.end()) return;
-  checking_claim_ = true;
-  next->second.stage = Stage::Checking;
-  context_.service.run(
-      [claim = next->second.claim, &config = context_.config] { return claim->has_right_password(config); },
-      [this, id = next->first](bool right_password) {
-        checking_claim_ = false;
-        if (Pending* waiting = find_open(id)) on_fix_verdict(*waiting, right_password);
-        check_next_claim();
-      });
-}
-
-void LogonGate::on_fix_verdict(Pending& pending, bool right_password) {
-  const FixIndex index = pending.claim->session.value_or(0);
-  const std::string name(pending.claim->comp_id.view());
-  if (!right_password) return refuse_after_delay(pending, "wrong password for FIX session " + name);
-  if (fix_clients_.is_connected(index)) {
-    pending.connection->send_frames(
-        pending.claim->refusal(fix::Why::LoggedOnAlready, context_.config, context_.host.wall()));
-    return refuse(pending, "FIX session " + name + " is logged on already");
-  }
-  const ConnectionId id = pending.connection->id();
-  fix_clients_.add(std::move(pending.connection), index);
-  pending_.erase(id);
 }
 
 void LogonGate::refuse_after_delay(Pending& pending, std::string_view problem) {

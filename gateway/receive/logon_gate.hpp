@@ -33,7 +33,7 @@ class LogonGate {
   };
 
   void on_acceptable(Watch& listener, Dialect dialect);
-  void on_input(Pending& pending);
+  void on_native_input(Pending& pending);
   void on_logon(Pending& pending, const native::Frame& frame);
   void on_proof(Pending& pending, std::string proof);
   void on_verdict(Pending& pending, const std::optional<std::string>& server_final);

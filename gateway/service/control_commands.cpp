@@ -40,7 +40,7 @@ std::string name_of(const Target& target, const oms::Directory& directory) {
 }
 
 // Returns what to add to the answer if cancels can't go out now.
-std::string order(CommandContext& context, const CommandCall& call, Action action, const Target& target) {
+std::string issue_control(CommandContext& context, const CommandCall& call, Action action, const Target& target) {
   const std::string_view who = context.directory().name_of(call.user);
   bool all_up = false;
   context.ask_core([&] {
@@ -97,7 +97,7 @@ std::string describe_halts(CommandContext& context, oms::UserIndex asker) {
 
 Step halt_command(CommandContext& context, const CommandCall& call) {
   const Target target = target_of(context, call);
-  const std::string caveat = order(context, call, Action::Halt, target);
+  const std::string caveat = issue_control(context, call, Action::Halt, target);
   return finished(fmt::format("halted {}: new orders are refused, and open ones are being cancelled{}",
                               name_of(target, context.directory()), caveat));
 }
@@ -106,7 +106,7 @@ Step resume_command(CommandContext& context, const CommandCall& call) {
   const Target target = target_of(context, call);
   bool was_halted = false;
   context.ask_core([&] { was_halted = context.core.state().brake_of(target)->halted; });
-  if (was_halted) order(context, call, Action::Resume, target);
+  if (was_halted) issue_control(context, call, Action::Resume, target);
   const std::string name = name_of(target, context.directory());
   const std::string left = describe_halts(context, call.user);
   return finished((was_halted ? "resumed " : "there was no halt of ") + name +
@@ -120,7 +120,7 @@ Step cancel_command(CommandContext& context, const CommandCall& call) {
   }
   if (!context.directory()[call.user].trader) throw std::runtime_error("cancel all needs the trader role");
   return finished("your open orders are being cancelled" +
-                  order(context, call, Action::CancelAll, {.scope = Scope::User, .user = call.user}));
+                  issue_control(context, call, Action::CancelAll, {.scope = Scope::User, .user = call.user}));
 }
 
 // A large file takes a while to read, so another thread does it: a halt must not wait for that.

@@ -5,10 +5,7 @@ namespace {
 
 using journal::RecordType;
 
-// Short enough that a halt, which the same thread serves, waits about a millisecond behind it.
-constexpr std::size_t kRecordsPerStep = 8192;
 constexpr Nanos kRecorderPatience = std::chrono::milliseconds(200);
-constexpr const char* kChanged = "the log has been changed under the gateway";
 
 }  // namespace
 
@@ -29,7 +26,7 @@ bool History::reach(std::uint64_t offset) {
     } else if (record->type == RecordType::Event) {
       if (raw(record->as<journal::Event>().number) % kReportsPerMark == 0) marks_.push_back(at);
     } else if (record->type == RecordType::Session) {
-      const auto user = directory_.find_user(split(record->text, '\t').front());
+      const auto user = directory_.find_user(cut(record->text, '\t').first);
       users_[record->as<journal::Session>().session] = user.value_or(oms::kNobody);
     } else if (record->type == RecordType::FixReport || record->type == RecordType::FixNotice) {
       index_fix_message(*record, at);
@@ -75,52 +72,6 @@ std::pair<journal::Request, std::string> History::read_request(Serial serial) co
   std::array<char, journal::kMaxRecordBytes> space;
   const journal::Record record = read((*this)[serial].offset, space);
   return {record.as<journal::Request>(), std::string(record.text)};
-}
-
-Page Replay::next(std::uint64_t to) {
-  Page page;
-  try {
-    if (history_.reach(to)) fill(page, to);
-  } catch (const std::exception& error) {
-    page.failure = std::string("the missed reports cannot be read: ") + error.what();
-  }
-  return page;
-}
-
-void Replay::fill(Page& page, std::uint64_t to) {
-  if (!reader_) reader_.emplace(history_.reader_from(history_.offset_before(after_)));
-  for (std::size_t steps = 0; steps < kRecordsPerStep && page.frames.size() < Page::kEnoughBytes; ++steps) {
-    if (next_refused_ <= last_refused_) {
-      page.add(unlogged_refusal(listener_.session, RequestId{static_cast<std::uint32_t>(next_refused_++)}));
-      continue;
-    }
-    page.last = reader_->offset() >= to;
-    if (page.last) break;
-    const auto record = reader_->next();
-    if (!record) throw std::runtime_error(kChanged);
-    if (record->type == RecordType::Event) add(record->as<journal::Event>(), page);
-    if (record->type != RecordType::Unlogged) continue;
-    const auto unlogged = record->as<journal::Unlogged>();
-    if (unlogged.session != listener_.session || unlogged.after < after_) continue;
-    next_refused_ = raw(unlogged.first);
-    last_refused_ = raw(unlogged.last);
-  }
-}
-
-void Replay::add(const journal::Event& event, Page& page) const {
-  if (event.number <= after_) return;
-  const oms::Outcome& outcome = event.outcome;
-  const Serial subject = outcome.order != Serial{} ? outcome.order : outcome.request;
-  const History::Entry& order = history_[subject];
-  const out::Audience audience{order.session, history_.user_of(order.session),
-                               history_.directory().find_account(order.account)};
-  // The index is enough to tell who hears it; only then is the log read for the rest.
-  const native::Report outline = report_of(event, {.session = history_[outcome.request].session}, {}, {});
-  if (!listener_.hears(outline, audience, history_.directory())) return;
-
-  const auto [made, symbol] = history_.read_request(subject);
-  const journal::Request asked = subject == outcome.request ? made : history_.read_request(outcome.request).first;
-  page.add(report_of(event, origin_of(asked), asked.kind, made.terms), symbol);
 }
 
 }  // namespace ordergate::gateway

@@ -14,6 +14,10 @@ namespace ordergate::gateway {
 
 class History {
  public:
+  // Short enough that a halt, which the same thread serves, waits about a millisecond behind it.
+  static constexpr std::size_t kRecordsPerStep = 8192;
+  static constexpr const char* kChanged = "the log has been changed under the gateway";
+
   struct Entry {
     std::uint64_t offset = 0;
     SessionId session{};
@@ -57,27 +61,6 @@ class History {
   std::vector<std::uint64_t> marks_{sizeof(journal::FileHeader)};
   std::unordered_map<SessionId, oms::UserIndex> users_;
   std::unordered_map<journal::FixKey, std::deque<FixEntry>> fix_messages_;
-};
-
-// The reports that one session missed.
-class Replay {
- public:
-  Replay(History& history, const Listener& listener, ReportNumber after)
-      : history_(history), listener_(listener), after_(after) {}
-
-  // The page is the last if it reaches the offset `to`, which may grow from one call to the next.
-  Page next(std::uint64_t to);
-
- private:
-  void fill(Page& page, std::uint64_t to);
-  void add(const journal::Event& event, Page& page) const;
-
-  History& history_;
-  Listener listener_;
-  ReportNumber after_;
-  std::optional<journal::Reader> reader_;
-  std::uint64_t next_refused_ = 1;  // with the next, the ids of an Unlogged record that are still to be told
-  std::uint64_t last_refused_ = 0;
 };
 
 }  // namespace ordergate::gateway

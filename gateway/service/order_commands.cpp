@@ -166,10 +166,7 @@ class OrderStory {
                                      outcome.open.lots, outcome.filled.lots);
     if (outcome.fill_qty) detail += fmt::format("; {} at {}", outcome.fill_qty.lots, to_string(outcome.fill_price));
     if (outcome.kind == EventKind::Repriced) detail += "; now at " + to_string(outcome.price);
-    if (outcome.reject != RejectCode::None) {
-      const native::Report report = report_of(event, {}, {}, {});
-      detail += "; " + describe({report.reject, report.reject_limit, report.reject_actual});
-    }
+    if (outcome.reject != RejectCode::None) detail += "; " + describe(reject_of(event));
     const bool is_t3 = outcome.answers() && (event.flags & journal::Event::kFromExchange) != 0;
     step(table, outcome.request, is_t3 ? "T3" : "report", event.at, detail);
   }

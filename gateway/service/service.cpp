@@ -64,7 +64,7 @@ std::shared_ptr<Answer> Service::answer(CommandCall call) {
 void Service::tell(const out::Notice& notice) {
   using Kind = out::Notice::Kind;
   const bool about_order = !notice.order_number.empty();
-  if (about_order && !may_repeat()) return;
+  if (about_order && !may_repeat(notice.kind == Kind::Adopted ? routine_ : alarms_)) return;
   channels_.service.post([this, notice] {
     const Wording wording = word(notice, context_->config);
     context_->log.write(wording.severity, wording.text);
@@ -77,18 +77,17 @@ void Service::log(Severity severity, std::string text) {
 }
 
 void Service::log_repetitive(Severity severity, std::string text) {
-  if (may_repeat()) log(severity, std::move(text));
+  if (may_repeat(routine_)) log(severity, std::move(text));
 }
 
-bool Service::may_repeat() {
-  if (const Stamp now = context_->host.now(); now >= second_ends_) {
-    second_ends_ = now + std::chrono::seconds(1);
-    lines_this_second_ = 0;
+bool Service::may_repeat(Ration& ration) {
+  if (const Stamp now = context_->host.now(); now >= ration.second_ends) {
+    ration = {now + std::chrono::seconds(1)};
   }
-  if (++lines_this_second_ == kRepetitiveLinesPerSecond + 1) {
+  if (++ration.lines == kRepetitiveLinesPerSecond + 1) {
     log(Severity::Warning, "more lines on clients and orders are left out for the rest of this second");
   }
-  return lines_this_second_ <= kRepetitiveLinesPerSecond;
+  return ration.lines <= kRepetitiveLinesPerSecond;
 }
 
 }  // namespace ordergate::gateway

@@ -4,8 +4,8 @@
 
 #include "gateway/config/config.hpp"
 #include "gateway/service/answer.hpp"
-#include "gateway/service/history.hpp"
 #include "gateway/service/operator_log.hpp"
+#include "gateway/service/replay.hpp"
 
 namespace ordergate::gateway {
 
@@ -39,13 +39,19 @@ class Service {
   void log_repetitive(Severity severity, std::string text);
 
  private:
-  bool may_repeat();
+  // So many lines a second.
+  struct Ration {
+    Stamp second_ends;
+    std::size_t lines = 0;
+  };
+
+  bool may_repeat(Ration& ration);
 
   Channels& channels_;
   std::unique_ptr<CommandContext> context_;
   std::function<void()> on_trading_;
-  Stamp second_ends_;
-  std::size_t lines_this_second_ = 0;
+  Ration routine_;
+  Ration alarms_;  // apart, so that no flood of the others can hide one
 };
 
 }  // namespace ordergate::gateway

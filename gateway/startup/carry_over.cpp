@@ -50,7 +50,7 @@ class Closing {
   };
 
   void apply(journal::Control control, std::string_view text) {
-    const std::tuple target(control.scope, control.account, std::string(split(text, '\t').back()));
+    const std::tuple target(control.scope, control.account, std::string(cut(text, '\t').second));
     control.at = {};
     if (control.action == journal::Action::Halt) halts_[target] = {control, std::string(text)};
     if (control.action == journal::Action::Resume) halts_.erase(target);

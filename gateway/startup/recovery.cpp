@@ -21,7 +21,7 @@ void Recovery::apply(const journal::Record& record) {
       return on(record.as<journal::Start>());
     case RecordType::Session:
       state_.sessions.open(record.as<journal::Session>().session,
-                           state_.directory.find_user(split(record.text, '\t').front()).value_or(oms::kNobody));
+                           state_.directory.find_user(cut(record.text, '\t').first).value_or(oms::kNobody));
       return;
     case RecordType::Request:
       return on(record.as<journal::Request>(), record.text);
@@ -50,8 +50,8 @@ void Recovery::on_fix(const journal::Record& record) {
   if (record.type != RecordType::FixRequest) return;
   const auto request = record.as<journal::FixRequest>();
   if ((request.flags & journal::FixRequest::kUsesUpId) != 0 && state_.fix->names().full()) throw too_small(config_);
-  const std::size_t tab = record.text.find('\t');
-  state_.apply(request, fix::Id::from(record.text.substr(0, tab)).value_or(fix::Id{}), record.text.substr(tab + 1));
+  const auto [id, symbol] = cut(record.text, '\t');
+  state_.apply(request, fix::Id::from(id).value_or(fix::Id{}), symbol);
 }
 
 void Recovery::on(const journal::Start& start) {
@@ -134,7 +134,7 @@ void Recovery::on(const journal::Line& line) {
 }
 
 void Recovery::on(const journal::Control& control, std::string_view text) {
-  const auto user = state_.directory.find_user(split(text, '\t').back());
+  const auto user = state_.directory.find_user(cut(text, '\t').second);
   const auto account = state_.directory.find_account(control.account);
   if ((control.scope == journal::Scope::User && !user) || (control.scope == journal::Scope::Account && !account))
     return;

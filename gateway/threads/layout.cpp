@@ -39,8 +39,8 @@ Layout plan_layout(ThreadConfig core, ThreadConfig receive, const CpuSet& launch
   Layout layout;
   layout.core = core.cpu ? CpuSet{*core.cpu} : first_not_empty({without(launched_on, receive.cpu), launched_on});
   layout.receive = receive.cpu ? CpuSet{*receive.cpu} : first_not_empty({off_core, usable});
-  layout.helpers = first_not_empty({without(off_core, receive.cpu), without(off_core, cpu_if_busy(receive)),
-                                    real_time ? not_spinning : off_core, off_core, usable});
+  layout.background = first_not_empty({without(off_core, receive.cpu), without(off_core, cpu_if_busy(receive)),
+                                       real_time ? not_spinning : off_core, off_core, usable});
 
   const bool spins = core.wait == WaitPolicy::Busy || receive.wait == WaitPolicy::Busy;
   const bool share_a_cpu = layout.core.size() == 1 && layout.core == layout.receive;

@@ -10,7 +10,7 @@ namespace ordergate::gateway {
 struct Layout {
   CpuSet core;
   CpuSet receive;
-  CpuSet helpers;       // the main, recorder and auxiliary threads, which run at normal priority
+  CpuSet background;    // the main, recorder and auxiliary threads, which run at normal priority
   std::string warning;  // of a layout that works, but badly
 };
 

@@ -84,8 +84,10 @@ class Server {
  private:
   std::string conditions() const;
   void describe_threads() const;
+  void listen(Gateway& gateway);
   void start_threads(Gateway& gateway, CoreWatch& watch);
   bool wait_until(WallTime end) const;
+  void wind_down(Gateway& gateway, bool rolled);
   void come_to_rest(Gateway& gateway, Nanos patience);
   void stop_threads(Gateway& gateway);
 
@@ -110,10 +112,10 @@ class Server {
 Server::Server(const Config& config, std::string_view version) : config_(config), version_(version) {
   if (!config.core_inline) receive_.emplace("oms-recv", layout_.receive);
   drop_real_time();
-  run_on(layout_.helpers);
+  run_on(layout_.background);
   log_.emplace();
-  recorder_.emplace("oms-record", layout_.helpers);
-  service_.emplace("oms-aux", layout_.helpers);
+  recorder_.emplace("oms-record", layout_.background);
+  service_.emplace("oms-aux", layout_.background);
   exporter_.emplace(config, version_);
   if (config.lock_memory) lock_memory();
 }
@@ -156,34 +158,42 @@ bool Server::run_a_day() {
   const auto gateway = std::make_unique<Gateway>(
       config_, Gateway::Setup{day.yyyymmdd, conditions(), Descriptor(::dup(listener_.get())), on_trading}, host_,
       *log_);
-  if (shm_listener_) gateway->receiver().listen(Descriptor(::dup(shm_listener_.get())), Dialect::SharedMemory);
-  if (fix_listener_) gateway->receiver().listen(Descriptor(::dup(fix_listener_.get())), Dialect::Fix);
   describe_threads();
-  log_->write(Severity::Info, "listening on " + address + (shm_listener_ ? " and shm:" + config_.shm_name : ""));
-  if (fix_listener_) log_->write(Severity::Info, "FIX on " + to_string(local_address(fix_listener_)));
-  if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
+  listen(*gateway);
   const Exporter::Showing showing(*exporter_, *gateway);
   ::sd_notify(0, "STATUS=waiting for a line to log on");
   CoreWatch watch(core_.thread_id(), gateway->channels().observations);
   start_threads(*gateway, watch);
 
   const bool rolled = wait_until(day.end);
+  wind_down(*gateway, rolled);
+  return rolled;
+}
+
+void Server::listen(Gateway& gateway) {
+  if (shm_listener_) gateway.receiver().listen(Descriptor(::dup(shm_listener_.get())), Dialect::SharedMemory);
+  if (fix_listener_) gateway.receiver().listen(Descriptor(::dup(fix_listener_.get())), Dialect::Fix);
+  log_->write(Severity::Info, "listening on " + to_string(local_address(listener_)) +
+                                  (shm_listener_ ? " and shm:" + config_.shm_name : ""));
+  if (fix_listener_) log_->write(Severity::Info, "FIX on " + to_string(local_address(fix_listener_)));
+  if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
+}
+
+void Server::wind_down(Gateway& gateway, bool rolled) {
   log_->write(Severity::Info, rolled ? "the trading day has ended" : "stopping");
   if (!rolled) ::sd_notify(0, "STOPPING=1");
-  Channels& channels = gateway->channels();
-  channels.receive.call([&] { gateway->receiver().stop_taking_requests(); }, host_);
-  come_to_rest(*gateway, kPatienceAtStop);
+  Channels& channels = gateway.channels();
+  channels.receive.call([&] { gateway.receiver().stop_taking_requests(); }, host_);
+  come_to_rest(gateway, kPatienceAtStop);
   if (rolled) {
-    channels.core.call([&] { gateway->core().end_day(); }, host_);
-    come_to_rest(*gateway, kPatienceAtRoll);
+    channels.core.call([&] { gateway.core().end_day(); }, host_);
+    come_to_rest(gateway, kPatienceAtRoll);
   }
-  channels.core.call([&] { gateway->core().log_out_fix_sessions(rolled ? fix::Why::DayEnded : fix::Why::Stopping); },
+  channels.core.call([&] { gateway.core().log_out_fix_sessions(rolled ? fix::Why::DayEnded : fix::Why::Stopping); },
                      host_);
-  stop_threads(*gateway);
-  gateway->receiver().shut_down(rolled ? "a new trading day begins" : "the gateway is stopping");
-  if (!gateway->recorder().finish(host_.now()))
-    throw std::runtime_error("stopped, but the log is not complete on disk");
-  return rolled;
+  stop_threads(gateway);
+  gateway.receiver().shut_down(rolled ? "a new trading day begins" : "the gateway is stopping");
+  if (!gateway.recorder().finish(host_.now())) throw std::runtime_error("stopped, but the log is not complete on disk");
 }
 
 void Server::start_threads(Gateway& gateway, CoreWatch& watch) {

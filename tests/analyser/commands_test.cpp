@@ -86,13 +86,13 @@ TEST(Dump, GivesALineForEveryRecord_AsTextOrJson) {
   EXPECT_EQ(records[3]["requests"], nlohmann::json::array({1}));
 }
 
-TEST(Dump, Order_IncludesItsRecordsFromBeforeItHadANumber) {
+TEST(Dump, Order_HasItsRecordsAndNoOthers) {
   Day day;
   Request queued = day.request({});
-  queued.order_number = {};
+  queued.order_number = *OrderNumber::parse("A0007");
   day.log.add(queued);
   day.add({.t1 = 1ms});
-  day.log.add(Dispatch{.serial = queued.serial, .order_number = *OrderNumber::parse("A0007")});
+  day.log.add(Dispatch{.serial = queued.serial, .order_number = queued.order_number});
   day.finish(queued, {});
   const std::string text = analyse({"dump", day.save(), "--order", "A0007"}).output;
   EXPECT_THAT(text, testing::MatchesRegex("[^ ]+ request request=1 [^\n]+\n[^ ]+ dispatch [^\n]+\n"

@@ -98,7 +98,7 @@ class RelayLine {
   }
 
  private:
-  static tmp::Moment moment() { return {monotonic_now(), wall_now()}; }
+  static Moment moment() { return {monotonic_now(), wall_now()}; }
 
   template <class Message>
   void hear() {
@@ -123,7 +123,7 @@ class RelayLine {
   ByteQueue out_{kBufferBytes};
   std::uint32_t last_seq_ = 0;
   tmp::ClientSession session_{{279, 50, 9999, 20}, last_seq_, out_};
-  tmp::Moment began_ = moment();
+  Moment began_ = moment();
   tmp::Request request_{{.ivac_no = 10,
                          .cm_id = 279,
                          .fcm_id = 279,

@@ -24,7 +24,7 @@ struct Rig {
     exchange.poll(now);
   }
 
-  Now now{Stamp(std::chrono::hours(1)), std::chrono::sys_days(std::chrono::January / 4 / 2027)};
+  Moment now{Stamp(std::chrono::hours(1)), std::chrono::sys_days(std::chrono::January / 4 / 2027)};
   Exchange exchange;
 };
 

@@ -82,13 +82,13 @@ void check_broker(Input input) {
     News news = News::None;
     const int step = input.byte() % kSteps;
     if (step == kWait) {
-      at.now += input.byte() * 250ms;
+      at.steady += input.byte() * 250ms;
       news = session.on_time(at);
-      assert(news != News::None || session.deadline() > at.now);
+      assert(news != News::None || session.deadline() > at.steady);
     } else if (step == kRequest) {
-      if (Request request; session.logged_on() && session.next_credit() <= at.now) session.send(request, at);
+      if (Request request; session.logged_on() && session.next_credit() <= at.steady) session.send(request, at);
     } else if (const std::string frame = repaired(input.piece()); const auto report = decode<Report>(frame)) {
-      news = session.on_report(report->header, at.now);
+      news = session.on_report(report->header, at.steady);
       if (news == News::None && report->header.msg_seq_num != 0) ++taken;
     } else if (const auto link = link_message<L10, L30, L41, L50, R04, R05>(frame)) {
       news = session.on_link(*link, at);

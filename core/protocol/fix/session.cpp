@@ -62,7 +62,7 @@ void Session::take(std::string_view frame, Moment moment) noexcept {
   if (ended_) return;
   const Incoming incoming(frame, moment);
   const Message& message = incoming.message;
-  heard_at_ = moment.now;
+  heard_at_ = moment.steady;
   testing_ = false;
   if (message[Tag::BeginString] != kVersion) return log_out({.why = Why::Version});
   if (!incoming.seq) {
@@ -135,7 +135,7 @@ void Session::on_logon(const Incoming& incoming) noexcept {
 
   logged_on_ = true;
   heartbeat_ = std::chrono::seconds(heartbeat_s);
-  sent_at_ = incoming.moment.now;
+  sent_at_ = incoming.moment.steady;
   if (seq == expected_) ++expected_;
   owner_.on_notice({.first = heartbeat_s, .second = resets ? 1U : 0U, .type = MsgType::Logon});
   if (seq > expected_) on_early(incoming);
@@ -162,7 +162,7 @@ void Session::on_early(const Incoming& incoming) noexcept {
     last_early_ = seq;
     std::ignore = early_.append(bytes_of(seq)) && early_.append(incoming.frame);
   }
-  ask_for_gap(seq, incoming.moment.now);
+  ask_for_gap(seq, incoming.moment.steady);
 }
 
 void Session::ask_for_gap(std::uint32_t before, Stamp now) noexcept {
@@ -190,7 +190,7 @@ void Session::take_due(Moment moment) noexcept {
 
 void Session::on_its_turn(const Incoming& incoming) noexcept {
   ++expected_;
-  moved_at_ = incoming.moment.now;
+  moved_at_ = incoming.moment.steady;
   const Fault fault = check(incoming);
   reject(incoming, fault ? fault : act_on(incoming));
 }

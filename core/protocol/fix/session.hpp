@@ -10,11 +10,6 @@ namespace ordergate::fix {
 // How far SendingTime may be from the gateway's clock, and how old an order may be when it is sent again.
 inline constexpr Nanos kTimeTolerance = std::chrono::minutes(2);
 
-struct Moment {
-  Stamp now;
-  WallTime wall;
-};
-
 class Session {
  public:
   // In both calls, expected() has already counted the message that caused them.

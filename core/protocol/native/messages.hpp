@@ -76,9 +76,10 @@ struct Logout {
   std::uint16_t flags = 0;
 };
 
-// Sent by either side after heartbeat_ms without sending. Three such spans of silence end the connection.
+// Sent by either side after heartbeat_ms without sending.
 struct Heartbeat {
   static constexpr auto kType = MessageType::Heartbeat;
+  static constexpr int kSilentIntervals = 3;  // end the connection
 };
 
 // TwfNew. Text: the symbol.

@@ -28,17 +28,17 @@ void ClientSession::say(Message message, Moment at) noexcept {
   out_.commit(encode(out_.prepare(kMaxRequestBytes), message));
   if (flow_limit_ == 0 && logged_on()) return;
   if (recent_.full()) recent_.pop();
-  recent_.push(at.now);
+  recent_.push(at.steady);
 }
 
 void ClientSession::open(Moment at) noexcept {
   step_ = Step::AwaitL10;
-  heard_ = at.now;
+  heard_ = at.steady;
   say(L10{}, at);
 }
 
 ClientSession::News ClientSession::on_link(const LinkMessage& message, Moment at) noexcept {
-  heard_ = at.now;
+  heard_ = at.steady;
   probed_ = owes_probe_ = false;
   return std::visit(
       [&](const auto& link) {
@@ -108,17 +108,17 @@ ClientSession::News ClientSession::on_report(const Header& header, Stamp now) no
 }
 
 ClientSession::News ClientSession::on_time(Moment at) noexcept {
-  if (at.now >= silence_deadline()) {
+  if (at.steady >= silence_deadline()) {
     if (!logged_on()) return News::LogonTimeout;
     if (probed_) return News::Silent;
     probed_ = owes_probe_ = true;
-    heard_ = at.now;
+    heard_ = at.steady;
   }
-  if (owes_reply_ && at.now >= next_slot()) {
+  if (owes_reply_ && at.steady >= next_slot()) {
     owes_reply_ = false;
     say(R05{}, at);
   }
-  if (owes_probe_ && at.now >= next_slot()) {
+  if (owes_probe_ && at.steady >= next_slot()) {
     owes_probe_ = false;
     say(R04{}, at);
   }

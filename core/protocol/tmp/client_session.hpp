@@ -21,12 +21,6 @@ struct Credentials {
 // What the exchange sends besides reports. An L41 comes after the reports that it held, and without its data.
 using LinkMessage = std::variant<L10, L30, L41, L50, R04, R05>;
 
-// One moment by both clocks: deadlines use the first, MsgTime the second.
-struct Moment {
-  Stamp now;
-  WallTime wall;
-};
-
 class ClientSession {
  public:
   enum class News : std::uint8_t {

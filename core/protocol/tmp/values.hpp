@@ -29,7 +29,6 @@ inline constexpr std::uint32_t kMaxOrdId = 9'999'999;
 // StatusCode. exchange_status_text() has the words.
 namespace status {
 inline constexpr std::uint8_t kOk = 0;
-inline constexpr std::uint8_t kTradingEnded = 1;
 inline constexpr std::uint8_t kNotOpen = 2;
 inline constexpr std::uint8_t kBusy = 4;
 inline constexpr std::uint8_t kUnknownOrdNo = 5;
@@ -37,9 +36,9 @@ inline constexpr std::uint8_t kAlreadyFilled = 6;
 inline constexpr std::uint8_t kAlreadyCancelled = 7;
 inline constexpr std::uint8_t kNotInBook = 10;
 inline constexpr std::uint8_t kBadExecType = 11;
-inline constexpr std::uint8_t kBadFcmId = 12;
 inline constexpr std::uint8_t kBadIvacNo = 14;
 inline constexpr std::uint8_t kBadIvacFlag = 15;
+inline constexpr std::uint8_t kNoCancelPeriod = 16;
 inline constexpr std::uint8_t kDuplicateOrdNo = 17;
 inline constexpr std::uint8_t kBadOrdNo = 18;
 inline constexpr std::uint8_t kNoSameSideOrder = 19;
@@ -56,8 +55,6 @@ inline constexpr std::uint8_t kReducedToNothing = 32;  // a warning
 inline constexpr std::uint8_t kMarketWithRod = 38;
 inline constexpr std::uint8_t kBadOrderSource = 44;
 inline constexpr std::uint8_t kBadInfoSource = 45;
-inline constexpr std::uint8_t kPriceBandRemoval = 47;
-inline constexpr std::uint8_t kPriceBandLimit = 48;
 inline constexpr std::uint8_t kFokUnfilled = 51;
 inline constexpr std::uint8_t kIocPartlyFilled = 52;
 inline constexpr std::uint8_t kIocUnfilled = 53;
@@ -65,7 +62,6 @@ inline constexpr std::uint8_t kSideDiffers = 61;
 inline constexpr std::uint8_t kSymbolDiffers = 62;
 inline constexpr std::uint8_t kBadLength = 92;
 inline constexpr std::uint8_t kBadFormat = 93;
-inline constexpr std::uint8_t kFatal = 99;
 inline constexpr std::uint8_t kClockOff = 200;  // a warning
 inline constexpr std::uint8_t kBadAppendNo = 201;
 inline constexpr std::uint8_t kBadSessionFcmId = 202;
@@ -78,7 +74,6 @@ inline constexpr std::uint8_t kFlowExceeded = 240;
 inline constexpr std::uint8_t kStale = 242;
 inline constexpr std::uint8_t kFlowAt80 = 248;  // a warning
 inline constexpr std::uint8_t kFlowAt90 = 249;  // a warning
-inline constexpr std::uint8_t kOld = 250;       // a warning
 }  // namespace status
 
 // L40's proof of the password.

@@ -89,8 +89,7 @@ TEST(LogReader, LongRecords_AreReadAcrossItsBufferAndByOffset) {
   EXPECT_EQ(reader.record_at(second, space).value().text, text);
   EXPECT_FALSE(reader.record_at(second + 1, space));
   EXPECT_EQ(read_on(reader), numbers);
-  reader.seek(second);
-  EXPECT_EQ(reader.next().value().as<Position>().lots, 2);
+  EXPECT_EQ(reader.fork(second).next().value().as<Position>().lots, 2);
 }
 
 TEST(LogFile, IsPrivateToItsOwner_AndFoundByItsDay) {

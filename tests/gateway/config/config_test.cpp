@@ -212,7 +212,7 @@ constexpr ThreadConfig kBusy{WaitPolicy::Busy};
 
 std::string layout(ThreadConfig core, ThreadConfig receive, const CpuSet& launched_on, bool real_time) {
   const Layout plan = plan_layout(core, receive, launched_on, real_time);
-  return to_string(plan.core) + " " + to_string(plan.receive) + " " + to_string(plan.helpers);
+  return to_string(plan.core) + " " + to_string(plan.receive) + " " + to_string(plan.background);
 }
 
 TEST(Layout, OtherThreads_KeepOffTheCoresCpu) {

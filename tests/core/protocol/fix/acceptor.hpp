@@ -35,8 +35,8 @@ class Acceptor : Session::Owner {
   }
 
   void pass(Nanos time) {
-    moment = {moment.now + time, moment.wall + time};
-    session.on_time(moment.now);
+    moment = {moment.steady + time, moment.wall + time};
+    session.on_time(moment.steady);
   }
 
   Session session;
@@ -58,7 +58,7 @@ class Acceptor : Session::Owner {
     seq_ = notice.resets_sequence() ? 1 : seq_ + 1;
     Space space;
     sent.emplace_back(encode(space, {"ORDERGATE", "DEMO", seq_, moment.wall}, notice));
-    session.on_sent(moment.now);
+    session.on_sent(moment.steady);
   }
 
   std::string input_;

@@ -172,7 +172,7 @@ TEST_F(FixSession, PossibleDuplicate_IsTakenOnlyIfItsNumberIsNew) {
 // Case 4a
 TEST_F(FixSession, NothingSentForTheInterval_SendsAHeartbeat) {
   acceptor().pass(10s);
-  acceptor().session.on_sent(acceptor().moment.now);
+  acceptor().session.on_sent(acceptor().moment.steady);
   acceptor().pass(20s);
   send(2, "0");
   acceptor().pass(9999ms);
@@ -210,7 +210,7 @@ TEST_F(FixSession, UnansweredTestRequest_EndsIt) {
 
 TEST_F(FixSession, SilenceWhileTheGatewayIsNotReading_DoesNotCount) {
   acceptor().pass(29s);
-  acceptor().session.excuse_silence(acceptor().moment.now);
+  acceptor().session.excuse_silence(acceptor().moment.steady);
   acceptor().pass(29s);
   EXPECT_TRUE(hears({"35=0"}));
 }

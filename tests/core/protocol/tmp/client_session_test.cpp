@@ -28,9 +28,9 @@ class TmpClient : public testing::Test {
     return hex;
   }
   News hear(const LinkMessage& message) { return session->on_link(message, at); }
-  News hear_report(std::uint32_t seq) { return session->on_report({.msg_seq_num = seq}, at.now); }
+  News hear_report(std::uint32_t seq) { return session->on_report({.msg_seq_num = seq}, at.steady); }
   News at_deadline() {
-    at.now = session->deadline();
+    at.steady = session->deadline();
     return session->on_time(at);
   }
   void log_on(std::uint16_t flow_limit = 0) {
@@ -105,7 +105,7 @@ TEST_F(TmpClient, LogonThatGoesWrong_SaysWhy) {
   EXPECT_EQ(hear(L10{{.status_code = status::kClockOff}}), News::None);
   last_seq = 5;
   EXPECT_EQ(hear(L30{.end_out_bound_num = 4}), News::Behind);
-  EXPECT_EQ(session->deadline(), at.now + 10s);
+  EXPECT_EQ(session->deadline(), at.steady + 10s);
   EXPECT_EQ(at_deadline(), News::LogonTimeout);
 }
 
@@ -134,27 +134,27 @@ TEST_F(TmpClient, L10InMidSession_RerunsTheLogon) {
 
 TEST_F(TmpClient, Silence_IsProbedAndThenEndsTheLine) {
   log_on();
-  const Stamp began = at.now;
+  const Stamp began = at.steady;
   EXPECT_EQ(at_deadline(), News::None);
   EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 68 0064 0001 00 01"));
   hear(R05{});
   EXPECT_EQ(at_deadline(), News::None);
   EXPECT_EQ(at_deadline(), News::Silent);
-  EXPECT_EQ(at.now, began + 65s);
+  EXPECT_EQ(at.steady, began + 65s);
 }
 
 TEST_F(TmpClient, FlowLimit_CountsTheLogonAndLetsAHeartbeatGoFirst) {
   log_on(5);
-  EXPECT_LE(session->next_credit(), at.now);
+  EXPECT_LE(session->next_credit(), at.steady);
   send(ExecType::New);
   out.clear();
-  EXPECT_EQ(session->next_credit(), at.now + 1050ms);
+  EXPECT_EQ(session->next_credit(), at.steady + 1050ms);
   hear(R04{});
   EXPECT_EQ(said(), "");
   EXPECT_EQ(session->next_credit(), kNever);
   at_deadline();
   EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 69 0064 0001 00 02"));
-  EXPECT_LE(session->next_credit(), at.now);
+  EXPECT_LE(session->next_credit(), at.steady);
 }
 
 }  // namespace

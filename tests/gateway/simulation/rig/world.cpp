@@ -67,7 +67,7 @@ World::World(const Setup& setup)
   start();
 }
 
-sim::Now World::exchange_now() const { return {now_, kMidnight + now_.time_since_epoch()}; }
+Moment World::exchange_now() const { return {now_, kMidnight + now_.time_since_epoch()}; }
 
 Descriptor World::dial(const Address& address) {
   const std::size_t line = address.port - std::size_t{kFirstPort};

@@ -116,7 +116,7 @@ class World : gateway::Host {
   Descriptor dial(const Address& address) override;
   std::optional<std::size_t> send_to_exchange(int socket, std::string_view bytes) noexcept override;
   void pause() override;
-  sim::Now exchange_now() const;
+  Moment exchange_now() const;
   void bury();
 
   gateway::OperatorLog log_{true};
