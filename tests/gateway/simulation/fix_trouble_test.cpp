@@ -280,5 +280,20 @@ TEST_F(FixTrouble, PowerCut_AClOrdIdThatTheLogLostMakesNoSecondOrder) {
   EXPECT_EQ(at_exchange(), 1U);
 }
 
+TEST_F(FixTrouble, PowerCut_ReplacesThatTheLogLostDoNotMoveTheOrderBack) {
+  begin();
+  rest("a");
+  world().pass(1s);
+  world().disk_works = false;
+  ASSERT_TRUE(gets("G|11=b|41=a|44=23010", {"150=5"}));
+  ASSERT_TRUE(gets("G|11=c|41=b|44=22990", {"150=5"}));
+  cut_power_and_restart();
+  world().connect(demo());
+  world().settle();
+  EXPECT_EQ(at_exchange(), 3U);
+  demo().news.clear();
+  EXPECT_TRUE(gets("F|11=d|41=c", {"150=4|44=22990"}));
+}
+
 }  // namespace
 }  // namespace ordergate::simulation
