@@ -71,6 +71,7 @@ std::size_t OmsCore::poll() noexcept {
 void OmsCore::fetch_for_next_order() noexcept {
   if (const auto orders = state_.book.orders().slots(); !orders.empty()) requests_.fetch_for_order_like(orders.back());
   for (Line& line : lines_) line.fetch_ahead();
+  if (state_.fix) state_.fix->fetch_ahead(state_.book.orders().size());
   router_.fetch_ahead();
   books_.fetch_log();
   pulse_.moment();  // so that it isn't an order that has to read the wall clock

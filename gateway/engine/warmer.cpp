@@ -24,7 +24,7 @@ constexpr Symbol kSymbol = *Symbol::from("WARM");
 Config private_config(Config config) {
   config.order_capacity = config.queue_size = 1;
   config.lines = {{.credentials = {.system_type = tmp::system_type(Market::Futures, TradingSession::Day)}}};
-  config.fix = {};
+  config.fix.sessions = {{.account = kAccount}};
   config.trading = {};
   config.trading.directory.add(oms::Instrument{kSymbol});
   config.trading.directory.add(oms::Account{kAccount});
@@ -71,6 +71,7 @@ Warmer::Warmer(const Config& config, const journal::Recorder& recorder)
       lines_(private_line(config_, {state_, books_, pulse_, host_, meters_})),
       router_(config_, state_, books_, pulse_, lines_),
       desk_(state_, books_, pulse_, router_, recorder, meters_),
+      sweeper_(state_, books_, router_, desk_),
       order_{.arrival = {.session = kSession},
              .message = {.terms = {.price = kPrice, .account = kAccount, .qty = {1}, .side = Side::Buy}},
              .symbol = kSymbol} {
@@ -83,6 +84,13 @@ Warmer::Warmer(const Config& config, const journal::Recorder& recorder)
   state_.numbers.on_lease_synced();
   fresh_numbers_ = state_.numbers;
   router_.start();
+  if (!state_.fix) return;
+  fix_order_ = {.link = {ConnectionId{1}},
+                .request = {.terms = order_.message.terms,
+                            .type = fix::MsgType::NewOrderSingle,
+                            .cl_ord_id = {{'w'}},
+                            .symbol = kSymbol}};
+  fix_desk_.emplace(state_, books_, pulse_, desk_, sweeper_, meters_).on(in::FixLogon{fix_order_.link});
 }
 
 bool Warmer::poll(Stamp now, Stamp last_request) noexcept {
@@ -100,10 +108,10 @@ bool Warmer::poll(Stamp now, Stamp last_request) noexcept {
 
 void Warmer::send_an_order(Stamp now) noexcept {
   state_.numbers = fresh_numbers_;
-  order_.arrival.t1 = order_.message.t0 = now;
+  order_.arrival.t1 = order_.message.t0 = fix_order_.t1 = now;
   order_.message.id = after(order_.message.id);
   pulse_.resume();
-  desk_.on(order_, 0);
+  fix_desk_&& raw(order_.message.id) % 2 == 0 ? fix_desk_->on(fix_order_, 0) : desk_.on(order_, 0);
   lines_.front().flush();
   needs_clearing_ = true;
 }
@@ -116,6 +124,10 @@ void Warmer::clear_up(Stamp now) noexcept {
     oms::Order& order = state_.book.orders().slots().front();
     books_.conclude(order, nullptr, oms::on_removal(order, EventKind::Expired, RejectCode::None), {now});
     state_.book.orders().erase(order.number.rank(), order);
+  }
+  if (state_.fix) {
+    state_.fix->forget_only_name();
+    state_.sessions.open(state_.fix->sessions().front().session, {}).last_request = {};
   }
   log_.commit();
   log_.take(log_.used());

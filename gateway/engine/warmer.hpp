@@ -3,7 +3,7 @@
 // the gateway's, so nothing of it can reach the exchange, the log or a position. Owned by the core thread.
 #pragma once
 
-#include "gateway/engine/request_desk.hpp"
+#include "gateway/fix/fix_desk.hpp"
 
 namespace ordergate::gateway {
 
@@ -41,8 +41,11 @@ class Warmer {
   Lines lines_;
   Router router_;
   RequestDesk desk_;
+  Sweeper sweeper_;
+  std::optional<FixDesk> fix_desk_;  // with fix.listen, every other pass goes through it
   Descriptor far_end_;
   in::NewOrder order_;
+  in::FixRequest fix_order_;
   Stamp next_pass_;
   Stamp next_send_;
   std::uint64_t orders_sent_ = 0;

@@ -88,7 +88,7 @@ void FixClient::on_notice(const fix::Notice& notice) {
 
 // One that was numbered before our Logon is in the gap that the Logon shows.
 void FixClient::on(const out::FixReport& output) {
-  if (!logged_on_) return;
+  if (logon_seq_ == 0) return;
   outbox_->send(output.record.envelope, output.record.report, output.log_end);
   connection_->on_change();
 }
@@ -97,13 +97,14 @@ void FixClient::on(const out::FixNotice& output) {
   const fix::Notice& notice = output.record.notice;
   if (notice.resets_sequence()) outbox_->forget_resends();
   if (notice.type == MsgType::None) {
-    if (notice.first != 0) outbox_->resend({notice.first, notice.second});
+    const bool missed_nothing = notice.tag == raw(fix::Tag::NextExpectedMsgSeqNum) && notice.first >= logon_seq_;
+    if (notice.first != 0 && !missed_nothing) outbox_->resend({notice.first, notice.second});
   } else {
     // A Logout in the middle of a resend is held, and so never sent: some engines would count it as the message
     // that they are waiting for, and never ask for that one again.
     outbox_->send(output.record.envelope, notice, output.log_end);
   }
-  if (notice.type == MsgType::Logon && !std::exchange(logged_on_, true)) {
+  if (notice.type == MsgType::Logon && std::exchange(logon_seq_, output.record.envelope.seq) == 0) {
     context_.service.log_repetitive(Severity::Info, name() + ": logged on");
   }
   if (notice.type == MsgType::Logout) {

@@ -46,7 +46,7 @@ class FixClient : fix::Session::Owner {
   Moment moment_;                // of the messages that are being taken
   std::uint16_t ahead_ = 0;      // of the next
   std::uint32_t told_next_ = 0;  // the client's next MsgSeqNum, as the core knows it
-  bool logged_on_ = false;       // our Logon has gone out
+  std::uint32_t logon_seq_ = 0;  // of our Logon, once it has gone out
   bool held_up_ = false;
 };
 

@@ -153,7 +153,8 @@ bool FixDesk::is_in_doubt(const fix::Request& request, const FixName* used) cons
 
 // Not a report, which would have to say what became of it. Its ClOrdID is used up, with no request to it.
 void FixDesk::on_doubt(FixSession& session, const in::FixRequest& input, const FixName* used) noexcept {
-  count(session, input, used == nullptr && !fix_.names().full() ? Record::kUsesUpId : 0);
+  count(session, input, used == nullptr && !fix_.names().full() ? Record::kUsesUpId : 0,
+        order_of(fix_.find(session.index, input.request.other_id)));
   reporter_.send(session,
                  {.first = input.next_in - 1,
                   .type = MsgType::BusinessMessageReject,

@@ -1,6 +1,7 @@
 #include "gateway/fix/fix_state.hpp"
 
 #include "core/journal/format.hpp"
+#include "core/platform/cache.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -113,6 +114,22 @@ void FixState::apply(std::uint32_t order_index, const oms::Origin& asker, const 
     order.ended = fix::OrdStatus::Canceled;
   }
   if (name != nullptr && name->type != fix::MsgType::NewOrderSingle && outcome.answers()) order.name = name;
+}
+
+void FixState::forget_only_name() noexcept {
+  if (names_.size() == 0) return;
+  FixName& name = names_.slots().front();
+  names_.erase(hash_of(name.session, name.id), name);
+}
+
+void FixState::fetch_ahead(std::size_t order_index) const noexcept {
+  fetch_into_cache(this, sizeof *this);
+  fetch_into_cache(names_.slots().data() + names_.size(), sizeof(FixName));
+  fetch_into_cache(orders_.data() + order_index, sizeof(FixOrder));
+  if (names_.size() == 0 || names_.slots().back().session >= sessions_.size()) return;
+  const FixSession& latest = sessions_[names_.slots().back().session];
+  fetch_into_cache(&latest, sizeof latest);
+  fetch_into_cache(&latest.config, sizeof latest.config);
 }
 
 void FixState::after_loss(WallTime start) noexcept {

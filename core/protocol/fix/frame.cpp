@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 namespace ordergate::fix {
@@ -12,7 +13,7 @@ constexpr std::size_t kMaxPreambleBytes = 32;
 
 constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
 
-bool may_open(std::string_view bytes) noexcept { return kOpening.starts_with(bytes.substr(0, kOpening.size())); }
+bool may_open(std::string_view bytes) noexcept { return bytes.starts_with(kOpening) || kOpening.starts_with(bytes); }
 
 Frame garbled(std::string_view stream) noexcept {
   std::size_t skip = 1;
@@ -37,19 +38,19 @@ bool runs_into_another(std::string_view stream) noexcept {
 
 std::uint8_t check_sum(std::string_view bytes) noexcept {
   // Sixteen sums side by side, which the compiler makes one instruction.
-  std::array<std::uint8_t, 16> sums{};
-  std::array<std::uint8_t, 16> block;
-  for (; bytes.size() >= block.size(); bytes.remove_prefix(block.size())) {
-    std::memcpy(block.data(), bytes.data(), block.size());
-    for (std::size_t i = 0; i < block.size(); ++i) sums[i] = static_cast<std::uint8_t>(sums[i] + block[i]);
+  using Block = std::uint8_t __attribute__((vector_size(16)));
+  Block sums{};
+  for (Block block; bytes.size() >= sizeof block; bytes.remove_prefix(sizeof block)) {
+    std::memcpy(&block, bytes.data(), sizeof block);
+    sums += block;
   }
   unsigned sum = 0;
-  for (const std::uint8_t part : sums) sum += part;
+  for (const std::uint8_t part : std::bit_cast<std::array<std::uint8_t, sizeof sums>>(sums)) sum += part;
   for (const char c : bytes) sum += static_cast<std::uint8_t>(c);
   return static_cast<std::uint8_t>(sum);
 }
 
-Frame next_frame(std::string_view stream) noexcept {
+[[gnu::flatten]] Frame next_frame(std::string_view stream) noexcept {
   if (!may_open(stream)) return garbled(stream);
   const std::string_view preamble = stream.substr(0, kMaxPreambleBytes);
   const auto cut_short = [&] { return preamble.size() == kMaxPreambleBytes ? garbled(stream) : Frame{}; };

@@ -1,111 +1,22 @@
 #include "core/protocol/fix/message.hpp"
 
+#include "core/base/fields.hpp"
 #include "core/protocol/fix/frame.hpp"
 #include "core/protocol/fix/values.hpp"
 
 namespace ordergate::fix {
 namespace {
 
-constexpr unsigned kLastDefinedTag = 956;
-constexpr unsigned kFirstUserTag = 5000;
-constexpr unsigned kSignature = 89;
-constexpr unsigned kSignatureLength = 93;
+using namespace dictionary;
 
-// The types that the gateway takes.
-constexpr std::string_view kTypes = "012345ADFGHq";
-
-struct Kept {
-  Tag tag;
-  std::string_view types;  // that have it
-};
-
-constexpr auto kKept = std::to_array<Kept>({
-    {Tag::T0, kTypes},
-    {Tag::BeginString, kTypes},
-    {Tag::BodyLength, kTypes},
-    {Tag::MsgType, kTypes},
-    {Tag::SenderCompId, kTypes},
-    {Tag::TargetCompId, kTypes},
-    {Tag::MsgSeqNum, kTypes},
-    {Tag::SendingTime, kTypes},
-    {Tag::OrigSendingTime, kTypes},
-    {Tag::PossDupFlag, kTypes},
-    {Tag::PossResend, kTypes},
-    {Tag::OnBehalfOfCompId, kTypes},
-    {Tag::DeliverToCompId, kTypes},
-    {Tag::SecureData, kTypes},
-    {Tag::Text, kTypes},
-    {Tag::CheckSum, ""},
-    {Tag::TestReqId, "01"},
-    {Tag::BeginSeqNo, "2"},
-    {Tag::EndSeqNo, "2"},
-    {Tag::RefSeqNum, "3"},
-    {Tag::GapFillFlag, "4"},
-    {Tag::NewSeqNo, "4"},
-    {Tag::EncryptMethod, "A"},
-    {Tag::HeartBtInt, "A"},
-    {Tag::ResetSeqNumFlag, "A"},
-    {Tag::Username, "A"},
-    {Tag::Password, "A"},
-    // Trading software often repeats an order's fields in every request about it.
-    {Tag::ClOrdId, "DFGHq"},
-    {Tag::OrigClOrdId, "FGH"},
-    {Tag::Account, "DFGHq"},
-    {Tag::Symbol, "DFGHq"},
-    {Tag::Side, "DFGHq"},
-    {Tag::TransactTime, "DFGHq"},
-    {Tag::OrderQty, "DFGH"},
-    {Tag::OrdType, "DFGH"},
-    {Tag::Price, "DFGH"},
-    {Tag::TimeInForce, "DFGH"},
-    {Tag::PositionEffect, "DFGH"},
-    {Tag::ExecInst, "DFGH"},
-    {Tag::StopPx, "DFGH"},
-    {Tag::MinQty, "DFGH"},
-    {Tag::MaxFloor, "DFGH"},
-    {Tag::MaxShow, "DFGH"},
-    {Tag::EffectiveTime, "DFGH"},
-    {Tag::NoPartyIds, "DFGHq"},
-    {Tag::OrdStatusReqId, "H"},
-    {Tag::MassCancelRequestType, "q"},
-});
-
-constexpr std::array kHeaderTags{8U,   9U,   34U,  35U,  43U,  49U,  50U,  52U,  56U,  57U,
-                                 90U,  91U,  97U,  115U, 116U, 122U, 128U, 129U, 142U, 143U,
-                                 144U, 145U, 212U, 213U, 347U, 369U, 627U, 628U, 629U, 630U};
-// Each gives the length of the data field after it, which may hold any byte.
-constexpr std::array kLengthTags{90U,  93U,  95U,  212U, 348U, 350U, 352U, 354U,
-                                 356U, 358U, 360U, 362U, 364U, 445U, 618U, 621U};
-
-enum class Part : std::uint8_t { Header, Body, Trailer };
-
-struct Role {
-  std::uint8_t slot = 0;  // from 1; 0 is not kept
-  Part part = Part::Body;
-  bool is_length = false;
-  std::uint16_t types = 0;
-};
-
-constexpr std::uint16_t bit_of(char type) noexcept {
-  const std::size_t place = kTypes.find(type);
-  return place == std::string_view::npos ? 0 : static_cast<std::uint16_t>(1U << place);
-}
-
-// No tag is 0, so that place serves T0.
-constexpr unsigned place_of(unsigned tag) noexcept { return tag == raw(Tag::T0) ? 0 : tag; }
-
-constexpr auto kRoles = [] {
-  std::array<Role, kLastDefinedTag + 1> roles{};
-  for (std::size_t i = 0; i < kKept.size(); ++i) {
-    Role& role = roles[place_of(raw(kKept[i].tag))];
-    role.slot = static_cast<std::uint8_t>(i + 1);
-    for (const char type : kKept[i].types) role.types |= bit_of(type);
+// Eight bytes at a time. It may read seven bytes past the delimiter, which the frame's CheckSum provides.
+const char* next_delimiter(const char* at) noexcept {
+  constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
+  for (;; at += sizeof kOnes) {
+    const std::uint64_t word = fields_from<std::uint64_t>({at, sizeof kOnes}) ^ kOnes;
+    if (const std::uint64_t zeros = (word - kOnes) & ~word & kOnes << 7U) return at + std::countr_zero(zeros) / 8;
   }
-  for (const unsigned tag : kHeaderTags) roles[tag].part = Part::Header;
-  for (const unsigned tag : kLengthTags) roles[tag].is_length = true;
-  roles[kSignature].part = roles[kSignatureLength].part = Part::Trailer;
-  return roles;
-}();
+}
 
 }  // namespace
 
@@ -117,6 +28,7 @@ class Message::Splitter {
   // A frame's body ends with a delimiter, which therefore stops every scan.
   void run() noexcept {
     while (at_ != end_) {
+      if (take_plain()) continue;
       const unsigned tag = read_tag();
       const std::string_view value = read_value(tag);
       if (tag == 0 || (tag > kLastDefinedTag && tag < kFirstUserTag)) {
@@ -134,6 +46,26 @@ class Message::Splitter {
   }
 
  private:
+  // Most fields: a tag of two digits that is kept, in its place and with a value. The search for its end doesn't wait
+  // for the tag, so the processor can be at several fields at once.
+  bool take_plain() noexcept {
+    const auto tens = static_cast<unsigned>(at_[0] - '0');
+    const auto ones = static_cast<unsigned>(at_[1] - '0');
+    if (tens - 1 > 8 || ones > 9 || at_[2] != '=' || at_[3] == kSoh || previous_ == raw(Tag::NoPartyIds)) return false;
+    const Role& role = kRoles[tens * 10 + ones];
+    Place& place = message_.places_[role.slot];
+    if ((role.types & type_bit_) == 0 || role.part < part_ || place.size != 0 || data_bytes_ != 0) return false;
+    const char* const end = next_delimiter(at_);
+    place = place_between(at_ + 3, end);
+    part_ = role.part;
+    at_ = end + 1;
+    return true;
+  }
+
+  Place place_between(const char* begin, const char* end) const noexcept {
+    return {static_cast<std::uint16_t>(begin - message_.frame_.data()), static_cast<std::uint16_t>(end - begin)};
+  }
+
   // Zero if it is no number.
   unsigned read_tag() noexcept {
     constexpr unsigned kTooLarge = 100'000'000;
@@ -150,7 +82,7 @@ class Message::Splitter {
       const bool fits = size < end_ - at_ && at_[size] == kSoh;
       fits ? static_cast<void>(at_ += size) : blame(Why::BadValue, previous_);
     }
-    while (*at_ != kSoh) ++at_;
+    at_ = next_delimiter(at_);
     return {begin, at_++};
   }
 
@@ -176,8 +108,7 @@ class Message::Splitter {
     if (type_bit_ != 0 && (role.types & type_bit_) == 0) blame(Why::TagNotForType, tag);
     if (type_bit_ != 0 && place.size != 0) blame(Why::TagRepeated, tag);
     if (place.size != 0) return;
-    place = {static_cast<std::uint16_t>(value.data() - message_.frame_.data()),
-             static_cast<std::uint16_t>(value.size())};
+    place = place_between(value.begin(), value.end());
     if (tag != raw(Tag::MsgType) || value.size() != 1) return;
     message_.type_ = MsgType{value[0]};
     type_bit_ = bit_of(value[0]);
@@ -197,16 +128,8 @@ class Message::Splitter {
   Part part_ = Part::Header;
 };
 
-Message::Message(std::string_view frame) noexcept : frame_(frame) {
-  static_assert(kKept.size() < kSlots);
-  Splitter(*this).run();
-}
-
-std::string_view Message::operator[](Tag tag) const noexcept {
-  const std::uint8_t slot = kRoles[place_of(raw(tag))].slot;
-  assert(slot != 0);
-  return {frame_.data() + places_[slot].at, places_[slot].size};
-}
+// Flattened, so that the splitter's state stays in registers.
+[[gnu::flatten]] Message::Message(std::string_view frame) noexcept : frame_(frame) { Splitter(*this).run(); }
 
 bool is_defined_type(std::string_view type) noexcept {
   if (type.starts_with('U')) return true;

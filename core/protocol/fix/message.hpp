@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/base/fix_terms.hpp"
-#include "core/protocol/fix/tags.hpp"
+#include "core/protocol/fix/dictionary.hpp"
 
 namespace ordergate::fix {
 
@@ -23,7 +23,11 @@ class Message {
   explicit Message(std::string_view frame) noexcept;
 
   // Empty if absent.
-  std::string_view operator[](Tag tag) const noexcept;
+  std::string_view operator[](Tag tag) const noexcept {
+    const std::uint8_t slot = dictionary::kRoles[dictionary::place_of(raw(tag))].slot;
+    assert(slot != 0);
+    return {frame_.data() + places_[slot].at, places_[slot].size};
+  }
   bool has(Tag tag) const noexcept { return !(*this)[tag].empty(); }
   bool says_yes(Tag tag) const noexcept { return (*this)[tag] == "Y"; }
   // None for a type of more than one letter.
@@ -32,8 +36,6 @@ class Message {
   Fault fault() const noexcept { return fault_; }
 
  private:
-  static constexpr std::size_t kSlots = 48;
-
   struct Place {
     std::uint16_t at = 0;
     std::uint16_t size = 0;
@@ -41,7 +43,7 @@ class Message {
   class Splitter;
 
   std::string_view frame_;
-  std::array<Place, kSlots> places_{};
+  std::array<Place, dictionary::kKept.size() + 1> places_{};
   MsgType type_{};
   Fault fault_;
 };

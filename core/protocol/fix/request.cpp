@@ -70,6 +70,7 @@ class Decoder {
       terms.price = *price;
       request_.has_price = true;
     }
+#pragma GCC unroll 8  // so that each tag's place is a constant
     for (const Tag tag : kInstructions) {
       if (message_.has(tag) && (tag == Tag::ExecInst || Price::parse(message_[tag]) != Price{})) {
         refuse(RejectCode::Unsupported, tag);
@@ -78,7 +79,10 @@ class Decoder {
   }
 
   void complete_new_order() noexcept {
-    for (const Tag tag : {Tag::Symbol, Tag::Side, Tag::OrderQty, Tag::OrdType}) require(tag);
+    require(Tag::Symbol);
+    require(Tag::Side);
+    require(Tag::OrderQty);
+    require(Tag::OrdType);
     if (!message_.has(Tag::TimeInForce) && request_.terms.time_in_force == TimeInForce{}) {
       request_.terms.time_in_force = TimeInForce::Rod;
     }
@@ -116,6 +120,7 @@ class Decoder {
   std::optional<Price> decimal(Tag tag, RejectCode refusal) noexcept {
     const std::string_view text = message_[tag];
     if (text.empty()) return std::nullopt;
+    if (const auto whole = tag == Tag::OrderQty ? to_number(text) : std::nullopt) return Price{*whole * Price::kOne};
     const auto value = text.starts_with('+') ? std::nullopt : Price::parse(text);
     if (!value) is_decimal(text) ? refuse(refusal, tag) : blame(Why::BadFormat, tag);
     return value;
@@ -124,8 +129,10 @@ class Decoder {
   template <std::size_t N>
   void label(Tag tag, FixedText<N>& target) noexcept {
     const std::string_view text = message_[tag];
-    if (text.size() > N || !is_printable(text)) return blame(Why::BadLabel, tag);
-    text.copy(target.bytes.data(), N);
+    if (text.size() > N) return blame(Why::BadLabel, tag);
+    bool printable = true;
+    for (std::size_t i = 0; i < text.size(); ++i) printable &= (target.bytes[i] = text[i]) >= ' ' && text[i] <= '~';
+    if (!printable) blame(Why::BadLabel, tag);
   }
 
   void require(Tag tag) noexcept {
@@ -149,6 +156,8 @@ class Decoder {
 
 }  // namespace
 
-Fault decode(const Message& message, Request& request) noexcept { return Decoder(message, request).run(); }
+[[gnu::flatten]] Fault decode(const Message& message, Request& request) noexcept {
+  return Decoder(message, request).run();
+}
 
 }  // namespace ordergate::fix

@@ -138,6 +138,10 @@ void Session::on_logon(const Incoming& incoming) noexcept {
   sent_at_ = incoming.moment.steady;
   if (seq == expected_) ++expected_;
   owner_.on_notice({.first = heartbeat_s, .second = resets ? 1U : 0U, .type = MsgType::Logon});
+  // Such a client sends no ResendRequest for what it has missed.
+  if (const auto next = to_number(incoming.message[Tag::NextExpectedMsgSeqNum]); next > 0U && !resets) {
+    owner_.on_notice({.first = next.value_or(0), .tag = raw(Tag::NextExpectedMsgSeqNum)});
+  }
   if (seq > expected_) on_early(incoming);
 }
 

@@ -72,6 +72,7 @@ enum class Tag : std::uint32_t {
   MassCancelRejectReason = 532,
   Username = 553,
   Password = 554,
+  NextExpectedMsgSeqNum = 789,
   OrdStatusReqId = 790,
   CopyMsgIndicator = 797,
   T0 = 20001,  // ours: the client's CLOCK_MONOTONIC in ns

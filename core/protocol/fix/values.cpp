@@ -1,6 +1,7 @@
 #include "core/protocol/fix/values.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace ordergate::fix {
 namespace {
@@ -25,10 +26,11 @@ bool is_decimal(std::string_view text) noexcept {
   return digits > 0 && points <= 1 && digits + points == std::ssize(text);
 }
 
-std::optional<WallTime> to_time(std::string_view text) noexcept {
+[[gnu::flatten]] std::optional<WallTime> to_time(std::string_view text) noexcept {
   using namespace std::chrono;
   constexpr std::size_t kWholeSecondsBytes = 17;  // "20261225-06:30:00"
-  constexpr std::size_t kMaxDecimals = 12;
+  static constexpr std::array<std::int64_t, 12> kDecimalNs{100'000'000, 10'000'000, 1'000'000, 100'000, 10'000,
+                                                           1000,        100,        10,        1};
   if (text.size() < kWholeSecondsBytes || text[8] != '-' || text[11] != ':' || text[14] != ':') return std::nullopt;
   bool all_digits = true;
   const auto digit = [&](std::size_t at) {
@@ -41,18 +43,16 @@ std::optional<WallTime> to_time(std::string_view text) noexcept {
   const unsigned minute = two(12);
   const unsigned second = two(15);
 
-  std::uint64_t picoseconds = 0;
+  std::int64_t ns = 0;
   if (text.size() > kWholeSecondsBytes) {
     const std::size_t decimals = text.size() - kWholeSecondsBytes - 1;
-    if (text[kWholeSecondsBytes] != '.' || decimals == 0 || decimals > kMaxDecimals) return std::nullopt;
-    for (std::size_t i = 0; i < kMaxDecimals; ++i) {
-      picoseconds = picoseconds * 10 + (i < decimals ? digit(kWholeSecondsBytes + 1 + i) : 0);
-    }
+    if (text[kWholeSecondsBytes] != '.' || decimals == 0 || decimals > kDecimalNs.size()) return std::nullopt;
+    for (std::size_t i = 0; i < decimals; ++i) ns += kDecimalNs[i] * digit(kWholeSecondsBytes + 1 + i);
   }
   if (!all_digits || !date.ok() || hour > 23 || minute > 59 || second > 60) return std::nullopt;
   if (date.year() < year(1970)) return WallTime::min();
   if (date.year() > year(2200)) return WallTime::max();
-  return sys_days(date) + hours(hour) + minutes(minute) + seconds(second) + Nanos(picoseconds / 1000);
+  return sys_days(date) + hours(hour) + minutes(minute) + seconds(second) + Nanos(ns);
 }
 
 }  // namespace ordergate::fix

@@ -175,6 +175,19 @@ TEST_F(FixSessions, FillsWhileLoggedOut_ShowAsAGapAndComeAsPossibleDuplicates) {
   EXPECT_LT(demo().delivered.back()[122], demo().delivered.back()[52]);
 }
 
+TEST_F(FixSessions, NextExpectedMsgSeqNum_GetsWhatWasMissedWithoutARequest) {
+  begin();
+  rest("a", 3);
+  ASSERT_TRUE(gets("5", {"35=5|34=3"}));
+  answer_to(sell(1));
+  demo().asks_for_gaps = false;
+  world().connect(demo(), kFixLogon + "|789=4");
+  EXPECT_TRUE(hears({"35=A|34=5", "34=4|43=Y|150=F|32=1", "35=4|34=5|36=6"}));
+  ASSERT_TRUE(gets("5", {"35=5|34=6"}));
+  world().connect(demo(), kFixLogon + "|789=7");
+  EXPECT_TRUE(hears({"35=A|34=7"}));
+}
+
 // Case 19
 TEST_F(FixSessions, PossResend_IsCarriedOutOnlyIfItsClOrdIdIsNew) {
   begin();
