@@ -202,7 +202,7 @@ struct Notice {
 using Output = std::variant<out::Report, out::Admitted, out::AwaitWritable, out::Notice, out::FixAdmitted,
                             out::FixReport, out::FixNotice>;
 
-// From the recorder thread to the core, which alone appends to the log.
+// From the main thread's watch to the core, which alone appends to the log.
 using Observation = std::variant<journal::Stall, journal::Usage>;
 
 struct Channels {

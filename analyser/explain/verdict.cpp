@@ -101,7 +101,7 @@ class Inquiry {
       return Verdict{Cause::Stalled, "preempted: the core waited for its CPU for " + duration(waited)};
     }
     Finding core = stall(StallKind::Core, Cause::Stalled, why + ": the core stood still");
-    // The recorder oversleeps a little on any busy CPU, which says nothing about the core's.
+    // The watching thread oversleeps a little on any busy CPU, which says nothing about the core's.
     if (!core && period_.length() < kShortestSampledNs) return std::nullopt;
     const Finding process = process_stood_still();
     return process ? process : core;

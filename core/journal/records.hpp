@@ -216,7 +216,7 @@ struct Unlogged {
 
 enum class StallKind : std::uint8_t {
   Core = 1,           // the core was awake, yet this long passed between two of its turns outside send()
-  Process = 2,        // the recorder thread overslept by this span: the whole process or the host stood still
+  Process = 2,        // the watching thread overslept by this span: the whole process or the host stood still
   LineFull = 3,       // clients were not read, because the exchange's socket was full
   JournalBehind = 4,  // clients were not read, because the disk lagged
 };

@@ -1,5 +1,5 @@
 // Gathers evidence on why the core was slow, from outside, so that it costs the core nothing: what the kernel charged
-// to that thread, and spans in which the whole process stood still. Owned by the recorder thread.
+// to that thread, and spans in which the whole process stood still. Owned by the main thread.
 #pragma once
 
 #include "gateway/channels.hpp"
@@ -10,7 +10,7 @@ class CoreWatch {
  public:
   CoreWatch(int core_thread_id, SpscRing<Observation>& to_core);
 
-  // After each sleep of the recorder thread, which should have ended at `due`.
+  // After each sleep of the main thread, which should have ended at `due`.
   void on_wake(Stamp due, Stamp now);
 
  private:

@@ -23,6 +23,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Nanos kRecorderPeriod = 4ms;
+constexpr Nanos kWatchPeriod = 5ms;
 constexpr Nanos kPatienceAtStop = 2s;
 constexpr Nanos kPatienceAtRoll = 60s;
 
@@ -85,8 +86,8 @@ class Server {
   std::string conditions() const;
   void describe_threads() const;
   void listen(Gateway& gateway);
-  void start_threads(Gateway& gateway, CoreWatch& watch);
-  bool wait_until(WallTime end) const;
+  void start_threads(Gateway& gateway);
+  bool watch_until(WallTime end, CoreWatch& watch) const;
   void wind_down(Gateway& gateway, bool rolled);
   void come_to_rest(Gateway& gateway, Nanos patience);
   void stop_threads(Gateway& gateway);
@@ -163,9 +164,9 @@ bool Server::run_a_day() {
   const Exporter::Showing showing(*exporter_, *gateway);
   ::sd_notify(0, "STATUS=waiting for a line to log on");
   CoreWatch watch(core_.thread_id(), gateway->channels().observations);
-  start_threads(*gateway, watch);
+  start_threads(*gateway);
 
-  const bool rolled = wait_until(day.end);
+  const bool rolled = watch_until(day.end, watch);
   wind_down(*gateway, rolled);
   return rolled;
 }
@@ -196,15 +197,13 @@ void Server::wind_down(Gateway& gateway, bool rolled) {
   if (!gateway.recorder().finish(host_.now())) throw std::runtime_error("stopped, but the log is not complete on disk");
 }
 
-void Server::start_threads(Gateway& gateway, CoreWatch& watch) {
+void Server::start_threads(Gateway& gateway) {
   Meters& meters = gateway.channels().meters;
-  recorder_->start([&gateway, &watch, &meters] {
+  recorder_->start([&gateway, &meters] {
     const Stamp now = monotonic_now();
     meters.record_turn.set(now);
     gateway.recorder().poll(now);
-    const Stamp due = monotonic_now() + kRecorderPeriod;
-    std::this_thread::sleep_until(due);
-    watch.on_wake(due, monotonic_now());
+    std::this_thread::sleep_for(kRecorderPeriod);
   });
   service_->start([&mailbox = gateway.channels().service, &meters] {
     const Stamp now = monotonic_now();
@@ -224,13 +223,16 @@ void Server::start_threads(Gateway& gateway, CoreWatch& watch) {
   }
 }
 
-// False if a signal came first. It looks at the clock every second, as the clock may be stepped.
-bool Server::wait_until(WallTime end) const {
-  for (Nanos left; (left = end - wall_now()) > 0s;) {
-    const timespec nap{0, std::min<Nanos>(left, 999ms).count()};
-    if (::sigtimedwait(&stop_signals_, nullptr, &nap) > 0) return false;
+// False if a signal came first. This thread keeps the watch, because it never waits for the disk.
+bool Server::watch_until(WallTime end, CoreWatch& watch) const {
+  for (bool stopped = false; !stopped;) {
+    if (wall_now() >= end) return true;
+    const Stamp due = monotonic_now() + kWatchPeriod;
+    const timespec nap{0, kWatchPeriod.count()};
+    stopped = ::sigtimedwait(&stop_signals_, nullptr, &nap) > 0;
+    watch.on_wake(due, monotonic_now());
   }
-  return true;
+  return false;
 }
 
 // Lets the answers come that are on their way, so that nothing needs to be in doubt afterwards.
