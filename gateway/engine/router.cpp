@@ -161,7 +161,7 @@ Reject Router::reason_to_drop(const System* system, const oms::Order& order, con
 void Router::fetch_ahead() const noexcept {
   for (const System& system : systems_) {
     fetch_into_cache(&system, sizeof system);
-    fetch_into_cache(system.lines.data(), 1);
+    fetch_into_cache(static_cast<const void*>(system.lines.data()), 1);
   }
 }
 
