@@ -1,6 +1,4 @@
 // The logon of a FIX client, up to the check of its password.
-#include <fmt/core.h>
-
 #include "core/protocol/fix/frame.hpp"
 #include "gateway/receive/logon_gate.hpp"
 

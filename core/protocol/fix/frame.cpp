@@ -5,13 +5,13 @@
 #include <bit>
 #include <cstring>
 
+#include "core/protocol/fix/values.hpp"
+
 namespace ordergate::fix {
 namespace {
 
 constexpr std::string_view kOpening = "8=FIX";
 constexpr std::size_t kMaxPreambleBytes = 32;
-
-constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
 
 bool may_open(std::string_view bytes) noexcept { return bytes.starts_with(kOpening) || kOpening.starts_with(bytes); }
 

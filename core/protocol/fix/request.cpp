@@ -128,11 +128,9 @@ class Decoder {
 
   template <std::size_t N>
   void label(Tag tag, FixedText<N>& target) noexcept {
-    const std::string_view text = message_[tag];
-    if (text.size() > N) return blame(Why::BadLabel, tag);
-    bool printable = true;
-    for (std::size_t i = 0; i < text.size(); ++i) printable &= (target.bytes[i] = text[i]) >= ' ' && text[i] <= '~';
-    if (!printable) blame(Why::BadLabel, tag);
+    const auto text = FixedText<N>::from(message_[tag]);
+    if (!text) return blame(Why::BadLabel, tag);
+    target = *text;
   }
 
   void require(Tag tag) noexcept {

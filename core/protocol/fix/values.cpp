@@ -4,11 +4,6 @@
 #include <array>
 
 namespace ordergate::fix {
-namespace {
-
-constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
-
-}  // namespace
 
 std::optional<std::uint32_t> to_number(std::string_view text) noexcept {
   std::uint64_t value = 0;

@@ -11,6 +11,8 @@ namespace ordergate::fix {
 // So that counting on from any number that a client names can't wrap.
 inline constexpr std::uint32_t kMaxNumber = 2'000'000'000;
 
+constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+
 // Digits only, up to kMaxNumber.
 std::optional<std::uint32_t> to_number(std::string_view text) noexcept;
 // Whether it is a Price or a Qty, however large or fine.
