@@ -16,10 +16,14 @@ struct FixedText {
 
   // Nothing if the text is too long or not printable ASCII: it is never cut.
   static constexpr std::optional<FixedText> from(std::string_view text) noexcept {
-    if (text.size() > N || !is_printable(text)) return std::nullopt;
     FixedText result;
-    std::copy(text.begin(), text.end(), result.bytes.begin());
-    return result;
+    return result.fill(text) ? std::optional(result) : std::nullopt;
+  }
+  // The same in place, for one that is empty, and stays so if the text is refused.
+  constexpr bool fill(std::string_view text) noexcept {
+    if (text.size() > N || !is_printable(text)) return false;
+    std::copy(text.begin(), text.end(), bytes.begin());
+    return true;
   }
 
   constexpr std::string_view view() const noexcept {

@@ -8,15 +8,17 @@ std::optional<Price> Price::parse(std::string_view text) noexcept {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   if (text.empty() || text == ".") return std::nullopt;
+  const auto digit = [&](std::size_t at) -> std::int64_t { return static_cast<unsigned char>(text[at] - '0'); };
   std::int64_t value = 0;
-  std::int64_t worth = kOne;  // of the digit before
-  bool in_fraction = false;
-  for (const char c : text) {
-    if (c == '.' && !std::exchange(in_fraction, true)) continue;
-    if (c < '0' || c > '9') return std::nullopt;
-    if (in_fraction) worth /= 10;
-    value = (in_fraction ? value : value * 10) + (c - '0') * worth;
-    if ((worth == 0 && c != '0') || value >= (std::int64_t{INT32_MAX} + 1) * kOne) return std::nullopt;
+  std::size_t at = 0;
+  for (; at < text.size() && text[at] != '.'; ++at) {
+    value = value * 10 + digit(at);
+    if (digit(at) > 9 || value > INT32_MAX) return std::nullopt;
+  }
+  value *= kOne;
+  for (std::uint32_t worth = kOne / 10; ++at < text.size(); worth /= 10) {
+    if (digit(at) > (worth == 0 ? 0 : 9)) return std::nullopt;
+    value += digit(at) * worth;
   }
   return Price{negative ? -value : value};
 }

@@ -87,13 +87,8 @@ struct Role {
   std::uint8_t slot = 0;  // from 1; 0 is not kept
   Part part = Part::Body;
   bool is_length = false;
-  std::uint16_t types = 0;
+  std::uint16_t types = 0;  // a bit for each of kTypes
 };
-
-constexpr std::uint16_t bit_of(char type) noexcept {
-  const std::size_t place = kTypes.find(type);
-  return place == std::string_view::npos ? 0 : static_cast<std::uint16_t>(1U << place);
-}
 
 // No tag is 0, so that place serves T0.
 constexpr unsigned place_of(unsigned tag) noexcept { return tag == raw(Tag::T0) ? 0 : tag; }
@@ -103,7 +98,7 @@ inline constexpr auto kRoles = [] {
   for (std::size_t i = 0; i < kKept.size(); ++i) {
     Role& role = roles[place_of(raw(kKept[i].tag))];
     role.slot = static_cast<std::uint8_t>(i + 1);
-    for (const char type : kKept[i].types) role.types |= bit_of(type);
+    for (const char type : kKept[i].types) role.types |= static_cast<std::uint16_t>(1U << kTypes.find(type));
   }
   for (const unsigned tag : kHeaderTags) roles[tag].part = Part::Header;
   for (const unsigned tag : kLengthTags) roles[tag].is_length = true;

@@ -1,5 +1,6 @@
 #include "core/protocol/fix/encode.hpp"
 
+#include "core/protocol/fix/choices.hpp"
 #include "core/protocol/fix/frame.hpp"
 #include "core/protocol/fix/reasons.hpp"
 #include "core/protocol/fix/tags.hpp"
@@ -92,11 +93,6 @@ class Writer {
   char* end_;
 };
 
-char translated(char ours, std::string_view from, std::string_view to) noexcept {
-  const std::size_t place = from.find(ours);
-  return place == std::string_view::npos ? '\0' : to[place];
-}
-
 std::string_view or_else(std::string_view text, std::string_view stand_in) noexcept {
   return text.empty() ? stand_in : text;
 }
@@ -115,9 +111,9 @@ void write_execution(Writer& writer, const Report& report, const Reject& reject)
   writer.text(Tag::Symbol, or_else(report.symbol.view(), "[N/A]"));
   writer.letter(Tag::Side, report.side == 0 ? side_of({}) : report.side);
   writer.number(Tag::OrderQty, report.order_qty.lots);
-  writer.letter(Tag::OrdType, translated(raw(report.price_type), "LMm", "21K"));
+  writer.letter(Tag::OrdType, kOrdType.to_fix(raw(report.price_type)));
   if (report.price_type == PriceType::Limit || report.price != Price{}) writer.price(Tag::Price, report.price);
-  writer.letter(Tag::TimeInForce, translated(raw(report.time_in_force), "RIF", "034"));
+  writer.letter(Tag::TimeInForce, kTimeInForce.to_fix(raw(report.time_in_force)));
   if (report.last_qty) {
     writer.number(Tag::LastQty, report.last_qty.lots);
     writer.price(Tag::LastPx, report.last_px);

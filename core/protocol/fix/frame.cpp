@@ -24,8 +24,8 @@ Frame garbled(std::string_view stream) noexcept {
 bool is_check_sum_of(std::string_view field, std::string_view bytes) noexcept {
   const unsigned sum = check_sum(bytes);
   const auto digit = [](unsigned value) { return static_cast<char>('0' + value % 10); };
-  const std::array right{'1', '0', '=', digit(sum / 100), digit(sum / 10), digit(sum), kSoh};
-  return field == std::string_view(right.data(), right.size());
+  return field.starts_with("10=") && field[3] == digit(sum / 100) && field[4] == digit(sum / 10) &&
+         field[5] == digit(sum) && field[6] == kSoh;
 }
 
 // A BodyLength that is too large must not hold up the messages after it.
@@ -44,8 +44,13 @@ std::uint8_t check_sum(std::string_view bytes) noexcept {
     std::memcpy(&block, bytes.data(), sizeof block);
     sums += block;
   }
-  unsigned sum = 0;
-  for (const std::uint8_t part : std::bit_cast<std::array<std::uint8_t, sizeof sums>>(sums)) sum += part;
+  // Then four sums of 16 bits, which a multiplication adds up in its top ones.
+  constexpr std::uint64_t kEveryOther = 0x00FF'00FF'00FF'00FF;
+  std::uint64_t lanes = 0;
+  for (const std::uint64_t half : std::bit_cast<std::array<std::uint64_t, 2>>(sums)) {
+    lanes += (half & kEveryOther) + (half >> 8U & kEveryOther);
+  }
+  std::uint64_t sum = lanes * 0x0001'0001'0001'0001 >> 48U;
   for (const char c : bytes) sum += static_cast<std::uint8_t>(c);
   return static_cast<std::uint8_t>(sum);
 }
@@ -55,7 +60,7 @@ std::uint8_t check_sum(std::string_view bytes) noexcept {
   const std::string_view preamble = stream.substr(0, kMaxPreambleBytes);
   const auto cut_short = [&] { return preamble.size() == kMaxPreambleBytes ? garbled(stream) : Frame{}; };
 
-  std::size_t at = static_cast<std::size_t>(std::ranges::find(preamble, kSoh) - preamble.begin());
+  std::size_t at = std::min(preamble.find(kSoh), preamble.size());
   if (at + 3 >= preamble.size()) return cut_short();
   if (preamble.substr(at + 1, 2) != "9=") return garbled(stream);
   std::size_t body_bytes = 0;

@@ -1,7 +1,9 @@
 #include "core/protocol/fix/message.hpp"
 
+#include <bit>
+
 #include "core/base/fields.hpp"
-#include "core/protocol/fix/frame.hpp"
+#include "core/protocol/fix/delimiters.hpp"
 #include "core/protocol/fix/values.hpp"
 
 namespace ordergate::fix {
@@ -9,88 +11,128 @@ namespace {
 
 using namespace dictionary;
 
-// Eight bytes at a time. It may read seven bytes past the delimiter, which the frame's CheckSum provides.
-const char* next_delimiter(const char* at) noexcept {
-  constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
-  for (;; at += sizeof kOnes) {
-    const std::uint64_t word = fields_from<std::uint64_t>({at, sizeof kOnes}) ^ kOnes;
-    if (const std::uint64_t zeros = (word - kOnes) & ~word & kOnes << 7U) return at + std::countr_zero(zeros) / 8;
+// A bit for each slot.
+using Slots = std::uint64_t;
+static_assert(kKept.size() < 64);
+
+// For each type, and last for any other or none yet, and for each part: the tags that may come next, and that mean
+// nothing to the splitter.
+constexpr auto kPlainSlots = [] {
+  std::array<std::array<Slots, 3>, kTypes.size() + 1> slots{};
+  for (const Kept& kept : kKept) {
+    if (kept.tag == Tag::MsgType || kept.tag == Tag::NoPartyIds) continue;
+    const Role& role = kRoles[place_of(raw(kept.tag))];
+    for (std::size_t type = 0; type < slots.size(); ++type) {
+      if (type < kTypes.size() && (role.types >> type & 1U) == 0) continue;
+      for (const Part part : {Part::Header, Part::Body, Part::Trailer}) {
+        if (role.part == part || kept.tag == Tag::T0) slots[type][raw(part)] |= Slots{1} << role.slot;
+      }
+    }
   }
+  return slots;
+}();
+
+// By the low halves of a tag's two digits, the second on top.
+constexpr auto kSlotsOfTwoDigits = [] {
+  std::array<std::uint8_t, 256> slots{};
+  for (unsigned tag = 10; tag < 100; ++tag) slots[tag % 10 * 16 + tag / 10] = kRoles[tag].slot;
+  return slots;
+}();
+
+// Of the field that begins there. Zero unless its tag has two digits, as most have.
+unsigned slot_if_two_digits(const char* field) noexcept {
+  const std::uint32_t digits = fields_from<std::uint32_t>({field, 4}) ^ ('0' | '0' << 8U | '=' << 16U);
+  return (digits & 0xFF'F0'F0U) == 0 ? kSlotsOfTwoDigits[(digits | digits >> 4U) & 0xFFU] : 0;
+}
+
+// Moves past it. Zero if it is no number.
+unsigned read_tag(const char*& at) noexcept {
+  constexpr unsigned kTooLarge = 100'000'000;
+  unsigned tag = 0;
+  for (; is_digit(*at) && tag < kTooLarge; ++at) tag = tag * 10 + static_cast<unsigned>(*at - '0');
+  if (*at != '=') return 0;
+  ++at;
+  return tag;
 }
 
 }  // namespace
 
 class Message::Splitter {
  public:
-  explicit Splitter(Message& message) noexcept
-      : message_(message), at_(message.frame_.data()), end_(at_ + message.frame_.size() - kCheckSumBytes) {}
+  explicit Splitter(Message& message) noexcept : message_(message) {}
 
   // A frame's body ends with a delimiter, which therefore stops every scan.
   void run() noexcept {
-    while (at_ != end_) {
-      if (take_plain()) continue;
-      const unsigned tag = read_tag();
-      const std::string_view value = read_value(tag);
-      if (tag == 0 || (tag > kLastDefinedTag && tag < kFirstUserTag)) {
-        blame(Why::InvalidTag, tag);
-      } else if (value.empty()) {
-        blame(Why::NoValue, tag);
-      } else if (place_of(tag) <= kLastDefinedTag) {
-        take(tag, value);
-      }
-      previous_ = tag;
-    }
-    if (type_bit_ != 0 && message_.has(Tag::NoPartyIds) && to_number(message_[Tag::NoPartyIds]) != parties_) {
+    const std::string_view frame = message_.frame_;
+    const std::size_t body_end = frame.size() - kCheckSumBytes;
+    for (std::size_t at = 0; at != body_end;) at = take_window(frame, at);
+    if (is_taken_type() && message_.has(Tag::NoPartyIds) && to_number(message_[Tag::NoPartyIds]) != parties_) {
       blame(Why::GroupCount, raw(Tag::NoPartyIds));
     }
   }
 
  private:
-  // Most fields: a tag of two digits that is kept, in its place and with a value. The search for its end doesn't wait
-  // for the tag, so the processor can be at several fields at once.
-  bool take_plain() noexcept {
-    const auto tens = static_cast<unsigned>(at_[0] - '0');
-    const auto ones = static_cast<unsigned>(at_[1] - '0');
-    if (tens - 1 > 8 || ones > 9 || at_[2] != '=' || at_[3] == kSoh || previous_ == raw(Tag::NoPartyIds)) return false;
-    const Role& role = kRoles[tens * 10 + ones];
-    Place& place = message_.places_[role.slot];
-    if ((role.types & type_bit_) == 0 || role.part < part_ || place.size != 0 || data_bytes_ != 0) return false;
-    const char* const end = next_delimiter(at_);
-    place = place_between(at_ + 3, end);
-    part_ = role.part;
-    at_ = end + 1;
-    return true;
-  }
-
-  Place place_between(const char* begin, const char* end) const noexcept {
-    return {static_cast<std::uint16_t>(begin - message_.frame_.data()), static_cast<std::uint16_t>(end - begin)};
-  }
-
-  // Zero if it is no number.
-  unsigned read_tag() noexcept {
-    constexpr unsigned kTooLarge = 100'000'000;
-    unsigned tag = 0;
-    for (; *at_ >= '0' && *at_ <= '9' && tag < kTooLarge; ++at_) tag = tag * 10 + static_cast<unsigned>(*at_ - '0');
-    if (*at_ != '=') return 0;
-    ++at_;
-    return tag;
-  }
-
-  std::string_view read_value(unsigned tag) noexcept {
-    const char* const begin = at_;
-    if (const std::ptrdiff_t size = std::exchange(data_bytes_, 0); size != 0 && is_data_after(previous_, tag)) {
-      const bool fits = size < end_ - at_ && at_[size] == kSoh;
-      fits ? static_cast<void>(at_ += size) : blame(Why::BadValue, previous_);
+  // Takes the fields that end in the window, or one that is longer. Returns where the next begins.
+  std::size_t take_window(std::string_view frame, const std::size_t window) noexcept {
+    std::uint64_t ends = delimiters_in(frame, window);
+    if (ends == 0) return take_other(window, frame.find(kSoh, window));
+    std::size_t at = window;
+    for (; ends != 0; ends &= ends - 1) {
+      const std::size_t end = window + static_cast<unsigned>(std::countr_zero(ends));
+      if (const unsigned slot = slot_if_two_digits(&frame[at]); is_plain(slot) && at + 3 != end) [[likely]] {
+        keep(slot, at + 3, end);
+        at = end + 1;
+      } else if (at = take_other(at, end); at != end + 1) {
+        break;
+      }
     }
-    at_ = next_delimiter(at_);
-    return {begin, at_++};
+    return at;
+  }
+
+  // Most fields: one that is kept, in its place and there for the first time.
+  bool is_plain(unsigned slot) const noexcept { return ((plain_ & ~seen_) >> slot & 1U) != 0; }
+
+  void keep(unsigned slot, std::size_t begin, std::size_t end) noexcept {
+    seen_ |= Slots{1} << slot;
+    message_.places_[slot] = {static_cast<std::uint16_t>(begin), static_cast<std::uint16_t>(end - begin)};
+  }
+
+  bool is_taken_type() const noexcept { return type_ != kTypes.size(); }
+
+  // Returns where the next field begins. Data may reach past the first delimiter.
+  std::size_t take_other(std::size_t at, std::size_t end) noexcept {
+    const std::string_view frame = message_.frame_;
+    const char* after_tag = &frame[at];
+    const unsigned tag = read_tag(after_tag);
+    const auto begin = static_cast<std::size_t>(after_tag - frame.data());
+    const bool is_known = tag != 0 && place_of(tag) <= kLastDefinedTag;
+    if (is_known && begin != end && is_plain(kRoles[place_of(tag)].slot)) {
+      keep(kRoles[place_of(tag)].slot, begin, end);
+      return end + 1;
+    }
+
+    if (const std::size_t size = std::exchange(data_bytes_, 0); size != 0 && is_data_after(previous_, tag)) {
+      const bool fits = begin + size < frame.size() - kCheckSumBytes && frame[begin + size] == kSoh;
+      fits ? static_cast<void>(end = begin + size) : blame(Why::BadValue, previous_);
+    }
+    if (!is_known && tag < kFirstUserTag) {
+      blame(Why::InvalidTag, tag);
+    } else if (begin == end) {
+      blame(Why::NoValue, tag);
+    } else if (is_known) {
+      take(tag, begin, end);
+    }
+    previous_ = tag;
+    plain_ = data_bytes_ != 0 || tag == raw(Tag::NoPartyIds) ? 0 : kPlainSlots[type_][raw(part_)];
+    return end + 1;
   }
 
   static bool is_data_after(unsigned length_tag, unsigned tag) noexcept {
     return tag == (length_tag == kSignatureLength ? kSignature : length_tag + 1);
   }
 
-  void take(unsigned tag, std::string_view value) noexcept {
+  void take(unsigned tag, std::size_t begin, std::size_t end) noexcept {
+    const std::string_view value(&message_.frame_[begin], end - begin);
     const Role& role = kRoles[place_of(tag)];
     if (tag != raw(Tag::T0)) {
       if (role.part < part_) blame(Why::TagOutOfOrder, tag);
@@ -103,15 +145,15 @@ class Message::Splitter {
     }
     if (role.slot == 0) return;
 
-    Place& place = message_.places_[role.slot];
+    const bool repeated = (seen_ >> role.slot & 1U) != 0;
     // A type that the gateway doesn't take may have any field, and may repeat it in groups.
-    if (type_bit_ != 0 && (role.types & type_bit_) == 0) blame(Why::TagNotForType, tag);
-    if (type_bit_ != 0 && place.size != 0) blame(Why::TagRepeated, tag);
-    if (place.size != 0) return;
-    place = place_between(value.begin(), value.end());
+    if (is_taken_type() && (role.types >> type_ & 1U) == 0) blame(Why::TagNotForType, tag);
+    if (is_taken_type() && repeated) blame(Why::TagRepeated, tag);
+    if (repeated) return;
+    keep(role.slot, begin, end);
     if (tag != raw(Tag::MsgType) || value.size() != 1) return;
     message_.type_ = MsgType{value[0]};
-    type_bit_ = bit_of(value[0]);
+    type_ = std::min(kTypes.find(value[0]), kTypes.size());
   }
 
   void blame(Why why, unsigned tag) noexcept {
@@ -119,16 +161,15 @@ class Message::Splitter {
   }
 
   Message& message_;
-  const char* at_;
-  const char* end_;
-  unsigned previous_ = 0;
-  std::ptrdiff_t data_bytes_ = 0;
+  Slots plain_ = kPlainSlots.back().front();
+  Slots seen_ = 0;
+  unsigned previous_ = 0;  // of the fields that weren't plain
+  std::size_t data_bytes_ = 0;
   std::uint32_t parties_ = 0;
-  std::uint16_t type_bit_ = 0;
+  std::size_t type_ = kTypes.size();  // its place among them
   Part part_ = Part::Header;
 };
 
-// Flattened, so that the splitter's state stays in registers.
 [[gnu::flatten]] Message::Message(std::string_view frame) noexcept : frame_(frame) { Splitter(*this).run(); }
 
 bool is_defined_type(std::string_view type) noexcept {

@@ -1,7 +1,11 @@
 #include "core/protocol/fix/reasons.hpp"
 
+#include "core/protocol/tmp/values.hpp"
+
 namespace ordergate::fix {
 namespace {
+
+namespace status = tmp::status;
 
 constexpr unsigned kOther = 99;
 
@@ -74,7 +78,7 @@ unsigned reason_code(Why why) noexcept { return reason_of(why).code; }
 unsigned ord_rej_reason(const Reject& reject) noexcept {
   using enum RejectCode;
   if (reject.code >= PriceLimit && reject.code <= MaxMessageRate) return 3;
-  if (reject.code == NoLine || is_exchanges(reject, {1, 2})) return 2;
+  if (reject.code == NoLine || is_exchanges(reject, {status::kClosed, status::kNotOpen})) return 2;
   switch (reject.code) {
     case UnknownSymbol:
       return 1;
@@ -106,8 +110,9 @@ unsigned ord_rej_reason(const Reject& reject) noexcept {
 
 unsigned cxl_rej_reason(const Reject& reject) noexcept {
   using enum RejectCode;
-  if (reject.code == TooLate || is_exchanges(reject, {6, 7, 10})) return 0;
-  if (reject.code == UnknownOrder || is_exchanges(reject, {5})) return 1;
+  if (reject.code == TooLate) return 0;
+  if (is_exchanges(reject, {status::kAlreadyFilled, status::kAlreadyCancelled, status::kNotInBook})) return 0;
+  if (reject.code == UnknownOrder || is_exchanges(reject, {status::kUnknownOrdNo})) return 1;
   if (reject.code == ChangePending) return 3;
   if (reject.code == DuplicateClOrdId) return 6;
   return reject.code == PriceAndQty || reject.code == NothingToReduce ? 2 : kOther;

@@ -1,24 +1,10 @@
 #include "core/protocol/fix/request.hpp"
 
+#include "core/protocol/fix/choices.hpp"
 #include "core/protocol/fix/values.hpp"
 
 namespace ordergate::fix {
 namespace {
-
-// A field of one letter: those that FIX defines, those of them that the exchange has, and the gateway's for these.
-struct Choice {
-  Tag tag;
-  std::string_view defined;
-  std::string_view supported;
-  std::string_view ours;
-  RejectCode refusal;
-};
-
-constexpr Choice kSide{Tag::Side, "123456789ABCDEFG", "12", "BS", RejectCode::BadSide};
-constexpr Choice kOrdType{Tag::OrdType, "12346789DEGIJKLMP", "21K", "LMm", RejectCode::BadPriceType};
-constexpr Choice kTimeInForce{Tag::TimeInForce, "01234567", "034", "RIF", RejectCode::BadTimeInForce};
-constexpr Choice kPositionEffect{Tag::PositionEffect, "OCRF", "OC", "OC", RejectCode::BadPositionEffect};
-constexpr Choice kMassCancelType{Tag::MassCancelRequestType, "1234567", "17", "17", RejectCode::Unsupported};
 
 // An order that is carried out without these is not the one that was asked for.
 constexpr std::array kInstructions{Tag::ExecInst, Tag::StopPx,  Tag::MinQty,
@@ -108,9 +94,7 @@ class Decoder {
   char choose(const Choice& choice) noexcept {
     const std::string_view text = message_[choice.tag];
     if (text.empty()) return 0;
-    for (std::size_t i = 0; text.size() == 1 && i < choice.supported.size(); ++i) {
-      if (text[0] == choice.supported[i]) return choice.ours[i];
-    }
+    if (const char ours = choice.from_fix(text[0]); ours != 0 && text.size() == 1) return ours;
     if (text.size() != 1) blame(Why::BadFormat, choice.tag);
     if (choice.defined.find(text) == std::string_view::npos) blame(Why::BadValue, choice.tag);
     refuse(choice.refusal, choice.tag);
@@ -128,9 +112,7 @@ class Decoder {
 
   template <std::size_t N>
   void label(Tag tag, FixedText<N>& target) noexcept {
-    const auto text = FixedText<N>::from(message_[tag]);
-    if (!text) return blame(Why::BadLabel, tag);
-    target = *text;
+    if (!target.fill(message_[tag])) blame(Why::BadLabel, tag);
   }
 
   void require(Tag tag) noexcept {

@@ -30,7 +30,7 @@ constexpr bool is_request(MsgType type) noexcept {
          type == MsgType::OrderMassCancelRequest;
 }
 
-// Reads the body. What comes from the header is the session's to fill in.
+// Reads the body into a blank request. What comes from the header is the session's to fill in.
 Fault decode(const Message& message, Request& request) noexcept;
 
 }  // namespace ordergate::fix

@@ -5,15 +5,6 @@
 
 namespace ordergate::fix {
 
-std::optional<std::uint32_t> to_number(std::string_view text) noexcept {
-  std::uint64_t value = 0;
-  for (const char c : text) {
-    value = value * 10 + static_cast<std::uint64_t>(c - '0');
-    if (!is_digit(c) || value > kMaxNumber) return std::nullopt;
-  }
-  return text.empty() ? std::nullopt : std::optional(static_cast<std::uint32_t>(value));
-}
-
 bool is_decimal(std::string_view text) noexcept {
   if (text.starts_with('-')) text.remove_prefix(1);
   const auto digits = std::ranges::count_if(text, is_digit);

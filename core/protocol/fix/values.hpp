@@ -14,7 +14,15 @@ inline constexpr std::uint32_t kMaxNumber = 2'000'000'000;
 constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
 
 // Digits only, up to kMaxNumber.
-std::optional<std::uint32_t> to_number(std::string_view text) noexcept;
+constexpr std::optional<std::uint32_t> to_number(std::string_view text) noexcept {
+  std::uint64_t value = 0;
+  for (const char c : text) {
+    value = value * 10 + static_cast<std::uint64_t>(c - '0');
+    if (!is_digit(c) || value > kMaxNumber) return std::nullopt;
+  }
+  return text.empty() ? std::nullopt : std::optional(static_cast<std::uint32_t>(value));
+}
+
 // Whether it is a Price or a Qty, however large or fine.
 bool is_decimal(std::string_view text) noexcept;
 // UTCTimestamp, with up to twelve decimals. A year that WallTime can't hold gives its first or last moment.

@@ -29,6 +29,7 @@ inline constexpr std::uint32_t kMaxOrdId = 9'999'999;
 // StatusCode. exchange_status_text() has the words.
 namespace status {
 inline constexpr std::uint8_t kOk = 0;
+inline constexpr std::uint8_t kClosed = 1;
 inline constexpr std::uint8_t kNotOpen = 2;
 inline constexpr std::uint8_t kBusy = 4;
 inline constexpr std::uint8_t kUnknownOrdNo = 5;

@@ -83,6 +83,23 @@ TEST(FixFields, DataField_MayHoldDelimitersAndWhatLooksLikeFields) {
   EXPECT_EQ(message[Tag::ClOrdId], "good");
 }
 
+// The delimiters are looked for in blocks, so a field meets every place in one, and the frame's end too.
+TEST(FixFields, FieldOfAnyLength_IsFoundWithThoseAroundIt) {
+  for (std::size_t size = 1; size <= 200; ++size) {
+    const std::string text(size, 'x');
+    const std::string data = "354=" + std::to_string(size) + "|355=" + std::string(size, '|') + '|';
+    for (const std::string& rest : {std::string("|55=B|"), "|" + data + "55=B|", "|55=B|" + data}) {
+      std::string fields = "35=D|11=a|58=";
+      const std::string frame = fix_frame(fields.append(text).append(rest));
+      const Message message(frame);
+      EXPECT_FALSE(message.fault()) << fields;
+      EXPECT_EQ(message[Tag::Text], text);
+      EXPECT_EQ(message[Tag::ClOrdId], "a");
+      EXPECT_EQ(message[Tag::Symbol], "B");
+    }
+  }
+}
+
 TEST(FixFields, DataLengthThatIsWrong_IsAFault) {
   for (const char* length : {"2", "4", "2000000000"}) {
     const Fault fault = Message(fix_frame(std::string("35=D|354=") + length + "|355=abc|")).fault();
