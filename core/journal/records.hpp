@@ -2,6 +2,7 @@
 // and a text. Stamps belong to the boot that the latest Start names.
 #pragma once
 
+#include "core/base/fields.hpp"
 #include "core/base/time.hpp"
 #include "core/oms/outcome.hpp"
 
@@ -116,6 +117,12 @@ struct Dispatch {
 struct Sent {
   static constexpr auto kType = RecordType::Sent;
   static constexpr std::uint8_t kWasBlocked = 1;  // they had waited for room in the socket
+
+  // Its text is the requests' serials.
+  static constexpr std::size_t count_in(std::string_view text) noexcept { return text.size() / sizeof(Serial); }
+  static Serial serial_in(std::string_view text, std::size_t place) noexcept {
+    return fields_from<Serial>(text.substr(place * sizeof(Serial)));
+  }
 
   Stamp presend;
   Stamp t2;

@@ -140,6 +140,20 @@ std::optional<Accepted> accept_from(int listener) {
   throw_errno("cannot accept a connection");
 }
 
+std::pair<Descriptor, Descriptor> loopback_connection() {
+  constexpr std::chrono::milliseconds kPatience(5000);
+  const Descriptor listener = listen_on({"127.0.0.1", 0});
+  Descriptor connected = connect_to(local_address(listener), kPatience);
+  for (pollfd waiting{listener.get(), POLLIN}; ::poll(&waiting, 1, kPatience.count()) > 0;) {
+    auto accepted = accept_from(listener.get());
+    if (!accepted) break;
+    // Another process may have come first.
+    if (accepted->peer.port == local_address(connected).port)
+      return {std::move(connected), std::move(accepted->socket)};
+  }
+  throw std::runtime_error("cannot accept a connection on 127.0.0.1");
+}
+
 std::optional<std::size_t> send_some(int socket, std::string_view bytes) noexcept {
   const ssize_t count = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
   return count >= 0 ? static_cast<std::size_t>(count) : after_failure();

@@ -44,6 +44,9 @@ struct Accepted {
 // Nothing if no connection is waiting.
 std::optional<Accepted> accept_from(int listener);
 
+// Both ends of a new loopback TCP connection: the one that connected, and the one that was accepted.
+std::pair<Descriptor, Descriptor> loopback_connection();
+
 // The bytes moved, which is 0 if the call would block; nothing once the connection has ended.
 std::optional<std::size_t> send_some(int socket, std::string_view bytes) noexcept;
 std::optional<std::size_t> receive_some(int socket, std::span<char> space) noexcept;

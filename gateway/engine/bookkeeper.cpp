@@ -83,6 +83,15 @@ void Bookkeeper::control(journal::Action action, const Target& target, std::stri
   commit();
 }
 
+void Bookkeeper::connect(Session& session, ConnectionId connection, bool other_clock, std::string_view peer,
+                         Stamp now) noexcept {
+  session.connection = connection;
+  session.other_clock = other_clock;
+  session.last_unlogged = {};  // to the client, these now count as never received
+  note(journal::Session{now, session.id, other_clock ? journal::Session::kOtherClock : 0},
+       state_.directory.name_of(session.user), peer);
+}
+
 void Bookkeeper::log_request(journal::Request& request, std::string_view symbol) noexcept {
   if (const Session* session = state_.sessions.find(request.session);
       session != nullptr && session->last_unlogged > session->last_request) {

@@ -52,6 +52,7 @@ class Bookkeeper {
   void conclude(oms::Order& order, oms::Change* change, const oms::Outcome& outcome, const Cause& cause,
                 const Reject& numbers = {}) noexcept;
   void control(journal::Action action, const Target& target, std::string_view by, Stamp now) noexcept;
+  void connect(Session& session, ConnectionId connection, bool other_clock, std::string_view peer, Stamp now) noexcept;
 
   // A record that holds no outcome. False if the log is full.
   template <Fields Kind>

@@ -33,7 +33,7 @@ OmsCore::OmsCore(const Config& config, DayState& state, journal::Ring& log, jour
       router_(config, state, books_, pulse_, lines_),
       requests_(state, books_, pulse_, router_, recorder, meters_),
       sweeper_(state, books_, router_, requests_),
-      reports_(config, state, books_, sweeper_),
+      reports_(config, state, books_, sweeper_, recorder),
       keeper_(config, {state, books_, pulse_, lines_, router_, requests_, reports_, sweeper_}) {
   if (state.fix) fix_ = std::make_unique<FixDesk>(state, books_, pulse_, requests_, sweeper_, meters_);
   if (config.keep_warm && config.core.wait == WaitPolicy::Busy) warmer_ = std::make_unique<Warmer>(config, recorder);
@@ -139,13 +139,9 @@ void OmsCore::take(const in::Logon& input) noexcept {
     return books_.tell(out::Admitted{input.connection});
   }
   Session& session = state_.sessions.open(resumes ? earlier->id : state_.sessions.next_id(), input.user);
-  session.connection = input.connection;
-  session.other_clock = input.other_clock;
-  session.last_unlogged = {};  // to the client, these now count as never received
+  books_.connect(session, input.connection, input.other_clock, input.peer.view(), pulse_.tick());
 
   const bool missed_some = resumes && (input.message.last_report < state_.last_report || session.has_unlogged);
-  books_.note(journal::Session{pulse_.tick(), session.id, input.other_clock ? journal::Session::kOtherClock : 0},
-              state_.directory.name_of(input.user), input.peer.view());
   const auto heartbeat_ms = static_cast<std::uint32_t>(config_.clients.heartbeat / 1ms);
   books_.tell(out::Admitted{input.connection,
                             {state_.epoch, session.id, session.last_request, state_.last_report, heartbeat_ms},

@@ -137,6 +137,7 @@ void ReportDesk::give_up_on(const in::Report& input) noexcept {
   books_.tell(Notice{Notice::Kind::CannotAdopt, input.link.line, input.message.ord_no});
   if (state_.halts.everything.halted) return;
   books_.control(journal::Action::Halt, {}, "(gateway)", input.t3);
+  recorder_.hurry_sync_to(books_.log_end());
   sweeper_.restart();
 }
 

@@ -9,8 +9,13 @@ namespace ordergate::gateway {
 
 class ReportDesk {
  public:
-  ReportDesk(const Config& config, DayState& state, Bookkeeper& books, Sweeper& sweeper)
-      : lines_(config.lines), state_(state), books_(books), sweeper_(sweeper), first_held_(lines_.size()) {}
+  ReportDesk(const Config& config, DayState& state, Bookkeeper& books, Sweeper& sweeper, journal::Recorder& recorder)
+      : lines_(config.lines),
+        state_(state),
+        books_(books),
+        sweeper_(sweeper),
+        recorder_(recorder),
+        first_held_(lines_.size()) {}
 
   // True if it answered a query that the gateway itself made on this line.
   bool on(const in::Report& input) noexcept;
@@ -36,6 +41,7 @@ class ReportDesk {
   DayState& state_;
   Bookkeeper& books_;
   Sweeper& sweeper_;
+  journal::Recorder& recorder_;
   FixedQueue<in::Report> held_{8192};
   std::vector<std::uint32_t> first_held_;  // by line: a MsgSeqNum, or zero
   bool halted_for_held_ = false;

@@ -40,17 +40,12 @@ std::filesystem::path scratch_ring(const Config& config) {
   return config.journal.ring_dir / ("ordergate-warmer-" + std::to_string(::gettid()));
 }
 
-// Both ends of a new loopback TCP connection.
 std::pair<Descriptor, Descriptor> private_connection() {
-  const Descriptor listener = listen_on({"127.0.0.1", 0});
-  Descriptor near_end = connect_to(local_address(listener), 5s);
-  for (int tries = 0; tries < 1000; ++tries, std::this_thread::sleep_for(1ms)) {
-    auto accepted = accept_from(listener.get());
-    if (accepted && accepted->peer.port == local_address(near_end).port) {
-      return {std::move(near_end), std::move(accepted->socket)};
-    }
+  try {
+    return loopback_connection();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(error.what() + std::string(", to keep warm with; set core.keep_warm to false"));
   }
-  throw std::runtime_error("cannot make a loopback connection to keep warm with; set core.keep_warm to false");
 }
 
 Lines private_line(const Config& config, const Line::Parts& parts) {

@@ -43,11 +43,9 @@ void FixDesk::on(const in::FixLogon& input) noexcept {
   if (!books_.logs_below(kRoomForSessions)) return books_.tell(out::FixAdmitted{input.link});
   FixSession& fix_session = fix_.sessions()[input.link.index];
   Session& session = state_.sessions.open(state_.sessions.next_id(), fix_session.config.user);
-  session.connection = fix_session.connection = input.link.connection;
-  session.other_clock = input.other_clock;
+  books_.connect(session, input.link.connection, input.other_clock, input.peer.view(), pulse_.tick());
+  fix_session.connection = session.connection;
   fix_session.session = session.id;
-  books_.note(journal::Session{pulse_.tick(), session.id, input.other_clock ? journal::Session::kOtherClock : 0},
-              state_.directory.name_of(session.user), input.peer.view());
   books_.tell(out::FixAdmitted{input.link, session.id, fix_session.next_in});
 }
 

@@ -119,7 +119,9 @@ struct Meters {
   SignOfLife receive_turn;
   SignOfLife record_turn;
   SignOfLife service_turn;
-  alignas(kNoFalseSharing) Count clients;  // the receive thread's
+  // The receive thread's.
+  alignas(kNoFalseSharing) Count clients;
+  std::array<Published<std::size_t>, journal::kNoLine> dialled;  // by line: a place among its host's addresses
   alignas(kNoFalseSharing) CoreMeters core;
 };
 

@@ -51,10 +51,11 @@ tmp::Report decode_report(std::string_view frame) noexcept {
 
 }  // namespace
 
-LineReader::LineReader(LineIndex index, const ReceiveContext& context)
+LineReader::LineReader(LineIndex index, const ReceiveContext& context, Published<std::size_t>& dialled)
     : context_(context),
       config_(context.config.lines[index]),
       link_{index},
+      dialled_(dialled),
       back_off_(kFirstBackOff),
       in_(kReadBytes),
       replay_(kReadBytes) {}
@@ -79,7 +80,7 @@ void LineReader::on(const out::AwaitWritable& request) {
   if (connected_ && request.link.generation == link_.generation) socket_->await_writable();
 }
 
-const Address& LineReader::address() const { return config_.addresses[failed_dials_ % config_.addresses.size()]; }
+const Address& LineReader::address() const { return config_.addresses[dialled_.get()]; }
 
 void LineReader::dial() {
   ++link_.generation;
@@ -163,7 +164,7 @@ void LineReader::fail(const std::string& problem) {
   if (problem != std::exchange(last_problem_, problem)) {
     context_.service.log(Severity::Warning, fmt::format("line {}: {}; trying again", config_.name(), problem));
   }
-  if (!connected_) ++failed_dials_;
+  if (!connected_) dialled_.set((dialled_.get() + 1) % config_.addresses.size());
   close();
 }
 

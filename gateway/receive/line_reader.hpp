@@ -8,7 +8,7 @@ namespace ordergate::gateway {
 
 class LineReader {
  public:
-  LineReader(LineIndex index, const ReceiveContext& context);
+  LineReader(LineIndex index, const ReceiveContext& context, Published<std::size_t>& dialled);
 
   void on_tick(Stamp now);
   void on(const out::Notice& notice);
@@ -34,7 +34,7 @@ class LineReader {
   const LineConfig& config_;
   LineLink link_;
   std::optional<Watch> socket_;
-  std::size_t failed_dials_ = 0;  // each moves on to the host's next address
+  Published<std::size_t>& dialled_;  // a dial that fails moves on to the host's next address
   bool connected_ = false;
   bool held_up_ = false;
   Stamp act_at_;  // when to dial, or to give up on dialling

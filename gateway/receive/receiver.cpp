@@ -18,7 +18,9 @@ Receiver::Receiver(const Config& config, Descriptor listener, Channels& channels
       clients_(context_, fix_clients_),
       gate_(context_, clients_, fix_clients_) {
   if (listener) gate_.listen(std::move(listener), Dialect::Native);
-  while (lines_.size() < config.lines.size()) lines_.emplace_back(static_cast<LineIndex>(lines_.size()), context_);
+  for (LineIndex line = 0; line < config.lines.size(); ++line) {
+    lines_.emplace_back(line, context_, channels.meters.dialled[line]);
+  }
 }
 
 std::size_t Receiver::poll() {

@@ -32,7 +32,8 @@ void add_lines(Table& table, CommandContext& context) {
   table.row({"line", "address", "state", "requests_sent", "last_report", "unsent_bytes", "flow_limit"});
   for (std::size_t i = 0; i < views.size(); ++i) {
     const View& view = views[i];
-    table.row({context.config.lines[i].name(), to_string(context.config.lines[i].addresses.front()),
+    const LineConfig& line = context.config.lines[i];
+    table.row({line.name(), to_string(line.addresses[context.channels.meters.dialled[i].get()]),
                kLinePhaseNames[raw(view.phase)], to_string(view.sent), to_string(view.last_seq),
                to_string(view.unsent_bytes), view.flow_limit == 0 ? "none" : to_string(view.flow_limit)});
   }

@@ -150,8 +150,8 @@ class OrderStory {
   }
 
   void tell(const journal::Sent& sent, std::string_view serials, Table& table) const {
-    for (; serials.size() >= sizeof(Serial); serials.remove_prefix(sizeof(Serial))) {
-      const auto serial = fields_from<Serial>(serials);
+    for (std::size_t i = 0; i < journal::Sent::count_in(serials); ++i) {
+      const Serial serial = journal::Sent::serial_in(serials, i);
       if (!std::ranges::binary_search(serials_, serial)) continue;
       step(table, serial, "presend", sent.presend);
       step(table, serial, "T2", sent.t2,

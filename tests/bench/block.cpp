@@ -100,9 +100,11 @@ Trips read_trips(const std::filesystem::path& log) {
       const auto request = record->as<journal::Request>();
       trips.all.push_back({request.t0, request.t1, request.dequeued});
     } else if (record->type == journal::RecordType::Sent) {
-      for (std::string_view rest = record->text; !rest.empty(); rest.remove_prefix(sizeof(Serial))) {
-        trip(fields_from<Serial>(rest)).presend = record->as<journal::Sent>().presend;
-        trip(fields_from<Serial>(rest)).t2 = record->as<journal::Sent>().t2;
+      const auto sent = record->as<journal::Sent>();
+      for (std::size_t i = 0; i < journal::Sent::count_in(record->text); ++i) {
+        Trip& each = trip(journal::Sent::serial_in(record->text, i));
+        each.presend = sent.presend;
+        each.t2 = sent.t2;
       }
     } else if (record->type == journal::RecordType::Event) {
       const auto event = record->as<journal::Event>();

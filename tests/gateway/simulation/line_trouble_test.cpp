@@ -20,6 +20,31 @@ TEST_F(Scenario, EveryLineDown_RejectsAtOnceAndNeverSendsLater) {
   EXPECT_EQ(at_exchange(), 0U);
 }
 
+TEST_F(Scenario, HostWithTwoAddresses_IsDialledInOrder_AndStatusShowsTheOneInUse) {
+  begin();
+  const auto status = [&] {
+    Trader& trader = world().trader();
+    trader.rows.clear();
+    trader.commands_done.clear();
+    trader.command("status");
+    world().await("the status", [&] { return !trader.commands_done.empty(); });
+    return trader.rows;
+  };
+  world().stop();
+  std::vector<Address>& addresses = world().config.lines[0].addresses;
+  addresses = {{"first", addresses[0].port}, {"second", addresses[0].port}};
+  restart();
+  EXPECT_NE(status().find("\tfirst:"), std::string::npos);
+
+  world().stop();
+  world().unreachable = {true};
+  world().start();
+  world().settle();
+  world().unreachable = {false};
+  world().await_trading();
+  EXPECT_NE(status().find("\tsecond:"), std::string::npos);
+}
+
 TEST_F(Scenario, OrderLostWithTheLine_CountsAgainstLimitsUntilAQuerySettlesIt) {
   begin({.gateway = {"risk.max_open_orders=1"}, .lines = 2});
   world().exchange_reads = false;
@@ -189,7 +214,7 @@ TEST_F(Scenario, ExchangeStopsReading_T2ShowsTheWaitAndClientsAreHeldBack) {
   EXPECT_EQ(at_exchange(), 12'001U);
   std::map<Stamp, std::uint64_t> by_t2;
   world().read_log([&](const journal::Record& record) {
-    if (record.type == RecordType::Sent) by_t2[record.as<journal::Sent>().t2] += record.text.size() / sizeof(Serial);
+    if (record.type == RecordType::Sent) by_t2[record.as<journal::Sent>().t2] += journal::Sent::count_in(record.text);
   });
   EXPECT_EQ(by_t2, (std::map<Stamp, std::uint64_t>{{began, in_socket}, {began + 3s, 12'001 - in_socket}}));
 }

@@ -1,4 +1,5 @@
 // What rests on the log: power cuts, a disk that sticks, leases, and the identity of requests.
+#include "core/journal/reader.hpp"
 #include "tests/gateway/simulation/scenario.hpp"
 
 namespace ordergate::simulation {
@@ -52,6 +53,21 @@ TEST_F(Scenario, PowerCutWithShortReports_Halts) {
   world().disk_works = true;
   restart();
   EXPECT_EQ(answer_to(buy()).reject, RejectCode::Halted);
+}
+
+TEST_F(Scenario, HaltByTheGatewayItself_IsSyncedAtOnce) {
+  begin({.gateway = {"exchange.lines.0.ap_code=6", "journal.sync_ms=10000"}});
+  world().disk_works = false;
+  answer_to(buy());
+  world().cut_power();
+  world().disk_works = true;
+  restart();
+  std::uint64_t halt_end = 0;
+  for (journal::Reader reader(world().gateway().file().path()); const auto record = reader.next();) {
+    if (record->type == journal::RecordType::Control) halt_end = reader.offset();
+  }
+  ASSERT_NE(halt_end, 0U);
+  EXPECT_GE(world().gateway().recorder().synced(), halt_end);
 }
 
 TEST_F(TwoLines, ReportOnAnOrderOfALineThatIsDown_HaltsAndCountsLaterEvenAfterAKill) {

@@ -50,12 +50,14 @@ class Trader : client::Handler {
   std::vector<std::pair<Epoch, client::Report>> heard;
   Epoch epoch{};
   std::vector<std::string> commands_done;
+  std::string rows;  // of every command
 
  private:
   template <class Message, class Submit>
   const Asked& note(Message& message, RequestKind kind, Submit submit);
   void overhear();
   void on_answer(const client::Report& report, std::string_view symbol, client::RoundTrip trip) override;
+  void on_rows(RequestId /*command*/, std::string_view more) override { rows += more; }
   void on_done(RequestId command, bool failed, std::string_view text) override;
 
   std::string name_;
