@@ -231,8 +231,8 @@ Entry entry_of(const Record& record) {
 }
 
 std::vector<Serial> serials_in(std::string_view text) {
-  std::vector<Serial> serials(text.size() / sizeof(Serial));
-  for (std::size_t i = 0; i < serials.size(); ++i) serials[i] = fields_from<Serial>(text.substr(i * sizeof(Serial)));
+  std::vector<Serial> serials(Sent::count_in(text));
+  for (std::size_t i = 0; i < serials.size(); ++i) serials[i] = Sent::serial_in(text, i);
   return serials;
 }
 

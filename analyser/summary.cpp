@@ -25,10 +25,11 @@ std::vector<SpanSummary> spans_of(const Trace& trace, const Group& group, const 
     const Distribution own = measure(Clock::Gateways);
     const Distribution other = counts.other_clock > 0 ? measure(Clock::Other) : Distribution{};
     const Distribution coarse = counts.coarse_t0 > 0 ? measure(Clock::Coarse) : Distribution{};
-    const std::size_t missing = expected - own.count - other.count - coarse.count;
-    if (own.count > 0 || missing > 0) result.push_back({span, Clock::Gateways, own, missing});
+    const std::size_t first = result.size();
+    if (own.count > 0 || other.count + coarse.count == 0) result.push_back({span, Clock::Gateways, own});
     if (other.count > 0) result.push_back({span, Clock::Other, other});
     if (coarse.count > 0) result.push_back({span, Clock::Coarse, coarse});
+    result[first].missing = expected - own.count - other.count - coarse.count;
   }
   return result;
 }

@@ -115,8 +115,8 @@ class JournalReader {
   }
 
   void sent(const Sent& sent, std::string_view serials) {
-    for (; serials.size() >= sizeof(Serial); serials.remove_prefix(sizeof(Serial))) {
-      const RowIndex index = trace_.find(fields_from<Serial>(serials));
+    for (std::size_t i = 0; i < Sent::count_in(serials); ++i) {
+      const RowIndex index = trace_.find(Sent::serial_in(serials, i));
       if (index == kNoRow || index < first_of_boot_) continue;
       Row& row = trace_.rows[index];
       set(row, Mark::Presend, sent.presend);

@@ -108,10 +108,8 @@ Conduit make_pipe() {
 }
 
 Conduit make_loopback_connection() {
-  const Descriptor listener = listen_on({"127.0.0.1", 0});
-  Descriptor connected = connect_to(local_address(listener), 5s);
-  await_readable(listener, monotonic_now() + 5s);
-  Conduit conduit{accept_from(listener.get()).value().socket, std::move(connected)};
+  auto [connected, accepted] = loopback_connection();
+  Conduit conduit{std::move(accepted), std::move(connected)};
   ::fcntl(conduit.reading.get(), F_SETFL, 0);
   ::fcntl(conduit.writing.get(), F_SETFL, 0);
   return conduit;

@@ -110,6 +110,15 @@ TEST(Summary, CoarseT0_IsMarkedAndKeptApart) {
   EXPECT_THAT(analyse({day.save()}).output, ContainsRegex("T1-T0~ [^\n]*coarse"));
 }
 
+TEST(Summary, OnlyCoarseT0s_CountWhatIsMissingInTheirOwnRow) {
+  Day day;
+  day.add({.request_flags = Request::kCoarseT0});
+  day.log.add(day.request({.t1 = 1ms, .request_flags = Request::kCoarseT0}));
+  const std::string table = analyse({day.save()}).output;
+  EXPECT_THAT(table, ContainsRegex("T2-T0~ [^\n]*1 missing"));
+  EXPECT_THAT(table, Not(HasSubstr("T2-T0 ")));
+}
+
 TEST(Summary, ClientOnAnotherClock_IsKeptApart) {
   Day day;
   day.log.add(Session{.session = SessionId{2}, .flags = Session::kOtherClock}, "far\t10.0.0.1:1");

@@ -1,33 +1,15 @@
-// f9omstw's log and its per-order tables. Both are text, with times in UTC to the microsecond.
-#include <fmt/core.h>
-
+// f9omstw's log.
 #include <fstream>
 
+#include "analyser/input/f9_text.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
 
 namespace ordergate::analyser {
 namespace {
 
+using namespace f9;
 using journal::Disposition;
-using Cells = std::vector<std::string_view>;
-
-constexpr std::string_view kCutShort = "truncated or still being written; read up to the last whole line";
-
-// "20191118093927.837898".
-std::optional<std::int64_t> parse_time(std::string_view text) {
-  using namespace std::chrono;
-  if (text.size() != 21 || text[14] != '.') return std::nullopt;
-  const auto date = parse_integer<unsigned>(text.substr(0, 8));
-  const auto time = parse_integer<unsigned>(text.substr(8, 6));
-  const auto micros = parse_integer<unsigned>(text.substr(15));
-  if (!date || !time || !micros || *date < 1970'00'00 || *date > 2100'00'00) return std::nullopt;
-  const year_month_day civil(year(static_cast<int>(*date / 10'000)), month(*date / 100 % 100), day(*date % 100));
-  if (!civil.ok()) return std::nullopt;
-  const WallTime result = sys_days(civil) + hours(*time / 10'000) + minutes(*time / 100 % 100) + seconds(*time % 100) +
-                          microseconds(*micros);
-  return result.time_since_epoch().count();
-}
 
 class LogReader {
  public:
@@ -126,75 +108,8 @@ class LogReader {
   std::map<std::string, Schema, std::less<>> schemas_;
 };
 
-struct TableName {
-  std::string form = "table";
-  std::string group;
-
-  // From ".../LOG.FORM.GROUP.txt" or ".../LOG.FORM.txt"; other text changes nothing.
-  void take(std::string_view path) {
-    const std::size_t dot = path.rfind(".Tw");
-    if (dot == std::string_view::npos || !path.ends_with(".txt")) return;
-    const std::string_view name = path.substr(dot + 1, path.size() - dot - 5);
-    form = name.substr(0, name.find('.'));
-    group = name.substr(std::min(name.size(), form.size() + 1));
-  }
-};
-
-// T0, T1 and T2, of which some may be blank; nothing if the cells hold anything else.
-std::optional<std::array<std::optional<std::int64_t>, 3>> times_in(const Cells& cells) {
-  std::array<std::optional<std::int64_t>, 3> times;
-  if (cells.size() <= times.size()) return std::nullopt;
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    const std::string_view text = trimmed(cells[i + 1]);
-    times[i] = parse_time(text);
-    if (!times[i] && !text.empty()) return std::nullopt;
-  }
-  return times;
-}
-
 }  // namespace
 
 void read_f9_log(Trace& trace) { LogReader(trace).read(); }
-
-void read_f9_table(Trace& trace) {
-  constexpr std::size_t kMostLinesAbove = 1000;
-  const auto wrong_file = [&] {
-    return std::runtime_error(trace.path + " is not an Ordergate log, an f9omstw log, or a table of ReqSNO|T0|T1|T2 " +
-                              "rows in UTF-8");
-  };
-  trace.is_table = true;
-  TraceBuilder builder(trace, 60);
-  TableName name;
-  name.take(trace.path);
-  std::ifstream file(trace.path, std::ios::binary);
-  std::uint64_t offset = 0;
-  std::array<char, 4096> space{};
-  for (std::size_t number = 1; file.getline(space.data(), space.size()); ++number) {
-    offset += static_cast<std::uint64_t>(file.gcount());
-    const Cells cells = split(trimmed(without_byte_order_mark(space.data())), '|');
-    const auto serial = parse_integer<std::uint32_t>(trimmed(cells[0]));
-    const auto times = serial ? times_in(cells) : std::nullopt;
-    if (times) {
-      const auto& [t0, t1, t2] = *times;
-      Row& row = builder.add(name.form, name.group, "", Clock::Gateways, offset);
-      row.serial = Serial{*serial};
-      row.arrived = t1.value_or(t0.value_or(0));
-      row.disposition = t2 ? Disposition::Sending : Disposition::Abandoned;
-      if (t0) trace.set_time(row, Mark::T0, *t0);
-      if (t1) trace.set_time(row, Mark::T1, *t1);
-      if (t2) trace.set_time(row, Mark::T2, *t2);
-    } else if (serial && file.eof()) {
-      trace.notes.emplace_back(kCutShort);
-    } else if (serial && (cells.size() > 3 || !trace.rows.empty())) {
-      throw std::runtime_error(
-          fmt::format("{}:{}: T0, T1 and T2 must be times such as 20191118093927.837898", trace.path, number));
-    } else if (trace.rows.empty() && number > kMostLinesAbove) {
-      throw wrong_file();
-    } else {
-      name.take(cells[0]);
-    }
-  }
-  if (trace.rows.empty() || !file.eof()) throw wrong_file();
-}
 
 }  // namespace ordergate::analyser
