@@ -229,9 +229,7 @@ TEST(Recovery, ConfigurationThatDropsWhatTheLogNeeds_IsRefused) {
 
 TEST(TradingDay, AtTheRoll_OrdersExpire_PositionsAndHaltsCarryOver_AndNumbersStartAgain) {
   // Early enough to wait for, late enough for a slow machine to trade first.
-  const auto roll = std::chrono::floor<std::chrono::seconds>(wall_now()).time_since_epoch().count() % 86400 + 12;
-  const std::string day = "trading_day={zone: UTC, roll: '" + std::to_string(roll / 3600 % 24) + ":" +
-                          std::to_string(roll / 60 % 60) + ":" + std::to_string(roll % 60) + "'}";
+  const std::string day = roll_at(wall_now() + std::chrono::seconds(12));
   Rig rig;
   rig.start({day, "accounts.0.positions.XJFL9=100"}, {day});
   Trader trader(rig);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/text.hpp"
+#include "core/platform/clock.hpp"
 #include "tests/e2e/fix/fix_trader.hpp"
 
 namespace ordergate::test {
@@ -62,6 +63,24 @@ TEST(FixRecovery, GatewayThatStops_LogsOut_AndGoesOnWithTheSameNumbers) {
   rig.restart_gateway();
   EXPECT_THAT(firm.ask("G", buy("b", 9) + "|41=a"), has("11=b|41=a|150=5|151=9"));
   EXPECT_THAT(firm.received("A"), ElementsAre(has("34=1"), has("34=4")));
+}
+
+TEST(FixRecovery, EngineWhoseScheduleSurroundsTheRoll_BeginsTheNewDayAtOne) {
+  using std::chrono::seconds;
+  const WallTime roll = wall_now() + seconds(14);
+  FixRig rig({roll_at(roll)}, {roll_at(roll)});
+  FixTrader firm(rig, "demo",
+                 {{"EndTime", time_of_day(roll - seconds(2))}, {"StartTime", time_of_day(roll + seconds(3))}});
+  const FixMessage yesterdays = firm.ask("D", buy("a", 10));
+  const std::filesystem::path first_day = rig.log_file();
+
+  firm.await_next_logon();
+  EXPECT_GT(rig.log_file(), first_day);
+  EXPECT_THAT(firm.received("A"), ElementsAre(has("34=1"), has("34=1")));
+  EXPECT_THAT(firm.ask("F", "11=b|41=a|38=10" + kOfBuy), has("35=9|102=1"));
+  const FixMessage todays = firm.ask("D", buy("a", 5));
+  EXPECT_THAT(todays, has("11=a|150=0|151=5|37=A0000"));
+  EXPECT_NE(todays[17], yesterdays[17]);
 }
 
 TEST(FixRecovery, ResetSeqNumFlag_StartsBothNumbersAgain_ButKeepsTheOrders) {

@@ -36,10 +36,18 @@ std::string add_user(int index, const std::string& name, const std::string& more
   return "users." + std::to_string(index) + "={name: " + name + ", verifier: '" + verifier + "', " + more + "}";
 }
 
-Rig::Rig() : gateway_config(source_dir() / "config/gateway.yaml") {
-  const auto hour = std::chrono::floor<std::chrono::hours>(wall_now()).time_since_epoch().count();
-  roll_ = "trading_day={zone: UTC, roll: '" + std::to_string((hour + 12) % 24) + ":00'}";
+std::string time_of_day(WallTime time) {
+  const std::time_t seconds = std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
+  std::tm utc{};
+  std::array<char, 16> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%T", ::gmtime_r(&seconds, &utc))};
 }
+
+std::string roll_at(WallTime time) { return "trading_day={zone: UTC, roll: '" + time_of_day(time) + "'}"; }
+
+Rig::Rig()
+    : gateway_config(source_dir() / "config/gateway.yaml"),
+      roll_(roll_at(std::chrono::floor<std::chrono::hours>(wall_now()) + std::chrono::hours(12))) {}
 
 void Rig::start_exchange(const Sets& sets) {
   Sets ours{"listen=127.0.0.1:" + std::to_string(exchange_port), roll_};

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "core/base/time.hpp"
 #include "tests/support/process.hpp"
 
 namespace ordergate::test {
@@ -19,6 +20,11 @@ inline const std::string kSetOrder =
 
 // An override that adds user number `index`, from 1, whose password is "secret". `more` is "roles: ..., accounts: ...".
 std::string add_user(int index, const std::string& name, const std::string& more);
+
+// "06:30:05", in UTC.
+std::string time_of_day(WallTime time);
+// An override, for both servers.
+std::string roll_at(WallTime time);
 
 class Rig {
  public:
