@@ -153,6 +153,7 @@ struct FixAdmitted {
   FixLink link;
   SessionId session{};
   std::uint32_t next_in = 0;
+  std::uint32_t next_out = 0;
 };
 
 template <class Record>

@@ -66,13 +66,16 @@ enum class Why : std::uint8_t {
   Credentials = 105,
   Stopping = 106,
   DayEnded = 107,
+  GapNotFilled = 108,
+  ExpectsTooMuch = 109,
+  YesterdaysNumbers = 110,
 };
 
 // A message that isn't a report. With no type, it is no message: the session has only counted one of the client's,
 // which was a ResendRequest if `first` is set.
 struct Notice {
   // Logon: HeartBtInt, and 1 for ResetSeqNumFlag. ResendRequest: BeginSeqNo and EndSeqNo. SequenceReset: NewSeqNo.
-  // The rejects: RefSeqNum. Logout for a low MsgSeqNum: that number, and the one expected.
+  // The rejects: RefSeqNum. Logout about sequence numbers: the one received, and the one expected.
   std::uint32_t first = 0;
   std::uint32_t second = 0;
   std::uint32_t tag = 0;  // the one at fault

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/protocol/fix/encode.hpp"
 #include "core/protocol/fix/frame.hpp"
 #include "core/protocol/fix/reasons.hpp"
 
@@ -9,10 +10,12 @@ namespace ordergate::gateway {
 
 using fix::MsgType;
 
-FixClient::FixClient(std::unique_ptr<Connection> connection, FixIndex index, const ReceiveContext& context)
+FixClient::FixClient(std::unique_ptr<Connection> connection, FixIndex index, FixLead& lead,
+                     const ReceiveContext& context)
     : connection_(std::move(connection)),
       context_(context),
       link_{connection_->id(), index},
+      lead_(lead),
       outbox_(std::make_shared<FixOutbox>(*connection_, config(), context)) {
   connection_->on_input = [this] { take_input(); };
   connection_->promote(context.config.clients.buffer_bytes);
@@ -27,9 +30,22 @@ std::string FixClient::name() const {
 void FixClient::on(const out::FixAdmitted& admitted) {
   if (admitted.session == SessionId{}) return connection_->close("cut off, because the gateway's log is full");
   session_id_ = admitted.session;
+  const fix::Message logon(fix::next_frame(connection_->input()).bytes);
+  if (const auto logout = lead_.on_logon(logon, admitted)) return refuse(*logout);
   told_next_ = admitted.next_in;
   session_.emplace(context_.config.fix.comp_id, config().comp_id, admitted.next_in, static_cast<Owner&>(*this));
   take_input();
+}
+
+// It uses up no number. A client that is ahead can't take the 1 for a message that it is waiting for.
+void FixClient::refuse(const fix::Notice& logout) {
+  fix::Space space;
+  connection_->send_frames(
+      fix::encode(space, {context_.config.fix.comp_id, config().comp_id, 1, context_.host.wall()}, logout));
+  Sentence sentence;
+  const std::string reason(fix::explain(logout, sentence));
+  context_.service.log_repetitive(Severity::Warning, name() + ": Logon refused: " + reason);
+  connection_->close("not logged on");
 }
 
 void FixClient::take_input() {
@@ -67,6 +83,7 @@ bool FixClient::take_one(std::size_t& garbled_bytes) {
     if (held_up_) return false;
     due ? session_->take_due(moment_) : session_->take(frame.bytes, moment_);
     if (session_->expected() != told_next_) on_notice({});
+    if (!due && session_->ended()) lead_.on_last_message(fix::Message(frame.bytes), session_->expected());
   }
   connection_->consume(frame.bytes.size());
   return true;

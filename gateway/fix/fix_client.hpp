@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/protocol/fix/session.hpp"
+#include "gateway/fix/fix_lead.hpp"
 #include "gateway/fix/fix_outbox.hpp"
 
 namespace ordergate::gateway {
@@ -10,7 +11,7 @@ namespace ordergate::gateway {
 class FixClient : fix::Session::Owner {
  public:
   // The Logon is still at the front of the connection's input.
-  FixClient(std::unique_ptr<Connection> connection, FixIndex index, const ReceiveContext& context);
+  FixClient(std::unique_ptr<Connection> connection, FixIndex index, FixLead& lead, const ReceiveContext& context);
 
   Connection& connection() noexcept { return *connection_; }
   const FixSessionConfig& config() const noexcept { return context_.config.fix.sessions[link_.index]; }
@@ -34,12 +35,14 @@ class FixClient : fix::Session::Owner {
  private:
   void on_request(const fix::Request& request) override;
   void on_notice(const fix::Notice& notice) override;
+  void refuse(const fix::Notice& logout);
   bool take_one(std::size_t& garbled_bytes);
   bool can_take(std::string_view frame) const noexcept;
 
   std::unique_ptr<Connection> connection_;
   ReceiveContext context_;
   FixLink link_;
+  FixLead& lead_;
   SessionId session_id_{};
   std::optional<fix::Session> session_;
   std::shared_ptr<FixOutbox> outbox_;

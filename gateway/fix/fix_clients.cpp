@@ -3,7 +3,7 @@
 namespace ordergate::gateway {
 
 FixClients::FixClients(const ReceiveContext& context)
-    : context_(context), by_index_(context.config.fix.sessions.size()) {}
+    : context_(context), leads_(context.config.fix.sessions.size()), by_index_(context.config.fix.sessions.size()) {}
 
 bool FixClients::is_connected(FixIndex index) const noexcept {
   return by_index_[index] != nullptr && by_index_[index]->connection().is_open();
@@ -16,7 +16,8 @@ FixClient* FixClients::find(const FixLink& link) const noexcept {
 
 void FixClients::add(std::unique_ptr<Connection> connection, FixIndex index) {
   if (by_index_[index] != nullptr) retire(*by_index_[index]);
-  FixClient* client = all_.emplace_back(std::make_unique<FixClient>(std::move(connection), index, context_)).get();
+  FixClient* client =
+      all_.emplace_back(std::make_unique<FixClient>(std::move(connection), index, leads_[index], context_)).get();
   client->connection().on_change = [this, client] {
     if (!std::exchange(client->needs_flush, true)) to_flush_.push_back(client);
   };

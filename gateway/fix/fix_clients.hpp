@@ -30,6 +30,7 @@ class FixClients {
   void retire(FixClient& client);
 
   ReceiveContext context_;
+  std::vector<FixLead> leads_;                   // by index
   std::vector<std::unique_ptr<FixClient>> all_;  // closed ones too, while they linger
   std::vector<FixClient*> connected_;            // in the order of their turns
   std::vector<FixClient*> by_index_;

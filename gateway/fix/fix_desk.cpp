@@ -46,7 +46,7 @@ void FixDesk::on(const in::FixLogon& input) noexcept {
   books_.connect(session, input.link.connection, input.other_clock, input.peer.view(), pulse_.tick());
   fix_session.connection = session.connection;
   fix_session.session = session.id;
-  books_.tell(out::FixAdmitted{input.link, session.id, fix_session.next_in});
+  books_.tell(out::FixAdmitted{input.link, session.id, fix_session.next_in, fix_session.next_out});
 }
 
 void FixDesk::on(const in::Logoff& input) noexcept {
@@ -229,6 +229,9 @@ Reject FixDesk::plan_replace(const fix::Request& request, const FixName& named, 
 
   const OrderTerms& asked = request.terms;
   const OrderTerms& now = order.terms;
+  if (asked.position_effect != 0 && asked.position_effect != now.position_effect) {
+    return {RejectCode::NotTheOrders, 0, raw(Tag::PositionEffect)};
+  }
   const PriceType price_type = asked.price_type != PriceType{} ? asked.price_type : now.price_type;
   const TimeInForce time_in_force = asked.time_in_force != TimeInForce{} ? asked.time_in_force : now.time_in_force;
   const Price price = request.has_price ? asked.price : now.price;

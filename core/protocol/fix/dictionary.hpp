@@ -69,6 +69,7 @@ inline constexpr auto kKept = std::to_array<Kept>({
     {Tag::MaxFloor, "DFGH"},
     {Tag::MaxShow, "DFGH"},
     {Tag::EffectiveTime, "DFGH"},
+    {Tag::DiscretionOffsetValue, "DFGH"},
     {Tag::NoPartyIds, "DFGHq"},
     {Tag::OrdStatusReqId, "H"},
     {Tag::MassCancelRequestType, "q"},

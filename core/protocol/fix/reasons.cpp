@@ -46,6 +46,11 @@ constexpr auto kReasons = std::to_array<Reason>({
     {Why::Credentials, kOther, "Wrong CompID, user or password"},
     {Why::Stopping, kOther, "The gateway is stopping"},
     {Why::DayEnded, kOther, "A new trading day begins, with both sequence numbers at 1"},
+    {Why::GapNotFilled, kOther,
+     "MsgSeqNum %l has not come after three ResendRequests; if it was sent, its BodyLength or CheckSum is wrong"},
+    {Why::ExpectsTooMuch, kOther, "NextExpectedMsgSeqNum too high, the gateway's next is %l but received %a"},
+    {Why::YesterdaysNumbers, kOther,
+     "Your sequence numbers are from an earlier trading day; start both at 1, and today's reports will be resent"},
 });
 
 // Where the usual sentence names the fields of the gateway's own protocol.
@@ -58,6 +63,7 @@ constexpr auto kFixWordings = std::to_array<std::pair<RejectCode, std::string_vi
     {RejectCode::BadPositionEffect, "PositionEffect must be O or C"},
     {RejectCode::UnknownAccount, "Account is missing, or is not one of yours"},
     {RejectCode::UnknownOrder, "this session has no order with that ClOrdID today"},
+    {RejectCode::TooLate, "the order is finished"},
     {RejectCode::PriceAndQty, "the exchange cannot change price and quantity at once; send one replace for each"},
     {RejectCode::NothingToReduce, "OrderQty %a is not below the order's %l, and the exchange cannot raise a quantity"},
 });
@@ -119,7 +125,7 @@ unsigned cxl_rej_reason(const Reject& reject) noexcept {
 }
 
 std::string_view explain(const Notice& notice, Sentence& space) noexcept {
-  const std::uint32_t first_number = notice.why == Why::SequenceTooLow ? notice.second : notice.tag;
+  const std::uint32_t first_number = notice.type == MsgType::Logout && notice.second != 0 ? notice.second : notice.tag;
   return fill_in(space, {reason_of(notice.why).text}, {{}, first_number, notice.first});
 }
 

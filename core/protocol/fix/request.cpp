@@ -7,8 +7,13 @@ namespace ordergate::fix {
 namespace {
 
 // An order that is carried out without these is not the one that was asked for.
-constexpr std::array kInstructions{Tag::ExecInst, Tag::StopPx,  Tag::MinQty,
-                                   Tag::MaxFloor, Tag::MaxShow, Tag::EffectiveTime};
+constexpr std::array kInstructions{Tag::ExecInst,
+                                   Tag::StopPx,
+                                   Tag::MinQty,
+                                   Tag::MaxFloor,
+                                   Tag::MaxShow,
+                                   Tag::EffectiveTime,
+                                   Tag::DiscretionOffsetValue};
 
 class Decoder {
  public:
@@ -39,7 +44,7 @@ class Decoder {
     OrderTerms& terms = request_.terms;
     terms.price_type = PriceType{choose(kOrdType)};
     terms.time_in_force = TimeInForce{choose(kTimeInForce)};
-    if (const char effect = choose(kPositionEffect); effect != 0) terms.position_effect = effect;
+    terms.position_effect = choose(kPositionEffect);
     if (message_.has(Tag::Account)) {
       terms.account = AccountId{to_number(message_[Tag::Account]).value_or(0)};
       if (terms.account == AccountId{}) refuse(RejectCode::UnknownAccount, Tag::Account);
@@ -69,6 +74,7 @@ class Decoder {
     require(Tag::Side);
     require(Tag::OrderQty);
     require(Tag::OrdType);
+    if (request_.terms.position_effect == 0) request_.terms.position_effect = OrderTerms{}.position_effect;
     if (!message_.has(Tag::TimeInForce) && request_.terms.time_in_force == TimeInForce{}) {
       request_.terms.time_in_force = TimeInForce::Rod;
     }

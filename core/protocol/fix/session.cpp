@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 constexpr std::uint32_t kMaxHeartbeatSeconds = 3600;
 // With a HeartBtInt of 0 a dead connection must still end, or it would keep its user out for good.
 constexpr Nanos kPatienceWithoutHeartbeats = 60s;
+constexpr unsigned kMostAsksForAGap = 3;
 constexpr Id kTestReqId = *Id::from("TEST");
 
 Fault need_number(const Message& message, Tag tag, std::uint32_t& value) noexcept {
@@ -170,7 +171,12 @@ void Session::on_early(const Incoming& incoming) noexcept {
 }
 
 void Session::ask_for_gap(std::uint32_t before, Stamp now) noexcept {
-  if (expected_ < gap_end_ && now - moved_at_ < patience()) return;
+  const bool was_asked_for = expected_ < gap_end_;
+  if (was_asked_for && now - moved_at_ < patience()) return;
+  // Everything waits behind a gap, cancels too, so a session that can't close it must not look healthy.
+  unanswered_asks_ = was_asked_for && expected_ == asked_from_ ? unanswered_asks_ + 1 : 0;
+  if (unanswered_asks_ == kMostAsksForAGap) return log_out({.second = expected_, .why = Why::GapNotFilled});
+  asked_from_ = expected_;
   gap_end_ = before;
   moved_at_ = now;
   owner_.on_notice({.first = expected_, .type = MsgType::ResendRequest});

@@ -33,7 +33,10 @@ class Session {
   void on_time(Stamp now) noexcept;
   void on_sent(Stamp at) noexcept { sent_at_ = std::max(sent_at_, at); }
   // The owner isn't reading, so the client's silence doesn't count.
-  void excuse_silence(Stamp now) noexcept { heard_at_ = now; }
+  void excuse_silence(Stamp now) noexcept {
+    heard_at_ = now;
+    unanswered_asks_ = 0;
+  }
 
   // The client's next MsgSeqNum.
   std::uint32_t expected() const noexcept { return expected_; }
@@ -71,6 +74,8 @@ class Session {
   std::uint32_t last_early_ = 0;
   std::uint32_t gap_end_ = 0;  // the number after the gap that has been asked for
   Stamp moved_at_;             // when that was asked for, or a message last had its turn
+  std::uint32_t asked_from_ = 0;
+  unsigned unanswered_asks_ = 0;  // from that number on
 
   Nanos heartbeat_{};
   Stamp sent_at_;

@@ -64,6 +64,7 @@ enum class Tag : std::uint32_t {
   ExecRestatementReason = 378,
   BusinessRejectRefId = 379,
   BusinessRejectReason = 380,
+  DiscretionOffsetValue = 389,
   CxlRejResponseTo = 434,
   PartyId = 448,
   NoPartyIds = 453,

@@ -132,6 +132,7 @@ TEST_F(FixOrders, ReplacesThatTheExchangeCannotMake_AreRefusedWithTheReason_AndC
   EXPECT_THAT(firm.ask("G", sell("side", 9) + "|41=a"), has("35=9|11=side|41=a|39=0|434=2"));
   EXPECT_THAT(firm.ask("G", buy("symbol", 9) + "|41=a|55=TXFA7"), has("35=9|11=symbol|41=a|434=2"));
   EXPECT_THAT(firm.ask("G", buy("account", 9) + "|41=a|1=11"), has("35=9|11=account|41=a|434=2"));
+  EXPECT_THAT(firm.ask("G", buy("close", 9) + "|41=a|77=C"), has("35=9|11=close|41=a|434=2|58~tag 77 differs"));
   EXPECT_THAT(firm.ask("G", buy("lost", 9) + "|41=nobody"), has("35=9|11=lost|41=nobody|37=NONE|39=8|434=2|102=1"));
   EXPECT_THAT(firm.ask("G", buy("b", 9) + "|41=a"), has("35=8|11=b|41=a|150=5|39=0|38=9|44=8000|151=9"));
   EXPECT_THAT(firm.ask("G", buy("old", 8) + "|41=a"), has("35=9|11=old|37=A0000|39=0|434=2"));

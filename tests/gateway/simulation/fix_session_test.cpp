@@ -188,6 +188,68 @@ TEST_F(FixSessions, NextExpectedMsgSeqNum_GetsWhatWasMissedWithoutARequest) {
   EXPECT_TRUE(hears({"35=A|34=7"}));
 }
 
+TEST_F(FixSessions, NextExpectedMsgSeqNumBeyondOurs_IsRefusedAndUsesUpNoNumber) {
+  begin();
+  ASSERT_TRUE(gets("5", {"35=5|34=2"}));
+  world().connect(demo(), kFixLogon + "|789=5");
+  EXPECT_TRUE(hears({"35=5|34=1|58=NextExpectedMsgSeqNum too high, the gateway's next is 3 but received 5"}));
+  demo().breaches.clear();  // that Logout has no number of its own
+  world().connect(demo(), kFixLogon + "|789=4");
+  EXPECT_TRUE(hears({"35=A|34=3", "35=2|34=4"}));
+}
+
+class FixClientThatMissedTheRoll : public FixSessions {
+ protected:
+  // An engine of the drop copy, whose next MsgSeqNum is 9.
+  FixTrader& stale_engine() {
+    FixTrader& engine = world().add_fix_trader("BACKOFFICE");
+    engine.sent.resize(8, {"0", world().wall()});
+    return engine;
+  }
+
+  void expect_it_kept_out_until_it_starts_at_one() {
+    for (int i = 0; i < 40; ++i) rest(std::to_string(i));  // which takes our numbers past the engine's
+    FixTrader& engine = stale_engine();
+    world().connect(engine, kFixLogon + "|789=32");
+    world().settle();
+    ASSERT_EQ(engine.news.size(), 1U);
+    EXPECT_TRUE(engine.news[0][58].starts_with("Your sequence numbers are from an earlier trading day"));
+
+    FixTrader& mended = world().add_fix_trader("BACKOFFICE");
+    world().connect(mended);
+    world().settle();
+    EXPECT_EQ(mended.delivered.size(), 40U);
+  }
+};
+
+TEST_F(FixClientThatMissedTheRoll, IsKnownByItsNextExpectedMsgSeqNum) {
+  begin();
+  FixTrader& engine = stale_engine();
+  world().connect(engine, kFixLogon + "|789=32");
+  EXPECT_TRUE(hears(engine, {"35=5"}));
+  expect_it_kept_out_until_it_starts_at_one();
+}
+
+TEST_F(FixClientThatMissedTheRoll, IsKnownByItsProtest) {
+  begin();
+  FixTrader& engine = stale_engine();
+  engine.reads = false;
+  world().connect(engine);
+  world().settle();
+  engine.wire.write(test::client_message("BACKOFFICE", 10, world().wall(), "5|58=MsgSeqNum too low, expecting 32"));
+  world().settle();
+  expect_it_kept_out_until_it_starts_at_one();
+}
+
+TEST_F(FixClientThatMissedTheRoll, IsNotOneWhoseFirstLogonsFailed) {
+  begin();
+  FixTrader& engine = stale_engine();
+  world().connect(engine, kFixLogon + "|789=2");
+  EXPECT_TRUE(hears(engine, {"35=A|34=1", "35=2|7=1"}));
+  rest("a");
+  EXPECT_EQ(engine.delivered.size(), 1U);
+}
+
 // Case 19
 TEST_F(FixSessions, PossResend_IsCarriedOutOnlyIfItsClOrdIdIsNew) {
   begin();

@@ -188,25 +188,17 @@ TEST(FixRequest, Numbers_MayBeWrittenInAnyWayThatFixAllows) {
 
 TEST(FixRequest, ValidFixThatTheExchangeLacks_IsRefusedAsAnOrder) {
   using enum RejectCode;
-  const std::initializer_list<std::pair<std::string, RejectCode>> cases{{"54=5", BadSide},
-                                                                        {"38=0", BadQty},
-                                                                        {"38=-1", BadQty},
-                                                                        {"38=1.5", BadQty},
-                                                                        {"38=65536", BadQty},
-                                                                        {"38=4294967297", BadQty},
-                                                                        {"44=1.0000001", BadPrice},
-                                                                        {"44=99999999999", BadPrice},
-                                                                        {"40=3", BadPriceType},
-                                                                        {"59=1", BadTimeInForce},
-                                                                        {"77=R", BadPositionEffect},
-                                                                        {"1=HOUSE", UnknownAccount},
-                                                                        {"1=0", UnknownAccount},
-                                                                        {"18=6", Unsupported},
-                                                                        {"99=22000", Unsupported},
-                                                                        {"110=1", Unsupported},
-                                                                        {"111=1", Unsupported},
-                                                                        {"210=1", Unsupported},
-                                                                        {"168=20270104-02:00:00", Unsupported}};
+  const std::initializer_list<std::pair<std::string, RejectCode>> cases{
+      {"54=5", BadSide},           {"38=0", BadQty},
+      {"38=-1", BadQty},           {"38=1.5", BadQty},
+      {"38=65536", BadQty},        {"38=4294967297", BadQty},
+      {"44=1.0000001", BadPrice},  {"44=99999999999", BadPrice},
+      {"40=3", BadPriceType},      {"59=1", BadTimeInForce},
+      {"77=R", BadPositionEffect}, {"1=HOUSE", UnknownAccount},
+      {"1=0", UnknownAccount},     {"18=6", Unsupported},
+      {"99=22000", Unsupported},   {"110=1", Unsupported},
+      {"111=1", Unsupported},      {"210=1", Unsupported},
+      {"389=2", Unsupported},      {"168=20270104-02:00:00", Unsupported}};
   for (const auto& [field, code] : cases) {
     const Decoded order = order_with(field);
     EXPECT_FALSE(order.fault) << field;

@@ -127,6 +127,26 @@ TEST_F(FixSession, GapThatStaysOpen_IsAskedForAgain) {
   EXPECT_TRUE(hears({"35=0", "35=2|7=2"}));
 }
 
+TEST_F(FixSession, GapThatIsAskedForThreeTimesInVain_EndsIt) {
+  std::uint32_t seq = 4;
+  const auto wait = [&] {
+    acceptor().pass(18s);
+    send(++seq, "0");
+    acceptor().pass(18s);
+    send(++seq, "0");
+  };
+  send(seq, "0");
+  wait();
+  wait();
+  send(2, again(order("a")));  // progress, so the count begins again
+  for (int i = 0; i < 3; ++i) wait();
+  ASSERT_FALSE(ended());
+  acceptor().sent.clear();
+  wait();
+  EXPECT_TRUE(ended());
+  EXPECT_TRUE(test::FixMessage(acceptor().sent.back())[58].starts_with("MsgSeqNum 3 has not come after three"));
+}
+
 TEST_F(FixSession, MoreBehindAGapThanCanWait_IsTakenFromTheResend) {
   constexpr std::uint32_t kLast = 100;
   const auto large = [](std::uint32_t seq) { return order(std::to_string(seq)) + "|58=" + std::string(8000, 'x'); };
