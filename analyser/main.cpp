@@ -108,6 +108,11 @@ int main(int argc, char** argv) try {
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(ordergate::escaped(error.what()) + "; see " + app.get_name() + " --help");
   }
+  if (std::error_code error; run == run_summary && options.logs.size() > 1 && options.logs.front() == first &&
+                             !std::filesystem::exists(first, error)) {
+    throw std::runtime_error(ordergate::escaped(first) +
+                             " is neither a file nor a command: explain, compare, report or dump");
+  }
   const Status status = run(options);
   if (!std::cout.flush()) throw std::system_error(errno, std::generic_category(), "cannot write the output");
   return ordergate::raw(status);

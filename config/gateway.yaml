@@ -70,6 +70,7 @@ instruments:
 accounts:
   - id: 10
   - id: 11
+    # flag: 1 # TAIFEX's IvacNoFlag, for orders that give none
     # positions: { TXFA7: -3 } # at the opening
     # risk: { max_open_orders: 100 }
     # instrument_risk: { TXFA7: { max_position: 20 } }

@@ -34,7 +34,8 @@ Descriptor stop_signals() {
 
 class Server {
  public:
-  explicit Server(const Config& config) : listener_(listen_on(config.listen)), exchange_(config, read_clocks()) {
+  explicit Server(const Config& config)
+      : listener_(listen_on("listen", config.listen)), exchange_(config, read_clocks()) {
     if (!config.ledger.empty()) ledger_.emplace(config.ledger);
   }
 

@@ -23,8 +23,7 @@ std::string read_password(const std::string& user) {
   std::string line;
   std::getline(std::cin, line);
   if (line.ends_with('\r')) line.pop_back();
-  const char* from_environment = std::getenv("OMS_PASSWORD");
-  return line.empty() && from_environment != nullptr ? from_environment : line;
+  return line;
 }
 
 }  // namespace

@@ -95,6 +95,12 @@ Descriptor listen_on(const Address& address) {
   return socket;
 }
 
+Descriptor listen_on(std::string_view key, const Address& address) try {
+  return listen_on(address);
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(std::string(key) + ": " + error.what());
+}
+
 Descriptor connect_to(const Address& address, Nanos timeout) {
   const AddressList list = resolve(address);
   int error = 0;

@@ -30,6 +30,8 @@ bool is_loopback(const Address& address);
 
 // Port 0 takes a free port. Accepted sockets inherit TCP_NODELAY.
 Descriptor listen_on(const Address& address);
+// The same, with the key that gave the address in front of an error.
+Descriptor listen_on(std::string_view key, const Address& address);
 Descriptor connect_to(const Address& address, Nanos timeout);
 Address local_address(const Descriptor& socket);
 

@@ -140,7 +140,10 @@ JournalConfig read_journal(const Setting& section) {
   section.with_keys({"ring_dir", "ring_mb", "sync_ms"});
   const std::size_t ring_bytes = megabytes(section["ring_mb"], "16");
   if (!std::has_single_bit(ring_bytes)) section["ring_mb"].fail("must be a power of two, such as 16");
-  return {folder(section["ring_dir"], "/dev/shm"), ring_bytes, milliseconds(section["sync_ms"], "100", 0, 60'000)};
+  const std::filesystem::path ring_dir = folder(section["ring_dir"], "/dev/shm");
+  if (std::error_code error; !is_directory(ring_dir, error))
+    section["ring_dir"].fail("must be a folder that exists, on a tmpfs such as /dev/shm");
+  return {ring_dir, ring_bytes, milliseconds(section["sync_ms"], "100", 0, 60'000)};
 }
 
 std::string read_prefix(const Setting& section) {

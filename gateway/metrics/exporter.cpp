@@ -32,12 +32,8 @@ struct Exporter::Listener {
 Exporter::Exporter(const Config& config, std::string version)
     : source_(std::make_shared<Source>(config, std::move(version))) {
   if (!config.metrics_listen) return;
-  try {
-    // The library never says why it can't listen, so the address is tried here first.
-    address_ = local_address(listen_on(*config.metrics_listen));
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(std::string("metrics.listen: ") + error.what());
-  }
+  // The library never says why it can't listen, so the address is tried here first.
+  address_ = local_address(listen_on("metrics.listen", *config.metrics_listen));
   if (address_->host.find(':') != std::string::npos) {  // Debian builds the library's HTTP server without it
     throw std::runtime_error("metrics.listen: cannot listen on " + to_string(*address_) +
                              ", which is IPv6; give an IPv4 address, such as 127.0.0.1");

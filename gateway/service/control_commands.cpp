@@ -59,7 +59,7 @@ void check_only_limits_differ(const TradingConfig& now, const TradingConfig& rea
                "the list of instruments, or a market, decimals or multiplier,");
   require_same(now.directory.accounts() == read.directory.accounts(), "the list of accounts, or a flag,");
   require_same(now.directory.users() == read.directory.users() && now.verifiers == read.verifiers,
-               "the list of users, or a password, role or account of one,");
+               "the list of users, or a password, role, account or cancel_on_disconnect of one,");
 }
 
 std::string put_in_force(CommandContext& context, const Config& read, std::string_view who) {

@@ -10,7 +10,8 @@ using journal::RecordType;
 namespace {
 
 std::runtime_error too_small(const Config& config) {
-  return std::runtime_error(fmt::format("capacity.orders is {}, but today's log needs more", config.order_capacity));
+  return std::runtime_error(fmt::format("capacity.orders is {}, but today's log needs more; set it back to what it was",
+                                        config.order_capacity));
 }
 
 }  // namespace

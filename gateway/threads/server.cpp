@@ -98,9 +98,9 @@ class Server {
   Layout layout_ =
       plan_layout(config_.core, config_.core_inline ? ThreadConfig{} : config_.receive, current_cpus(), is_real_time());
   Descriptor lock_ = journal::lock_log_dir(config_.log_dir);
-  Descriptor listener_ = listen_on(config_.listen);
+  Descriptor listener_ = listen_on("listen", config_.listen);
   Descriptor shm_listener_ = config_.shm_name.empty() ? Descriptor() : listen_on_shm(config_.shm_name);
-  Descriptor fix_listener_ = config_.fix.listen ? listen_on(*config_.fix.listen) : Descriptor();
+  Descriptor fix_listener_ = config_.fix.listen ? listen_on("fix.listen", *config_.fix.listen) : Descriptor();
   Host host_;
   std::optional<OperatorLog> log_;
   Worker core_{"oms-core", layout_.core};

@@ -258,6 +258,12 @@ TEST(Input, CutOrDamagedLog_IsAnalysedUpToThere_WithANote) {
   EXPECT_THAT(damaged.errors, HasSubstr("damaged at offset"));
 }
 
+TEST(Input, MistypedCommand_GetsTheListOfCommands) {
+  const Finished result = analyse({"explian", Day().save()});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.errors, HasSubstr("explian is neither a file nor a command: explain, "));
+}
+
 TEST(Input, WrongFile_GetsOneLine_FromEveryCommand) {
   const TempDir folder;
   write_file(folder / "empty", "");

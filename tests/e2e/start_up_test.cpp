@@ -25,7 +25,7 @@ TEST(StartUp, PortInUse_SaysSo) {
   Rig first;
   first.start();
   expect_one_line_refusal(Rig().gateway_launch({"listen=" + first.address()}),
-                          "cannot listen on " + first.address() + ": Address already in use");
+                          "listen: cannot listen on " + first.address() + ": Address already in use");
 }
 
 TEST(StartUp, SecondGatewayOnOneLog_NamesTheFirst) {
@@ -61,6 +61,12 @@ TEST(StartUp, WrongClientPassword_LooksLikeAnUnknownUser) {
   rig.gateway->stop();
   EXPECT_THAT(rig.gateway->errors(), HasSubstr("wrong password for user demo"));
   EXPECT_THAT(rig.gateway->errors() + read_file(rig.log_file()), Not(HasSubstr("hunter2")));
+}
+
+TEST(StartUp, PasswdWithoutInput_DoesNotTakeTheClientsPassword) {
+  const Finished passwd = run({{program("oms-gateway"), "passwd", "alice"}, "", {"OMS_PASSWORD=demo"}});
+  EXPECT_NE(passwd.status, 0);
+  EXPECT_THAT(passwd.errors, HasSubstr("not empty"));
 }
 
 TEST(StartUp, Passwd_MakesAVerifierThatLogsOn) {

@@ -86,6 +86,7 @@ TEST(Config, WrongValue_NamesTheKeyAndTheRemedy) {
       {"core.wait=spin", "must be one of: block, busy"},
       {"listen=6601", "must be HOST:PORT"},
       {"listen=0.0.0.0:6601", "user demo has the demo password; run `oms-gateway passwd demo`"},
+      {"journal.ring_dir=/no/such/folder", "must be a folder that exists"},
       {"capacity.orders=0", "capacity.orders is '0'"},
       {"order_numbers.prefix=A-", "one to four letters or digits"},
       {"journal.ring_mb=3", "power of two"},
