@@ -61,7 +61,11 @@ TEST_F(Scenario, HaltByTheGatewayItself_IsSyncedAtOnce) {
   answer_to(buy());
   world().cut_power();
   world().disk_works = true;
-  restart();
+  world().unreachable = {true};
+  world().start();
+  world().pass(10ms);  // the first periodic sync, after which the next is far off
+  world().unreachable = {false};
+  world().await_trading();
   std::uint64_t halt_end = 0;
   for (journal::Reader reader(world().gateway().file().path()); const auto record = reader.next();) {
     if (record->type == journal::RecordType::Control) halt_end = reader.offset();
