@@ -154,8 +154,8 @@ std::pair<Descriptor, Descriptor> loopback_connection() {
     auto accepted = accept_from(listener.get());
     if (!accepted) break;
     // Another process may have come first.
-    if (accepted->peer.port == local_address(connected).port)
-      return {std::move(connected), std::move(accepted->socket)};
+    if (accepted->peer.port != local_address(connected).port) continue;
+    return {std::move(connected), std::move(accepted->socket)};
   }
   throw std::runtime_error("cannot accept a connection on 127.0.0.1");
 }

@@ -141,8 +141,9 @@ JournalConfig read_journal(const Setting& section) {
   const std::size_t ring_bytes = megabytes(section["ring_mb"], "16");
   if (!std::has_single_bit(ring_bytes)) section["ring_mb"].fail("must be a power of two, such as 16");
   const std::filesystem::path ring_dir = folder(section["ring_dir"], "/dev/shm");
-  if (std::error_code error; !is_directory(ring_dir, error))
+  if (std::error_code error; !is_directory(ring_dir, error)) {
     section["ring_dir"].fail("must be a folder that exists, on a tmpfs such as /dev/shm");
+  }
   return {ring_dir, ring_bytes, milliseconds(section["sync_ms"], "100", 0, 60'000)};
 }
 

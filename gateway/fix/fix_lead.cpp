@@ -9,16 +9,21 @@ std::optional<fix::Notice> FixLead::on_logon(const fix::Message& logon, const ou
   if (logon.says_yes(Tag::ResetSeqNumFlag)) return std::nullopt;
   const std::uint32_t expects = fix::to_number(logon[Tag::NextExpectedMsgSeqNum]).value_or(0);
   const bool expects_too_much = expects > ours.next_out + 1;  // some engines count our Logon in advance
-  const bool starts_late = ours.next_in == 1 && fix::to_number(logon[Tag::MsgSeqNum]) > 1U;
-  missed_roll_ = starts_late && (missed_roll_ || expects_too_much);
-  if (missed_roll_) return fix::Notice{.type = fix::MsgType::Logout, .why = fix::Why::YesterdaysNumbers};
+  const auto seq = fix::to_number(logon[Tag::MsgSeqNum]);
+  const bool starts_late = ours.next_in == 1 && seq > 1U;
+  if (!starts_late || seq < stale_from_) stale_from_.reset();
+  if (starts_late && expects_too_much) stale_from_ = seq;
+  if (stale_from_) return fix::Notice{.type = fix::MsgType::Logout, .why = fix::Why::YesterdaysNumbers};
   if (!expects_too_much) return std::nullopt;
   return fix::Notice{expects, ours.next_out, 0, fix::MsgType::Logout, fix::Why::ExpectsTooMuch};
 }
 
-// An engine whose first Logons failed also starts late, but it fills the gap. A Logout with a Text is a protest.
+// An engine whose first Logons failed also starts late, and may leave before it has filled the gap. Only the Text,
+// which is the specification's, tells them apart.
 void FixLead::on_last_message(const fix::Message& message, std::uint32_t next_in) noexcept {
-  if (next_in == 1 && message.type() == fix::MsgType::Logout && message.has(fix::Tag::Text)) missed_roll_ = true;
+  if (next_in != 1 || message.type() != fix::MsgType::Logout) return;
+  if (message[fix::Tag::Text].find("too low") == std::string_view::npos) return;
+  stale_from_ = fix::to_number(message[fix::Tag::MsgSeqNum]);
 }
 
 }  // namespace ordergate::gateway

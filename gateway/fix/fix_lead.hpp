@@ -16,7 +16,7 @@ class FixLead {
   void on_last_message(const fix::Message& message, std::uint32_t next_in) noexcept;
 
  private:
-  bool missed_roll_ = false;
+  std::optional<std::uint32_t> stale_from_;  // its MsgSeqNum when it was found out; a lower one means a new start
 };
 
 }  // namespace ordergate::gateway

@@ -200,22 +200,23 @@ TEST_F(FixSessions, NextExpectedMsgSeqNumBeyondOurs_IsRefusedAndUsesUpNoNumber) 
 
 class FixClientThatMissedTheRoll : public FixSessions {
  protected:
-  // An engine of the drop copy, whose next MsgSeqNum is 9.
-  FixTrader& stale_engine() {
+  // An engine of the drop copy.
+  FixTrader& engine_at(std::size_t next_seq) {
     FixTrader& engine = world().add_fix_trader("BACKOFFICE");
-    engine.sent.resize(8, {"0", world().wall()});
+    engine.sent.resize(next_seq - 1, {"0", world().wall()});
     return engine;
   }
 
   void expect_it_kept_out_until_it_starts_at_one() {
     for (int i = 0; i < 40; ++i) rest(std::to_string(i));  // which takes our numbers past the engine's
-    FixTrader& engine = stale_engine();
+    FixTrader& engine = engine_at(11);
     world().connect(engine, kFixLogon + "|789=32");
     world().settle();
     ASSERT_EQ(engine.news.size(), 1U);
     EXPECT_TRUE(engine.news[0][58].starts_with("Your sequence numbers are from an earlier trading day"));
 
     FixTrader& mended = world().add_fix_trader("BACKOFFICE");
+    mended.post(kFixLogon);  // a first try that failed
     world().connect(mended);
     world().settle();
     EXPECT_EQ(mended.delivered.size(), 40U);
@@ -224,7 +225,7 @@ class FixClientThatMissedTheRoll : public FixSessions {
 
 TEST_F(FixClientThatMissedTheRoll, IsKnownByItsNextExpectedMsgSeqNum) {
   begin();
-  FixTrader& engine = stale_engine();
+  FixTrader& engine = engine_at(9);
   world().connect(engine, kFixLogon + "|789=32");
   EXPECT_TRUE(hears(engine, {"35=5"}));
   expect_it_kept_out_until_it_starts_at_one();
@@ -232,7 +233,7 @@ TEST_F(FixClientThatMissedTheRoll, IsKnownByItsNextExpectedMsgSeqNum) {
 
 TEST_F(FixClientThatMissedTheRoll, IsKnownByItsProtest) {
   begin();
-  FixTrader& engine = stale_engine();
+  FixTrader& engine = engine_at(9);
   engine.reads = false;
   world().connect(engine);
   world().settle();
@@ -243,11 +244,25 @@ TEST_F(FixClientThatMissedTheRoll, IsKnownByItsProtest) {
 
 TEST_F(FixClientThatMissedTheRoll, IsNotOneWhoseFirstLogonsFailed) {
   begin();
-  FixTrader& engine = stale_engine();
+  FixTrader& engine = engine_at(9);
   world().connect(engine, kFixLogon + "|789=2");
   EXPECT_TRUE(hears(engine, {"35=A|34=1", "35=2|7=1"}));
   rest("a");
   EXPECT_EQ(engine.delivered.size(), 1U);
+}
+
+TEST_F(FixClientThatMissedTheRoll, IsNotOneThatLeavesBeforeItHasFilledItsGap) {
+  begin();
+  FixTrader& engine = engine_at(9);
+  engine.reads = false;
+  world().connect(engine);
+  world().settle();
+  engine.wire.write(test::client_message("BACKOFFICE", 10, world().wall(), "5|58=bye"));
+  world().settle();
+  FixTrader& again = engine_at(11);
+  world().connect(again);
+  world().settle();
+  EXPECT_TRUE(again.logged_on());
 }
 
 // Case 19
