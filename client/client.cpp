@@ -1,5 +1,6 @@
 #include "client/client.hpp"
 
+#include <exception>
 #include <stdexcept>
 
 #include "client/session.hpp"
@@ -15,11 +16,12 @@ constexpr Nanos kFirstConnectTimeout = 5s;
 constexpr Nanos kReconnectTimeout = 1s;
 constexpr Nanos kMinBackOff = 50ms;
 constexpr Nanos kMaxBackOff = 1s;
+constexpr Nanos kPatienceAtLogout = 5s;
 
 }  // namespace
 
 // A Session on a Transport and the real clock. It stands between the session and the application's handler
-// to learn why a logon failed.
+// to learn why a logon failed, and so that no exception leaves the session half way through a step.
 class Client::Connection final : Handler {
  public:
   Connection(const Options& options, Handler& handler)
@@ -37,6 +39,7 @@ class Client::Connection final : Handler {
   ~Connection() override {
     session_.log_out();
     flush();
+    if (session_.awaits_answers()) await_hang_up();
   }
 
   Session& session() noexcept { return session_; }
@@ -64,6 +67,13 @@ class Client::Connection final : Handler {
   }
 
   std::size_t poll(Nanos timeout, int wake_on) {
+    const std::size_t frames = take_turn(timeout, wake_on);
+    if (thrown_) std::rethrow_exception(std::exchange(thrown_, {}));
+    return frames;
+  }
+
+ private:
+  std::size_t take_turn(Nanos timeout, int wake_on) {
     if (!socket_full_) flush();
     if (timeout > Nanos{}) sleep(timeout, wake_on);
     if (!transport_.is_open() && monotonic_now() >= reconnect_at_) reconnect();
@@ -79,7 +89,19 @@ class Client::Connection final : Handler {
     return frames;
   }
 
- private:
+  // Closing now would drop what the gateway has yet to read. It hangs up once it has come to our Logout.
+  void await_hang_up() noexcept try {
+    const Stamp deadline = monotonic_now() + kPatienceAtLogout;
+    std::array<char, 16384> discarded;
+    for (Stamp now; transport_.is_open() && (now = monotonic_now()) < deadline; flush()) {
+      const auto received = transport_.receive(discarded);
+      if (!received) return;
+      if (*received == 0) transport_.sleep(deadline - now, socket_full_, -1);
+    }
+  } catch (const std::runtime_error&) {
+    return;  // the shared memory could not be joined, so nothing has been written to it
+  }
+
   void sleep(Nanos timeout, int wake_on) {
     const Stamp due = transport_.is_open() ? session_.deadline() : reconnect_at_;
     transport_.sleep(std::clamp(due - monotonic_now(), Nanos{}, timeout), socket_full_, wake_on);
@@ -110,16 +132,20 @@ class Client::Connection final : Handler {
       reconnect_at_ = link == Link::Closed ? kNever : monotonic_now() + delay;
       back_off_ = std::min(2 * back_off_, kMaxBackOff);
     }
-    handler_.on_link(link, reason);
+    tell(&Handler::on_link, link, reason);
   }
 
   void on_answer(const Report& report, std::string_view symbol, RoundTrip trip) override {
-    handler_.on_answer(report, symbol, trip);
+    tell(&Handler::on_answer, report, symbol, trip);
   }
-  void on_report(const Report& report, std::string_view symbol) override { handler_.on_report(report, symbol); }
-  void on_rows(RequestId command, std::string_view lines) override { handler_.on_rows(command, lines); }
+  void on_report(const Report& report, std::string_view symbol) override { tell(&Handler::on_report, report, symbol); }
+  void on_rows(RequestId command, std::string_view lines) override { tell(&Handler::on_rows, command, lines); }
   void on_done(RequestId command, bool failed, std::string_view text) override {
-    handler_.on_done(command, failed, text);
+    tell(&Handler::on_done, command, failed, text);
+  }
+
+  void tell(auto callback, const auto&... arguments) try { (handler_.*callback)(arguments...); } catch (...) {
+    if (!thrown_) thrown_ = std::current_exception();
   }
 
   std::string address_;
@@ -127,6 +153,7 @@ class Client::Connection final : Handler {
   Nanos fixed_delay_;
   Handler& handler_;
   Session session_;
+  std::exception_ptr thrown_;
   bool socket_full_ = false;
   bool write_failed_ = false;
   bool was_up_ = false;
@@ -163,6 +190,7 @@ Submission Client::command(std::string_view line) {
 std::size_t Client::poll(Nanos timeout, int wake_on) { return connection_->poll(timeout, wake_on); }
 Link Client::link() const noexcept { return connection_->session().link(); }
 SessionId Client::session() const noexcept { return connection_->session().id(); }
+Epoch Client::epoch() const noexcept { return connection_->session().epoch(); }
 std::size_t Client::in_flight() const noexcept { return connection_->session().in_flight(); }
 
 }  // namespace ordergate::client

@@ -24,7 +24,7 @@ class Client {
  public:
   // Connects and logs on. Throws an exception that says why if it can't.
   Client(const Options& options, Handler& handler);
-  // Logs out, without waiting for answers.
+  // Logs out. If requests are in flight, it waits up to 5 s for the gateway to have read them; it runs no callback.
   ~Client();
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
@@ -47,7 +47,9 @@ class Client {
   Link link() const noexcept;
   // The session that the reports on this client's requests carry.
   SessionId session() const noexcept;
-  // Requests that await their answer.
+  // It changes with the trading day and after a power cut, and an earlier Report::order may then mean another order.
+  Epoch epoch() const noexcept;
+  // Orders and changes that await their answer.
   std::size_t in_flight() const noexcept;
 
  private:

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "core/protocol/native/messages.hpp"
+#include "core/protocol/native/orders.hpp"
 
 namespace ordergate::client {
 
@@ -37,7 +37,8 @@ struct RoundTrip {
   Stamp answered;
 };
 
-// A callback may submit, but must not poll. Its views last until it returns.
+// A callback may submit, but must not poll. Its views last until it returns. If it throws, poll() finishes its work,
+// further callbacks included, and then throws the first exception.
 class Handler {
  public:
   virtual ~Handler() = default;

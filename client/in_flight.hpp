@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/protocol/native/messages.hpp"
+#include "core/protocol/native/orders.hpp"
 
 namespace ordergate::client {
 

@@ -259,7 +259,7 @@ void Session::answer_locally(InFlight::Request& request, RejectCode code, Stamp 
   report.session = id_;
   report.id = request.id;
   report.reject = code;
-  report.event = EventKind::Rejected;
+  report.event = code == RejectCode::OutcomeUnknown ? EventKind::InDoubt : EventKind::Rejected;
   report.flags = Report::kAnswer;
   in_flight_.remove(request);
   handler_.on_answer(report, request.symbol.view(), {request.t0, now});

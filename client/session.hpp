@@ -55,7 +55,9 @@ class Session {
 
   Link link() const noexcept;
   SessionId id() const noexcept { return id_; }
+  Epoch epoch() const noexcept { return epoch_; }
   std::size_t in_flight() const noexcept { return in_flight_.size(); }
+  bool awaits_answers() const noexcept { return in_flight() != 0 || !open_commands_.empty(); }
 
  private:
   enum class Phase : std::uint8_t { Closed, Disconnected, AwaitChallenge, AwaitWelcome, CatchingUp, Live };

@@ -24,7 +24,7 @@ struct Bid : client::Handler {
   }
 
   void on_report(const client::Report& report, std::string_view symbol) override {
-    if (report.session != session) return;  // a fill of an order that this user sent from elsewhere
+    if (report.session != session && report.order != latest.order) return;  // an order sent from elsewhere
     if (report.reject != RejectCode::None)
       refusal = describe({report.reject, report.reject_limit, report.reject_actual});
     if (report.state == OrderState::None) return;

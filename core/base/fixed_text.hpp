@@ -17,11 +17,12 @@ struct FixedText {
   // Nothing if the text is too long or not printable ASCII: it is never cut.
   static constexpr std::optional<FixedText> from(std::string_view text) noexcept {
     FixedText result;
-    return result.fill(text) ? std::optional(result) : std::nullopt;
+    return result.assign(text) ? std::optional(result) : std::nullopt;
   }
-  // The same in place, for one that is empty, and stays so if the text is refused.
-  constexpr bool fill(std::string_view text) noexcept {
+  // The same in place, which spares a copy. False, with nothing changed, if the text is refused.
+  constexpr bool assign(std::string_view text) noexcept {
     if (text.size() > N || !is_printable(text)) return false;
+    bytes = {};
     std::copy(text.begin(), text.end(), bytes.begin());
     return true;
   }

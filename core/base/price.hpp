@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <compare>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +25,7 @@ struct Price {
 
   // The exchange's form: the price times 10^decimals, with decimals from 0 to kDecimals.
   static constexpr Price from_scaled(std::int32_t scaled, int decimals) noexcept { return {scaled * step(decimals)}; }
+  static Price from_scaled(std::floating_point auto scaled, int decimals) = delete;  // it would lose the fraction
 
   // Nothing if the price has more decimals than that, or doesn't fit.
   constexpr std::optional<std::int32_t> scaled(int decimals) const noexcept {
@@ -35,7 +38,10 @@ struct Price {
 
  private:
   static constexpr std::array<std::int64_t, kDecimals + 1> kSteps{kOne, 100'000, 10'000, 1'000, 100, 10, 1};
-  static constexpr std::int64_t step(int decimals) noexcept { return kSteps[static_cast<std::size_t>(decimals)]; }
+  static constexpr std::int64_t step(int decimals) noexcept {
+    assert(decimals >= 0 && decimals <= kDecimals);
+    return kSteps[static_cast<std::size_t>(decimals)];
+  }
 };
 
 using PriceText = std::array<char, 24>;

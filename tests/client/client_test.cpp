@@ -32,18 +32,25 @@ class ClientOnTcp : public testing::Test, public Handler {
     logon.get();
   }
 
-  std::future<void> serve_logon() {
-    return std::async(std::launch::async, [this] {
+  std::future<void> serve_logon(const native::Welcome& welcome = test::kWelcome) {
+    return std::async(std::launch::async, [this, welcome] {
       gateway.accept();
-      gateway.log_on();
+      gateway.log_on(welcome);
     });
   }
 
-  void on_answer(const Report&, std::string_view, RoundTrip) override { ++answers; }
+  void TearDown() override { gateway.hang_up(); }
+
+  void on_answer(const Report& report, std::string_view, RoundTrip) override {
+    last_event = report.event;
+    if (++answers <= throwing_answers) throw std::out_of_range(std::to_string(answers));
+  }
 
   test::TcpGateway gateway;
   std::optional<Client> client;
   std::size_t answers = 0;
+  std::size_t throwing_answers = 0;
+  EventKind last_event{};
 };
 
 TEST_F(ClientOnTcp, OrdersAndAnswers_AllocateNothing) {
@@ -83,10 +90,43 @@ TEST_F(ClientOnTcp, LostConnection_RefusesRequestsUntilItIsResumed) {
   while (client->link() != Link::Up) client->poll(1s);
   logon.get();
   EXPECT_EQ(gateway.logon.session, client->session());
-  EXPECT_TRUE(client->submit({}, "XJFL9", Write::Later));
+}
+
+TEST_F(ClientOnTcp, Destruction_DeliversEveryRequestThatWasTaken) {
+  gateway.send(native::Heartbeat{});  // closing with this unread would reset the connection
+  std::uint32_t taken = 0;
+  while (client->change({}, Write::Later)) ++taken;
+  auto reader = std::async(std::launch::async, [&] {
+    for (std::uint32_t i = 0; i < taken; ++i) gateway.expect<Change>();
+    gateway.expect<native::Logout>();
+    gateway.hang_up();
+  });
   client.reset();
-  gateway.expect<NewOrder>();
-  gateway.expect<native::Logout>();
+  EXPECT_NO_THROW(reader.get());
+}
+
+TEST_F(ClientOnTcp, CallbackThatThrowsInANewEpoch_CostsNoOtherAnswer_AndTheSessionGoesOn) {
+  for (int i = 0; i < 3; ++i) ASSERT_TRUE(client->submit({}, "XJFL9"));
+  throwing_answers = 2;
+  gateway.hang_up();
+  native::Welcome next_day = test::kWelcome;
+  next_day.epoch = Epoch{78};
+  next_day.session = SessionId{6};
+  auto logon = serve_logon(next_day);
+  std::string thrown;
+  while (client->link() != Link::Up || thrown.empty()) {
+    try {
+      client->poll(1s);
+    } catch (const std::out_of_range& error) {
+      thrown += error.what();
+    }
+  }
+  logon.get();
+  EXPECT_EQ(thrown, "1");
+  EXPECT_EQ(answers, 3U);
+  EXPECT_EQ(last_event, EventKind::InDoubt);
+  EXPECT_EQ(client->session(), next_day.session);
+  EXPECT_EQ(client->epoch(), next_day.epoch);
 }
 
 }  // namespace

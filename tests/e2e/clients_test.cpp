@@ -167,6 +167,26 @@ TEST(Clients, CancelAllRightBeforeALogout_IsCarriedOut) {
   EXPECT_EQ(watcher.command("orders state=open").text, "0 orders");
 }
 
+TEST(Clients, OneThatIsDestroyedInABurst_HasEveryTakenOrderCarriedOut) {
+  constexpr int kOrders = 20'000;  // more than the gateway reads in one go
+  Rig rig;
+  const std::string name = "test-" + std::to_string(rig.gateway_port);
+  rig.start({"shm.listen=" + name, "capacity.orders=40000"});
+  {
+    client::Handler deaf;
+    client::Client client({"shm:" + name, "demo", "demo"}, deaf);
+    for (int taken = 0; taken < kOrders;) {
+      ASSERT_EQ(client.link(), client::Link::Up);
+      if (client.submit(limit_order(Side::Buy, 1), "XJFL9")) {
+        ++taken;
+      } else {
+        client.poll(std::chrono::milliseconds(1));
+      }
+    }
+  }
+  Trader(rig).await_command("orders state=working", std::to_string(kOrders) + " orders");
+}
+
 TEST(Clients, StandardErrorThatNobodyReads_HoldsUpNoLogonAndNoHalt) {
   Rig rig;
   const std::string pipe = rig.dir / "errors";

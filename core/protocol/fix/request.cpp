@@ -118,7 +118,7 @@ class Decoder {
 
   template <std::size_t N>
   void label(Tag tag, FixedText<N>& target) noexcept {
-    if (!target.fill(message_[tag])) blame(Why::BadLabel, tag);
+    if (!target.assign(message_[tag])) blame(Why::BadLabel, tag);
   }
 
   void require(Tag tag) noexcept {
