@@ -32,7 +32,11 @@ struct FixedText {
   }
   constexpr bool empty() const noexcept { return bytes[0] == '\0'; }
   // Whether from() could have made it; bytes from outside must pass this.
-  constexpr bool valid() const noexcept { return from(view()) == *this; }
+  constexpr bool valid() const noexcept {
+    const std::string_view text = view();
+    return is_printable(text) &&
+           std::all_of(bytes.begin() + text.size(), bytes.end(), [](char c) { return c == '\0'; });
+  }
 
   friend constexpr bool operator==(const FixedText&, const FixedText&) = default;
 };
