@@ -1,6 +1,8 @@
 // The gateway against the floor.
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "tests/bench/cases.hpp"
 #include "tests/bench/compare.hpp"
 
@@ -13,6 +15,15 @@ const Subject kBusy{"busy"};
 const Subject kBlock{"block"};
 const Subject kBusyFloor{.wait = "busy", .relay = "floor"};
 const Subject kBlockFloor{.wait = "block", .relay = "floor"};
+
+// A virtual machine gives freed pages back to its host within seconds, and they are then dear to get again. Without the
+// pause, a block's rate would depend on how much memory the block before it has freed.
+Load after_a_pause(const Load& load) {
+  return [=](const std::string& address) {
+    std::this_thread::sleep_for(7s);
+    return load(address);
+  };
+}
 
 }  // namespace
 
@@ -46,7 +57,8 @@ void bursts(unsigned rounds) {
       [](unsigned /*seed*/) { return script("batch 64\nsend TwfNew 100000\n"); }, burst_measures(), rounds);
   compare(
       "a million, batch 64", {kBusy, {.wait = "busy", .shared_memory = true}}, kBusyFloor,
-      [](unsigned /*seed*/) { return script("batch 64\nsend TwfNew 1000000\n"); }, burst_measures(), rounds);
+      [](unsigned /*seed*/) { return after_a_pause(script("batch 64\nsend TwfNew 1000000\n")); }, burst_measures(),
+      rounds);
 }
 
 // The floor knows no cancels, so the two policies are compared with each other.
