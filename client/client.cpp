@@ -37,7 +37,7 @@ class Client::Connection final : Handler {
   }
 
   ~Connection() override {
-    session_.log_out();
+    if (!session_.log_out()) return;
     flush();
     if (session_.awaits_answers()) await_hang_up();
   }

@@ -113,9 +113,10 @@ Submission Session::command(std::string_view line, Stamp now) {
   return {Status::Taken, last_command_};
 }
 
-void Session::log_out() noexcept {
-  if (phase_ >= Phase::CatchingUp) write(native::Logout{}, "the client has finished", last_written_);
-  phase_ = Phase::Closed;
+bool Session::log_out() noexcept {
+  if (std::exchange(phase_, Phase::Closed) < Phase::CatchingUp) return false;
+  write(native::Logout{}, "the client has finished", last_written_);
+  return true;
 }
 
 template <class Message>

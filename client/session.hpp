@@ -50,8 +50,8 @@ class Session {
   Submission submit(const NewOrder& order, std::string_view symbol, Stamp now) noexcept;
   Submission change(const Change& change, Stamp now) noexcept;
   Submission command(std::string_view line, Stamp now);
-  // Leaves a Logout in output() and closes the session, without a callback.
-  void log_out() noexcept;
+  // Closes the session, without a callback. True if it was logged on, and has left a Logout in output().
+  bool log_out() noexcept;
 
   Link link() const noexcept;
   SessionId id() const noexcept { return id_; }

@@ -5,7 +5,7 @@
 
 namespace ordergate::gateway {
 
-// Asks twice on a terminal; otherwise takes the first line of standard input or, failing that, OMS_PASSWORD.
+// Asks twice on a terminal; otherwise takes the first line of standard input.
 std::string make_verifier(const std::string& user);
 
 }  // namespace ordergate::gateway

@@ -42,11 +42,14 @@ int main(int argc, char** argv) try {
   Bid bid;
   client::Client gateway({.address = argv[1], .user = argv[2], .password = password}, bid);
   bid.session = gateway.session();
+  const Epoch epoch = gateway.epoch();
 
   // If the link drops meanwhile, poll() connects again and fetches what was missed.
   const auto await = [&](client::Submission sent) {
     if (!sent) throw std::runtime_error("the request was not taken");
     while (gateway.in_flight() > 0) gateway.poll(1s);
+    // The number by which we know our order may now mean another.
+    if (gateway.epoch() != epoch) throw std::runtime_error("the gateway has started afresh: check its orders");
   };
   const OrderTerms terms{.price = kFirstBid, .account = AccountId{10}, .qty = Qty{2}, .side = Side::Buy};
   await(gateway.submit({.terms = terms}, "TXFA7"));

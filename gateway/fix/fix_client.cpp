@@ -137,6 +137,7 @@ void FixClient::on_tick(Stamp now) {
     session_->excuse_silence(now);
     take_input();
   }
+  if (resending()) session_->excuse_gap();
   session_->on_sent(connection_->sent_at());
   session_->on_time(now);
 }

@@ -276,6 +276,19 @@ TEST_F(LiveSession, NewEpoch_AnswersOutcomeUnknown_AndResendsNothing) {
   EXPECT_THAT(rig.take_events(), ElementsAre("answer 3 ok "));
 }
 
+TEST_F(LiveSession, LogOut_TellsTheGateway) {
+  EXPECT_TRUE(rig.session.log_out());
+  EXPECT_THAT(std::string(rig.session.output().view()), HasSubstr("the client has finished"));
+}
+
+TEST_F(LiveSession, LogOutDuringALogon_LeavesNothingToWaitFor) {
+  rig.submit();
+  rig.session.disconnected("cut", rig.now);
+  rig.session.connected(rig.now);
+  EXPECT_FALSE(rig.session.log_out());
+  EXPECT_EQ(rig.session.link(), Link::Closed);
+}
+
 TEST_F(LiveSession, FinalLogout_AnswersWhatIsInFlight) {
   rig.submit();
   rig.send(native::Logout{native::Logout::kFinal}, "user removed");

@@ -35,8 +35,10 @@ class Session {
   // The owner isn't reading, so the client's silence doesn't count.
   void excuse_silence(Stamp now) noexcept {
     heard_at_ = now;
-    unanswered_asks_ = 0;
+    excuse_gap();
   }
+  // Our ResendRequests haven't reached the client, so they don't count as unanswered.
+  void excuse_gap() noexcept { unanswered_asks_ = 0; }
 
   // The client's next MsgSeqNum.
   std::uint32_t expected() const noexcept { return expected_; }

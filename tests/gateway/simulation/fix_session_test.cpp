@@ -368,6 +368,28 @@ TEST_F(FixSessions, MoreNewReportsDuringAResendThanCanWait_FollowItInOrder) {
   EXPECT_EQ(demo().news.back()[43], "");
 }
 
+TEST_F(FixSessions, GapThatWeCannotAskForDuringALongResend_DoesNotEndTheSession) {
+  begin();
+  demo().reads = demo().asks_for_gaps = false;
+  ask_for_reports(1500);
+  hang_up(demo());
+  demo().post(fix_order("queued"));
+  world().connect(demo(), "A|98=0|108=5|554=demo|789=2");
+  world().settle();
+  for (int heartbeat = 0; heartbeat < 10; ++heartbeat) {
+    demo().reads = true;
+    demo().receive(1000);
+    demo().reads = false;
+    demo().post("0");
+    world().pass(4s);
+  }
+  ASSERT_EQ(at_exchange(), 0U);
+  demo().reads = true;
+  world().pass(7s);
+  EXPECT_TRUE(demo().connected());
+  EXPECT_EQ(at_exchange(), 1U);
+}
+
 TEST_F(FixSessions, LogoutDuringAResend_LosesNoReport) {
   begin();
   demo().reads = false;
