@@ -18,8 +18,8 @@ Receiver::Receiver(const Config& config, Descriptor listener, Channels& channels
       clients_(context_, fix_clients_),
       gate_(context_, clients_, fix_clients_) {
   if (listener) gate_.listen(std::move(listener), Dialect::Native);
-  for (LineIndex line = 0; line < config.lines.size(); ++line) {
-    lines_.emplace_back(line, context_, channels.meters.dialled[line]);
+  for (std::size_t line = 0; line < config.lines.size(); ++line) {
+    lines_.emplace_back(static_cast<LineIndex>(line), context_, channels.meters.dialled[line]);
   }
 }
 
