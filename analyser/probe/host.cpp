@@ -99,7 +99,10 @@ class Audit {
   }
   static Finding unknown(const std::string& path) { return {.found = fmt::format("cannot read /{}", path)}; }
 
-  std::string tune_host() const { return fmt::format("sudo deploy/tune-host.sh --cpus {} --apply", list_); }
+  std::string tune_host() const {
+    return fmt::format("sudo deploy/tune-host.sh --cpus {} --apply  # in the source tree, or in share/ordergate",
+                       list_);
+  }
 
   static std::string add_to_boot(const std::string& words) {
     return fmt::format(
