@@ -281,6 +281,7 @@ void Console::on_done(RequestId command, bool failed, std::string_view text) {
   --open_commands_;
   if (!command_ || command_->id != command) return;
   command_->done = true;
+  display_.print(command_->table.rest());
   if (failed) {
     command_->failure = escaped(text);
   } else if (command_->shown && !text.empty()) {
