@@ -54,7 +54,7 @@ int main(int argc, char** argv) try {
   const OrderTerms terms{.price = kFirstBid, .account = AccountId{10}, .qty = Qty{2}, .side = Side::Buy};
   await(gateway.submit({.terms = terms}, "TXFA7"));
   while (bid.latest.open && bid.latest.price < kLastBid && bid.refusal.empty()) {
-    const Price higher{bid.latest.price.millionths + kTick.millionths};
+    const Price higher = Price::from_millionths(bid.latest.price.millionths + kTick.millionths);
     await(gateway.change({.price = higher, .order = bid.latest.order, .kind = RequestKind::Reprice}));
   }
   if (bid.latest.open) await(gateway.cancel(bid.latest.order));

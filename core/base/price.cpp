@@ -20,7 +20,7 @@ std::optional<Price> Price::parse(std::string_view text) noexcept {
     if (digit(at) > (worth == 0 ? 0 : 9)) return std::nullopt;
     value += digit(at) * worth;
   }
-  return Price{negative ? -value : value};
+  return Price::from_millionths(negative ? -value : value);
 }
 
 std::string_view to_text(Price price, PriceText& space) noexcept {

@@ -19,12 +19,22 @@ struct Price {
 
   std::int64_t millionths = 0;
 
+  // There is no constructor from a number: in `.price = 8000` it would mean 0.008.
+  constexpr Price() = default;
+  static constexpr Price from_millionths(std::int64_t millionths) noexcept {
+    Price price;
+    price.millionths = millionths;
+    return price;
+  }
+
   // Plain decimal text such as "-109.25". Nothing for any other text, for digits that would be lost,
   // and for a whole part beyond 32 bits, which no exchange message can carry.
   static std::optional<Price> parse(std::string_view text) noexcept;
 
   // The exchange's form: the price times 10^decimals, with decimals from 0 to kDecimals.
-  static constexpr Price from_scaled(std::int32_t scaled, int decimals) noexcept { return {scaled * step(decimals)}; }
+  static constexpr Price from_scaled(std::int32_t scaled, int decimals) noexcept {
+    return from_millionths(scaled * step(decimals));
+  }
   static Price from_scaled(std::floating_point auto scaled, int decimals) = delete;  // it would lose the fraction
 
   // Nothing if the price has more decimals than that, or doesn't fit.

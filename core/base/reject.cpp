@@ -144,7 +144,7 @@ const Wording* wording_of(RejectCode code) noexcept {
 std::string_view value_of(char mark, const Reject& reject, PriceText& space) noexcept {
   if (mark == 's') return exchange_status_text(reject.actual);
   const std::int64_t number = mark == 'l' || mark == 'L' ? reject.limit : reject.actual;
-  if (mark == 'L' || mark == 'A') return to_text(Price{number}, space);
+  if (mark == 'L' || mark == 'A') return to_text(Price::from_millionths(number), space);
   return {space.data(), std::to_chars(space.data(), space.data() + space.size(), number).ptr};
 }
 

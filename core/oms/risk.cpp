@@ -110,7 +110,8 @@ void Risk::resolve_limits(Holding& holding) const noexcept {
   holding.max_position = set.value(Limit::Position);
   const Value reference = std::abs(limits_->instruments[raw(holding.instrument)].reference.millionths);
   const std::int64_t percent = set.value(Limit::Collar);
-  holding.collar_width = {percent == kUnlimited ? kUnlimited : saturated(reference * percent / (100 * Price::kOne))};
+  holding.collar_width =
+      Price::from_millionths(percent == kUnlimited ? kUnlimited : saturated(reference * percent / (100 * Price::kOne)));
   holding.limits_version = limits_version_;
 }
 

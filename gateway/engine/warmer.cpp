@@ -17,7 +17,7 @@ constexpr Nanos kSendEvery = 500us;
 constexpr std::size_t kLogBytes = 65536;
 constexpr SessionId kSession{1};
 constexpr AccountId kAccount{1};
-constexpr Price kPrice{Price::kOne};
+constexpr Price kPrice = Price::from_scaled(1, 0);
 constexpr Symbol kSymbol = *Symbol::from("WARM");
 
 // One instrument, one account and one user, with no limits.

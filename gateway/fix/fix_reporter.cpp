@@ -10,7 +10,7 @@ using fix::OrdStatus;
 Price average(oms::Value value, Qty lots) noexcept {
   if (!lots) return {};
   const oms::Value half = value < 0 ? -lots.lots / 2 : lots.lots / 2;
-  return {static_cast<std::int64_t>((value + half) / lots.lots)};
+  return Price::from_millionths(static_cast<std::int64_t>((value + half) / lots.lots));
 }
 
 // Of an order that the exchange has accepted.

@@ -9,7 +9,7 @@ namespace ordergate::gateway {
 std::string limit_text(const oms::LimitSet& set, oms::Limit limit) {
   const std::int64_t value = set.value(limit);
   if (value == oms::kUnlimited) return "unlimited";
-  return limit == oms::Limit::Collar ? to_string(Price{value}) : std::to_string(value);
+  return limit == oms::Limit::Collar ? to_string(Price::from_millionths(value)) : std::to_string(value);
 }
 
 std::vector<std::string> describe_limits(const oms::LimitTable& table, const oms::Directory& directory,

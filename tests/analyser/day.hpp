@@ -44,7 +44,7 @@ class Day {
             .t0 = t0,
             .t1 = kStart + trip.t1,
             .dequeued = kStart + trip.t1 + trip.ring,
-            .terms = {.price = {8000 * Price::kOne}, .account = AccountId{10}, .qty = {33}, .side = Side::Buy},
+            .terms = {.price = Price::from_scaled(8000, 0), .account = AccountId{10}, .qty = {33}, .side = Side::Buy},
             .tags = {.client_order_id = FixedText<16>::from(trip.client_order_id).value()},
             .serial = serial_,
             .order = serial_,

@@ -61,8 +61,16 @@ TEST(Set, EveryFieldOfTwfNew_ReachesTheRequest) {
       "PosEff=9|Pri=-109.25|Qty=65535|TimeInForce=F|OrderSource=D|InfoSource=123|VaTimeMS=250|ClOrdId='a|b'|"
       "UsrDef=\"x y\"\nsend TwfNew")[0];
   const auto order = std::get<NewOrder>(request.message);
-  const OrderTerms terms{Price{-109'250'000},       AccountId{50}, Qty{65535}, Side::Sell, PriceType::Limit,
-                         TimeInForce::Fok,          '9',           '2',        'D',        {{'1', '2', '3'}},
+  const OrderTerms terms{Price::from_millionths(-109'250'000),
+                         AccountId{50},
+                         Qty{65535},
+                         Side::Sell,
+                         PriceType::Limit,
+                         TimeInForce::Fok,
+                         '9',
+                         '2',
+                         'D',
+                         {{'1', '2', '3'}},
                          TradingSession::AfterHours};
   EXPECT_EQ(bytes_of(order.terms), bytes_of(terms));
   EXPECT_EQ(order.market, Market::Options);
@@ -75,7 +83,7 @@ TEST(Set, EveryFieldOfTwfNew_ReachesTheRequest) {
 TEST(Set, EveryFieldOfTwfChg_ReachesTheRequest) {
   const auto change = std::get<Change>(
       requests_of("set TwfChg IniSNO=7|Pri=1.5|TimeInForce=I|ClOrdId=c|UsrDef=u\nsend TwfChg")[0].message);
-  const Change expected{.price = Price{1'500'000},
+  const Change expected{.price = Price::from_millionths(1'500'000),
                         .tags = {{{'c'}}, {{'u'}}},
                         .order = Serial{7},
                         .order_number = *OrderNumber::parse("A0000"),
@@ -248,11 +256,18 @@ TEST(Completion, OffersWhatFitsThePlace) {
   EXPECT_THAT(complete("halt a").choices, ElementsAre("account "));
 }
 
-TEST(Tables, KeepTheirWidthsAcrossPages_AndEscapeTheCells) {
+TEST(Tables, ShortPages_AreAlignedTogether_AndTheCellsEscaped) {
   TableAligner aligner;
-  EXPECT_EQ(aligner.align("ordno\tqty\nA\t1\n"), "ordno  qty\nA      1\n");
-  EXPECT_EQ(aligner.align("B\t2\n\n"), "B      2\n\n");
-  EXPECT_EQ(aligner.align("a\tb\n\x1b\t\n"), "a     b\n\\x1b\n");
+  for (const char* page : {"no\tqty\nA\t1\n", "B0000\t2\n\n", "a\tb\n\x1b\t\n"}) EXPECT_EQ(aligner.align(page), "");
+  EXPECT_EQ(aligner.rest(), "no     qty\nA      1\nB0000  2\n\na     b\n\\x1b\n");
+}
+
+TEST(Tables, LongOne_IsShownAsItComes_AndKeepsItsWidths) {
+  TableAligner aligner;
+  const std::string wide(TableAligner::kGatheredBytes, 'w');
+  EXPECT_EQ(aligner.align("ordno\t" + wide + '\n'), "ordno  " + wide + '\n');
+  EXPECT_EQ(aligner.align("B\t2\n"), "");
+  EXPECT_EQ(aligner.rest(), "B      2\n");
 }
 
 TEST(BurstSummary, StatesCountsRateAndPercentiles) {

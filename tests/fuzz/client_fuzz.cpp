@@ -43,7 +43,7 @@ void check_terms(const OrderTerms& terms) {
 }
 
 void check_change(const Change& asked) {
-  const oms::Order order{.terms = {.price = {Price::kOne}, .qty = {10}},
+  const oms::Order order{.terms = {.price = Price::from_scaled(1, 0), .qty = {10}},
                          .pending_reduction = {2},
                          .open = {7},
                          .filled = {3},
@@ -179,7 +179,7 @@ class Conversation final : client::Handler, test::MockGateway {
 }  // namespace
 
 std::vector<std::string> seeds() {
-  const NewOrder order{.terms = {.price = {8000 * Price::kOne},
+  const NewOrder order{.terms = {.price = Price::from_scaled(8000, 0),
                                  .qty = {33},
                                  .side = Side::Buy,
                                  .account_flag = '1',
@@ -190,7 +190,7 @@ std::vector<std::string> seeds() {
   const Transcript honest;
   return {kRequests + frame_of(order, "XJFL9") + frame_of(Heartbeat{}),
           kRequests + frame_of(Change{.qty = -2, .kind = RequestKind::Reduce}),
-          kRequests + frame_of(Change{.price = {Price::kOne}, .kind = RequestKind::Reprice}),
+          kRequests + frame_of(Change{.price = Price::from_scaled(1, 0), .kind = RequestKind::Reprice}),
           kScram + to_string(honest.verifier),
           kScram + honest.client_first,
           kScram + honest.server_first,

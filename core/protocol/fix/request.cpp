@@ -110,7 +110,8 @@ class Decoder {
   std::optional<Price> decimal(Tag tag, RejectCode refusal) noexcept {
     const std::string_view text = message_[tag];
     if (text.empty()) return std::nullopt;
-    if (const auto whole = tag == Tag::OrderQty ? to_number(text) : std::nullopt) return Price{*whole * Price::kOne};
+    if (const auto whole = tag == Tag::OrderQty ? to_number(text) : std::nullopt)
+      return Price::from_millionths(*whole * Price::kOne);
     const auto value = text.starts_with('+') ? std::nullopt : Price::parse(text);
     if (!value) is_decimal(text) ? refuse(refusal, tag) : blame(Why::BadFormat, tag);
     return value;

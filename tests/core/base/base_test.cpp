@@ -16,6 +16,8 @@
 namespace ordergate {
 namespace {
 
+static_assert(!std::is_aggregate_v<Price> && !std::is_constructible_v<Price, int>, "a bare number has no unit");
+
 TEST(Price, PlainDecimals_AreExactAndPrintWithoutTrailingZeros) {
   struct Case {
     std::string_view typed;
@@ -30,10 +32,10 @@ TEST(Price, PlainDecimals_AreExactAndPrintWithoutTrailingZeros) {
                            {"-0", 0, "0"},
                            {"1.1000000000", 1'100'000, "1.1"},
                            {"2147483647.999999", 2'147'483'647'999'999, "2147483647.999999"}}) {
-    EXPECT_EQ(Price::parse(each.typed), Price{each.millionths}) << each.typed;
-    EXPECT_EQ(to_string(Price{each.millionths}), each.printed);
+    EXPECT_EQ(Price::parse(each.typed), Price::from_millionths(each.millionths)) << each.typed;
+    EXPECT_EQ(to_string(Price::from_millionths(each.millionths)), each.printed);
   }
-  EXPECT_EQ(to_string(Price{INT64_MIN}), "-9223372036854.775808");
+  EXPECT_EQ(to_string(Price::from_millionths(INT64_MIN)), "-9223372036854.775808");
 }
 
 TEST(Price, AnythingElse_IsRefused) {

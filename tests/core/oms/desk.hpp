@@ -11,7 +11,7 @@ inline constexpr InstrumentIndex kSmall{1};  // multiplier 50
 inline constexpr AccountIndex kFirst{0};
 inline constexpr AccountIndex kSecond{1};
 
-constexpr Price at(std::int64_t whole) { return {whole * Price::kOne}; }
+constexpr Price at(std::int64_t whole) { return Price::from_millionths(whole * Price::kOne); }
 
 inline OrderTerms terms_of(Side side, std::uint16_t lots, Price price = at(100)) {
   return {.price = price, .qty = {lots}, .side = side, .account_flag = '1', .session = TradingSession::Day};
@@ -86,7 +86,7 @@ class Desk {
   }
 
   static constexpr InstrumentRules kRules{
-      .tick = {Price::kOne / 2}, .reference = at(100), .limit_down = at(50), .limit_up = at(150)};
+      .tick = Price::from_millionths(Price::kOne / 2), .reference = at(100), .limit_down = at(50), .limit_up = at(150)};
 
   Directory directory = make_directory();
   LimitTable limits{.instruments = {kRules, kRules}, .accounts = {{}, {}}, .users = {{}, {}}};

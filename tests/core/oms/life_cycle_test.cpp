@@ -230,8 +230,8 @@ TEST_F(LifeCycle, SenselessChange_IsRefusedByItsField) {
       {{RequestKind::Reduce, INT32_MIN}, BadQty},
       {{RequestKind::Reduce, -1, at(5)}, PriceAndQty},
       {{RequestKind::Reprice, 1, at(5)}, PriceAndQty},
-      {{RequestKind::Reprice, 0, {1}}, BadPrice},
-      {{RequestKind::Reprice, 0, {INT64_MIN}}, BadPrice},
+      {{RequestKind::Reprice, 0, Price::from_millionths(1)}, BadPrice},
+      {{RequestKind::Reprice, 0, Price::from_millionths(INT64_MIN)}, BadPrice},
       {{RequestKind::Reprice, 0, at(5), PriceType::Market, TimeInForce::Ioc}, BadPrice},
       {{RequestKind::Reprice, 0, {}, PriceType::Market}, BadTimeInForce},
       {{RequestKind::Reprice, 0, at(5), PriceType{'x'}}, BadPriceType}};
@@ -247,7 +247,7 @@ TEST_F(LifeCycle, SenselessOrder_IsRefusedByItsField) {
   EXPECT_EQ(verdict(&OrderTerms::side, Side::Sell), "");
   EXPECT_EQ(verdict(&OrderTerms::side, Side{}), "bad_side");
   EXPECT_EQ(verdict(&OrderTerms::qty, Qty{}), "bad_qty");
-  EXPECT_EQ(verdict(&OrderTerms::price, Price{INT64_MAX}), "bad_price");
+  EXPECT_EQ(verdict(&OrderTerms::price, Price::from_millionths(INT64_MAX)), "bad_price");
   EXPECT_EQ(verdict(&OrderTerms::position_effect, '\0'), "bad_position_effect");
   EXPECT_EQ(verdict(&OrderTerms::account_flag, 'a'), "bad_account_flag");
   EXPECT_EQ(verdict(&OrderTerms::order_source, 'X'), "bad_source");

@@ -10,7 +10,7 @@
 namespace ordergate::oms {
 namespace {
 
-constexpr Price kReference{8000 * Price::kOne};
+constexpr Price kReference = Price::from_scaled(8000, 0);
 constexpr std::size_t kInstruments = 3;
 
 Directory directory_of(std::uint32_t accounts) {
@@ -28,7 +28,9 @@ std::shared_ptr<LimitTable> limits_of(std::uint32_t accounts) {
   auto table = std::make_shared<LimitTable>();
   table->defaults.values.fill(kUnlimited / 2);
   table->defaults[Limit::Collar] = 10 * Price::kOne;
-  table->instruments.assign(kInstruments, {{10'000}, kReference, {Price::kOne}, {10 * kReference.millionths}});
+  table->instruments.assign(kInstruments,
+                            {Price::from_millionths(10'000), kReference, Price::from_millionths(Price::kOne),
+                             Price::from_millionths(10 * kReference.millionths)});
   table->accounts.resize(accounts);
   table->users.resize(1);
   return table;
@@ -42,7 +44,9 @@ struct Asked {
   Side side;
 
   OrderTerms terms() const {
-    return {.price = {kReference.millionths + std::int64_t{size} * 10'000}, .qty = {size}, .side = side};
+    return {.price = Price::from_millionths(kReference.millionths + std::int64_t{size} * 10'000),
+            .qty = {size},
+            .side = side};
   }
 };
 

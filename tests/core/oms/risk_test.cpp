@@ -41,12 +41,12 @@ TEST_F(Limits, OrderQty) {
 TEST_F(Limits, OrderValue_IsPriceTimesMultiplierTimesLots) {
   set(Limit::OrderValue, 60'000);
   EXPECT_EQ(verdict(Buy, 3), "");
-  EXPECT_EQ(verdict(Buy, 3, {at(100).millionths + kTick.millionths}),
+  EXPECT_EQ(verdict(Buy, 3, Price::from_millionths(at(100).millionths + kTick.millionths)),
             "order value 60300 is over max_order_value 60000");
 }
 
 TEST_F(Limits, OrderValue_IsRoundedUp_AndIgnoresTheSign) {
-  EXPECT_EQ(risk.lot_value(kSmall, PriceType::Limit, {1}), 1);
+  EXPECT_EQ(risk.lot_value(kSmall, PriceType::Limit, Price::from_millionths(1)), 1);
   EXPECT_EQ(risk.lot_value(kSmall, PriceType::Limit, at(-2)), 100);
 }
 
@@ -59,14 +59,16 @@ TEST_F(Limits, MarketOrder_CountsAtTheFurtherPriceLimit) {
 
 TEST_F(Limits, TickAndPriceLimits) {
   EXPECT_EQ(verdict(Buy, 1, at(50)) + verdict(Buy, 1, at(150)), "");
-  EXPECT_EQ(verdict(Buy, 1, {100'100'000}), "Pri 100.1 is not a multiple of the tick 0.5");
-  EXPECT_EQ(verdict(Buy, 1, {49'500'000}), "Pri 49.5 is beyond the instrument's price limit 50");
-  EXPECT_EQ(verdict(Buy, 1, {150'500'000}), "Pri 150.5 is beyond the instrument's price limit 150");
+  EXPECT_EQ(verdict(Buy, 1, Price::from_millionths(100'100'000)), "Pri 100.1 is not a multiple of the tick 0.5");
+  EXPECT_EQ(verdict(Buy, 1, Price::from_millionths(49'500'000)), "Pri 49.5 is beyond the instrument's price limit 50");
+  EXPECT_EQ(verdict(Buy, 1, Price::from_millionths(150'500'000)),
+            "Pri 150.5 is beyond the instrument's price limit 150");
 }
 
 TEST_F(Limits, Collar_HoldsOnBothSides_AndMovesWithTheReferencePrice) {
   set(Limit::Collar, 2'500'000);
-  EXPECT_EQ(verdict(Buy, 1, {102'500'000}) + verdict(Buy, 1, {97'500'000}), "");
+  EXPECT_EQ(verdict(Buy, 1, Price::from_millionths(102'500'000)) + verdict(Buy, 1, Price::from_millionths(97'500'000)),
+            "");
   EXPECT_EQ(verdict(Sell, 1, at(103)), "Pri 103 is beyond 102.5, the edge of price_collar_percent");
   EXPECT_EQ(verdict(Buy, 1, at(97)), "Pri 97 is beyond 97.5, the edge of price_collar_percent");
   limits.instruments[0].reference = at(120);

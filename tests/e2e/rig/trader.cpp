@@ -5,11 +5,17 @@
 namespace ordergate::test {
 
 client::NewOrder limit_order(Side side, std::uint16_t lots, std::int64_t price, std::uint32_t account) {
-  return {.terms = {.price = {price * Price::kOne}, .account = AccountId{account}, .qty = {lots}, .side = side}};
+  return {.terms = {.price = Price::from_millionths(price * Price::kOne),
+                    .account = AccountId{account},
+                    .qty = {lots},
+                    .side = side}};
 }
 
 client::Change change_of(const client::Report& order, RequestKind kind, std::int32_t qty, std::int64_t price) {
-  return {.price = {price * Price::kOne}, .qty = qty, .order_number = order.order_number, .kind = kind};
+  return {.price = Price::from_millionths(price * Price::kOne),
+          .qty = qty,
+          .order_number = order.order_number,
+          .kind = kind};
 }
 
 Trader::Trader(const Rig& rig, const std::string& user, bool follow)

@@ -88,10 +88,10 @@ TEST(FixEncode, CopyOfAMarketOrdersFill_HasNoPrice) {
   report.price_type = PriceType::ProtectedMarket;
   report.time_in_force = TimeInForce::Ioc;
   report.last_qty = {1};
-  report.last_px = {-500'000};
+  report.last_px = Price::from_millionths(-500'000);
   report.cum_qty = {3};
   report.leaves_qty = {2};
-  report.avg_px = {-333'333};
+  report.avg_px = Price::from_millionths(-333'333);
   report.flags = Report::kCopy;
   EXPECT_EQ(body_of(report),
             "8|11=b|37=A0001|17=abc|150=F|39=1|1=10|55=XJFL9|54=1|38=5|40=K|59=3|32=1|31=-0.5|151=2|14=3|6=-0.333333|"

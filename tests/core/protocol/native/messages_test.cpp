@@ -55,7 +55,7 @@ TEST(NativeBytes, LogonAndLinkMessages) {
 TEST(NativeBytes, NewOrder) {
   const NewOrder order{.planned = kPlanned,
                        .t0 = kT0,
-                       .terms = {.price = Price{109'250'000},
+                       .terms = {.price = Price::from_millionths(109'250'000),
                                  .account = AccountId{10},
                                  .qty = Qty{33},
                                  .side = Side::Buy,
@@ -84,7 +84,7 @@ TEST(NativeBytes, NewOrder) {
 TEST(NativeBytes, Change) {
   const Change change{.planned = kPlanned,
                       .t0 = kT0,
-                      .price = Price{-1},
+                      .price = Price::from_millionths(-1),
                       .tags = kTags,
                       .id = RequestId{9},
                       .order = Serial{3},
@@ -109,8 +109,8 @@ TEST(NativeBytes, Report) {
                       .session = SessionId{2},
                       .id = RequestId{3},
                       .order = Serial{4},
-                      .price = Price{5},
-                      .fill_price = Price{6},
+                      .price = Price::from_millionths(5),
+                      .fill_price = Price::from_millionths(6),
                       .reject_limit = 7,
                       .reject_actual = 8,
                       .tags = kTags,
