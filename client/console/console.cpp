@@ -229,6 +229,7 @@ Console::OpenCommand Console::ask(std::string_view line, OpenCommand command, St
   command.id = submission.id;
   command_ = std::move(command);
   serve_until([&] { return command_->done; }, deadline);
+  display_.print(command_->table.rest());  // of one that was interrupted
   return *std::exchange(command_, {});
 }
 
@@ -274,7 +275,7 @@ void Console::on_report(const client::Report& report, std::string_view symbol) {
 void Console::on_rows(RequestId command, std::string_view lines) {
   if (!command_ || command_->id != command) return;
   command_->has_rows = true;
-  if (command_->shown) display_.print(command_->table.align(lines));
+  if (command_->shown) display_.print(command_->table.gather(lines));
 }
 
 void Console::on_done(RequestId command, bool failed, std::string_view text) {

@@ -76,14 +76,12 @@ std::string reject_text(const client::Report& report) {
   return describe({report.reject, report.reject_limit, report.reject_actual});
 }
 
-std::string TableAligner::align(std::string_view page) {
+std::string TableAligner::gather(std::string_view page) {
   gathered_ += page;
   return gathered_.size() < kGatheredBytes ? "" : rest();
 }
 
-std::string TableAligner::rest() {
-  const std::string gathered = std::exchange(gathered_, {});
-  std::string_view page = gathered;
+std::string TableAligner::align(std::string_view page) {
   std::string text;
   std::vector<std::string_view> rows;
   if (page.empty()) return text;

@@ -9,15 +9,15 @@ std::string line_for(const Request& request, RequestId id);
 std::string line_for(const client::Report& report, std::string_view symbol);
 std::string reject_text(const client::Report& report);
 
-// Aligns tab-separated tables. A search of a long day gives its rows a few to a page, so some are gathered
-// before any is shown. A column widens if later rows need it to.
+// Aligns tab-separated tables a page at a time. A column widens when a later page needs it to.
 class TableAligner {
  public:
   static constexpr std::size_t kGatheredBytes = 16'384;
 
   std::string align(std::string_view page);
-  // What is still held back.
-  std::string rest();
+  // A search of a long day gives its rows a few to a page, so this holds pages back until it has enough.
+  std::string gather(std::string_view page);
+  std::string rest() { return align(std::exchange(gathered_, {})); }
 
  private:
   std::string align_table(const std::vector<std::string_view>& rows);

@@ -258,15 +258,15 @@ TEST(Completion, OffersWhatFitsThePlace) {
 
 TEST(Tables, ShortPages_AreAlignedTogether_AndTheCellsEscaped) {
   TableAligner aligner;
-  for (const char* page : {"no\tqty\nA\t1\n", "B0000\t2\n\n", "a\tb\n\x1b\t\n"}) EXPECT_EQ(aligner.align(page), "");
+  for (const char* page : {"no\tqty\nA\t1\n", "B0000\t2\n\n", "a\tb\n\x1b\t\n"}) EXPECT_EQ(aligner.gather(page), "");
   EXPECT_EQ(aligner.rest(), "no     qty\nA      1\nB0000  2\n\na     b\n\\x1b\n");
 }
 
 TEST(Tables, LongOne_IsShownAsItComes_AndKeepsItsWidths) {
   TableAligner aligner;
   const std::string wide(TableAligner::kGatheredBytes, 'w');
-  EXPECT_EQ(aligner.align("ordno\t" + wide + '\n'), "ordno  " + wide + '\n');
-  EXPECT_EQ(aligner.align("B\t2\n"), "");
+  EXPECT_EQ(aligner.gather("ordno\t" + wide + '\n'), "ordno  " + wide + '\n');
+  EXPECT_EQ(aligner.gather("B\t2\n"), "");
   EXPECT_EQ(aligner.rest(), "B      2\n");
 }
 

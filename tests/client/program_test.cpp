@@ -65,6 +65,14 @@ TEST_F(OmsClient, WrongLine_StopsTheScriptBeforeAStaleTemplateIsSent) {
   EXPECT_EQ(client->errors(), "oms-client: line 2: Qty is '70000', but takes a whole number from 1 to 65535\n");
 }
 
+TEST_F(OmsClient, HelpAndCfg_ShowTheirTables) {
+  start("help\ncfg\n");
+  gateway.expect<native::Logout>();
+  EXPECT_EQ(client->wait(), 0);
+  EXPECT_THAT(client->output(), testing::ContainsRegex("\nwait \\[SECONDS\\]  +[a-zA-Z]"));
+  EXPECT_THAT(client->output(), testing::ContainsRegex("\n  Symbol  +XJFL9  +"));
+}
+
 TEST_F(OmsClient, PacedSend_KeepsAnAbsoluteSchedule) {
   start("send TwfNew 5/2.5\n");
   const Stamp first = answer().planned;
