@@ -120,6 +120,9 @@ const FixName* FixDesk::count(const FixSession& session, const in::FixRequest& i
 
 void FixDesk::refuse(FixSession& session, const fix::Request& request, const oms::Order* order,
                      const Reject& why) noexcept {
+  const bool is_new = request.type == MsgType::NewOrderSingle;
+  meters_.requests[is_new ? RequestKind::New : cancels(request) ? RequestKind::Cancel : RequestKind::Reprice].add(1);
+  meters_.events[EventKind::Rejected].add(1);
   meters_.rejects[why.code].add(1);
   reporter_.refuse(session, request, order, why);
 }
