@@ -33,9 +33,9 @@ void Bookkeeper::refuse(journal::Request& request, std::string_view symbol, cons
   event.outcome.flags = oms::Outcome::kAnswer;
   if (order != nullptr) return publish(event, origin_of(request), request.kind, *order);
   const Symbol named = Symbol::from(symbol).value_or(Symbol{});
+  if (fix_ != nullptr) fix_->on_refusal(event, origin_of(request), request.kind, request.terms, named);
   publish(event, origin_of(request), request.kind, request.terms,
           {request.session, user, state_.directory.find_account(request.terms.account)}, named);
-  if (fix_ != nullptr) fix_->on_refusal(event, origin_of(request), request.kind, request.terms, named);
 }
 
 void Bookkeeper::answer(journal::Request& request, oms::Order& order, EventKind kind) noexcept {
@@ -108,9 +108,10 @@ void Bookkeeper::log_request(journal::Request& request, std::string_view symbol)
 
 void Bookkeeper::publish(journal::Event event, const oms::Origin& asker, RequestKind kind,
                          const oms::Order& order) noexcept {
+  // First, so that a log that ends between them has the exchange's report replayed, rather than a FIX report lost.
+  if (fix_ != nullptr) fix_->on_outcome(event, asker, kind, order);
   publish(event, asker, kind, order.terms, {order.origin.session, order.user, state_.account_of(order)},
           state_.directory[order.instrument].symbol);
-  if (fix_ != nullptr) fix_->on_outcome(event, asker, kind, order);
 }
 
 void Bookkeeper::publish(journal::Event event, const oms::Origin& asker, RequestKind kind, const OrderTerms& terms,

@@ -121,7 +121,7 @@ void Warmer::clear_up(Stamp now) noexcept {
     state_.book.orders().erase(order.number.rank(), order);
   }
   if (state_.fix) {
-    state_.fix->forget_only_name();
+    state_.fix->forget_latest_name();
     state_.sessions.open(state_.fix->sessions().front().session, {}).last_request = {};
   }
   log_.commit();

@@ -116,9 +116,9 @@ void FixState::apply(std::uint32_t order_index, const oms::Origin& asker, const 
   if (name != nullptr && name->type != fix::MsgType::NewOrderSingle && outcome.answers()) order.name = name;
 }
 
-void FixState::forget_only_name() noexcept {
+void FixState::forget_latest_name() noexcept {
   if (names_.size() == 0) return;
-  FixName& name = names_.slots().front();
+  FixName& name = names_.slots()[names_.size() - 1];
   names_.erase(hash_of(name.session, name.id), name);
 }
 
@@ -132,10 +132,16 @@ void FixState::fetch_ahead(std::size_t order_index) const noexcept {
   fetch_into_cache(&latest.config, sizeof latest.config);
 }
 
-void FixState::after_loss(WallTime start) noexcept {
+void FixState::after_loss(WallTime start, Serial last_serial) noexcept {
   had_loss_ = true;
   doubt_before(start);
   for (FixSession& session : sessions_) session.next_out += kSkippedAfterLoss;
+
+  // If the log ends between a message and its request, the message counts as lost too, and is asked for again.
+  const FixName* latest = names_.size() == 0 ? nullptr : &names_.slots()[names_.size() - 1];
+  if (latest == nullptr || latest->serial <= last_serial) return;
+  if (latest->session < sessions_.size()) --sessions_[latest->session].next_in;
+  forget_latest_name();
 }
 
 bool lowers_order_qty(const FixName* asker, const oms::Outcome& outcome) noexcept {

@@ -68,12 +68,12 @@ class FixState {
   void add_order(std::uint32_t order_index, const oms::Order& order) noexcept;
   void add_change(std::uint32_t order_index, const oms::Origin& asker) noexcept;
   void apply(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept;
-  // For the warmer, whose state is private.
-  void forget_only_name() noexcept;
+  // Nothing may refer to it any more. The next name takes its place.
+  void forget_latest_name() noexcept;
   // Brings what the next order writes into the cache.
   void fetch_ahead(std::size_t order_index) const noexcept;
   // The run before may have sent and taken messages that the log has lost.
-  void after_loss(WallTime start) noexcept;
+  void after_loss(WallTime start, Serial last_serial) noexcept;
   // An order that was first sent before this may have been carried out without a trace in today's log.
   void doubt_before(WallTime time) noexcept { sure_from_ = std::max(sure_from_, time); }
   WallTime sure_from() const noexcept { return sure_from_; }

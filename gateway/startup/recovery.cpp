@@ -59,7 +59,7 @@ void Recovery::on(const journal::Start& start) {
   state_.epoch = start.epoch;
   if ((start.flags & journal::Start::kAfterLoss) == 0) return;
   state_.numbers.skip_lease();
-  if (state_.fix) state_.fix->after_loss(start.wall);
+  if (state_.fix) state_.fix->after_loss(start.wall, state_.last_serial);
   if (state_.book.unanswered() != 0) take_queued_as_sent();
 }
 

@@ -51,8 +51,8 @@ class FixTrouble : public FixScenario {
     return demo().news.empty() ? nullptr : &demo().news.front();
   }
 
-  void cut_power_and_restart() {
-    world().cut_power();
+  void cut_power_and_restart(std::uint64_t kept_percent = 0) {
+    world().cut_power(kept_percent);
     world().disk_works = true;
     restart();
   }
@@ -234,6 +234,15 @@ TEST_F(FixTrouble, ClOrdIdsRunOut_OrdersFirstThenCancelsButNeverAMassCancel) {
   EXPECT_TRUE(gets("q|11=g|530=7", {"35=r|531=7", "150=4|11=b"}));
 }
 
+TEST_F(FixTrouble, RepeatedClOrdId_IsMeteredAsARequestAndItsReject) {
+  begin();
+  rest("a");
+  ASSERT_TRUE(gets(fix_order("a"), {"150=8|103=6"}));
+  auto& meters = world().gateway().channels().meters.core;
+  EXPECT_EQ(meters.requests[RequestKind::New].get(), 2U);
+  EXPECT_EQ(meters.rejects[RejectCode::DuplicateClOrdId].get(), 1U);
+}
+
 TEST_F(FixTrouble, PowerCut_JumpsTheNumbersAndAFillKeepsItsExecId) {
   begin();
   rest("a", 5);
@@ -294,6 +303,57 @@ TEST_F(FixTrouble, PowerCut_ReplacesThatTheLogLostDoNotMoveTheOrderBack) {
   demo().news.clear();
   EXPECT_TRUE(gets("F|11=d|41=c", {"150=4|44=22990"}));
 }
+
+// The log keeps this many per cent of what was not synced, so it ends between any two records of a step.
+class FixTornLog : public FixTrouble, public testing::WithParamInterface<std::uint64_t> {
+ protected:
+  void come_back() {
+    cut_power_and_restart(GetParam());
+    world().connect(demo());
+    world().settle();
+  }
+
+  std::ptrdiff_t count_delivered(int tag, const std::string& value) {
+    return std::ranges::count(demo().delivered, value, [&](const FixMessage& each) { return each[tag]; });
+  }
+};
+
+TEST_P(FixTornLog, FillWhileLoggedOut_IsDelivered) {
+  begin();
+  rest("a", 5);
+  hang_up(demo());
+  world().pass(1s);
+  world().disk_works = false;
+  answer_to(sell(2));
+  come_back();
+  EXPECT_NE(count_delivered(150, "F"), 0);
+}
+
+TEST_P(FixTornLog, LiveOrder_IsNeverCalledRejected) {
+  begin();
+  world().pass(1s);
+  world().disk_works = false;
+  rest("a");
+  come_back();
+  demo().post(fix_order("a").insert(1, "|97=Y"));
+  world().settle();
+  EXPECT_EQ(count_delivered(39, "8"), 0);
+  EXPECT_EQ(at_exchange(), 1U);
+}
+
+TEST_P(FixTornLog, CancelThatNeverLeft_IsCarriedOutOrRefused) {
+  begin();
+  rest("a");
+  world().pass(1s);
+  world().disk_works = world().exchange_reads = false;
+  ASSERT_TRUE(gets("F|11=b|41=a", {}));
+  world().cut_lines();
+  world().exchange_reads = true;
+  come_back();
+  EXPECT_EQ(count_delivered(150, "4") + count_delivered(35, "9"), 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(At, FixTornLog, testing::Range<std::uint64_t>(5, 100, 10));
 
 }  // namespace
 }  // namespace ordergate::simulation

@@ -52,11 +52,13 @@ class Auditor {
 
   void check_ledger() {
     std::map<std::pair<std::size_t, std::uint32_t>, const journal::Request*> unmatched;
-    std::set<std::string_view> labels;
+    std::set<std::pair<std::string_view, std::size_t>> labels;
     for (const auto& [era, request] : world_.logged_requests()) {
       unmatched[{era, oms::short_id(request.serial)}] = &request;
       const std::string_view label = request.tags.client_order_id.view();
-      require(label.empty() || labels.insert(label).second, label, "was run twice");
+      // A FIX engine sends again what a power cut has lost. Of that, only a cancel may run.
+      const bool may_recur = request.kind == RequestKind::Cancel && !world_.fix_traders.empty();
+      require(label.empty() || labels.emplace(label, may_recur ? era : 0).second, label, "was run twice");
     }
     std::set<std::string_view> numbers;
     for (const sim::LedgerRow& row : world_.exchange.ledger()) {
