@@ -36,8 +36,9 @@ class FixAuditor {
     for (const FixTrader* each : {&trader, &drop_copy}) {
       breaches_ += each->breaches;
       require(each->logged_on() && !each->has_gap(), each->comp_id(), "has not caught up");
-      check_reports(*each);
+      world_.power_cuts() == 0 ? check_reports(*each) : check_fills(*each, each == &drop_copy);
     }
+    if (world_.power_cuts() != 0) return breaches_;
     check_answers(trader);
     check_copies(trader, drop_copy);
     return breaches_;
@@ -82,11 +83,32 @@ class FixAuditor {
       if (report[37] != "NONE") check_report(report, orders[report[37]]);
     }
     for (const auto& [number, told] : orders) {
-      const sim::Order* found = world_.exchange.matcher().find({Market::Futures, 279, *OrderNumber::parse(number)});
+      const sim::Order* found = at_exchange(number);
       const sim::Order truth = found != nullptr ? *found : sim::Order{};
       require(told.filled == truth.filled.lots && told.leaves == truth.leaves.lots, number,
               "is not at the exchange as " + client.comp_id() + " was last told");
     }
+  }
+
+  // A report may then come twice. An adopted order has left its session, but not the drop copy.
+  void check_fills(const FixTrader& client, bool sees_all) {
+    std::set<std::string> exec_ids;
+    std::map<std::string, std::uint32_t> filled;
+    for (const FixMessage& report : client.delivered) {
+      if (report[35] != "8" || report[37] == "NONE") continue;
+      const sim::Order* found = at_exchange(report[37]);
+      require(found == nullptr || report[39] != "8", report.text(), "rejects an order that the exchange has");
+      filled[report[37]] += report[150] == "F" && exec_ids.insert(report[17]).second ? report.number(32) : 0;
+    }
+    for (const auto& [number, lots] : filled) {
+      const oms::Order* order = world_.state().book.find(*OrderNumber::parse(number));
+      if (order == nullptr || (!sees_all && order->user == oms::kNobody)) continue;
+      require(lots == order->filled.lots, number, "has other fills than " + client.comp_id() + " was told");
+    }
+  }
+
+  const sim::Order* at_exchange(const std::string& number) const {
+    return world_.exchange.matcher().find({Market::Futures, 279, *OrderNumber::parse(number)});
   }
 
   void check_report(const FixMessage& report, Told& told) {

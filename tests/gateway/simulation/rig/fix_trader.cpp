@@ -99,7 +99,9 @@ void FixTrader::check(const FixMessage& message) {
     require(!logged_on_ || seq == std::max(highest_in_ + 1, next_in_), "a MsgSeqNum was left out");
   }
   if (type == '4') {
-    const auto covered = originals_.lower_bound(seq);
+    // What a power cut has lost lies before a jump of the numbers.
+    constexpr std::uint32_t kJump = 5'000'000;
+    const auto covered = originals_.lower_bound(message.number(36) - std::min(message.number(36) - seq, kJump));
     require(covered == originals_.end() || covered->first >= message.number(36), "a gap fill hides a report");
   } else if (!is_gap_filled(type)) {
     const std::string essence = essence_of(message);

@@ -59,7 +59,6 @@ class RandomDay {
       : dice_(seed), setup_(random_setup(dice_)), world_(fix == Fix::With ? with_fix(setup_) : setup_) {
     if (fix == Fix::With) {
       for (const char* comp_id : {"DEMO", "BACKOFFICE"}) world_.add_fix_trader(comp_id);
-      has_power_cuts_ = false;
     }
     for (const auto& overrides : {setup_.gateway, setup_.exchange}) {
       for (const std::string& each : overrides) story_ += each + '\n';
