@@ -39,15 +39,25 @@ class Auditor {
     return world_.exchange.matcher().find({Market::Futures, 279, number});
   }
 
-  // Only short reports leave an order that a power cut took unknown, and then the gateway must have halted.
+  // Only short reports leave an order that a power cut took unknown, and then the gateway must have been halted.
   bool halted_for_unknown_order() {
     bool halted = false;
+    bool in_force = false;  // it adds no halt of its own to an operator's
+    bool after_loss = false;
+    bool in_force_after_loss = false;
     world_.read_log([&](const journal::Record& record) {
-      halted = halted || (record.type == journal::RecordType::Control && record.text.starts_with("(gateway)"));
+      if (record.type == journal::RecordType::Start) {
+        after_loss = after_loss || (record.as<journal::Start>().flags & journal::Start::kAfterLoss) != 0;
+      } else if (record.type == journal::RecordType::Control) {
+        const journal::Action action = record.as<journal::Control>().action;
+        in_force = action == journal::Action::Halt || (in_force && action != journal::Action::Resume);
+        halted = halted || record.text.starts_with("(gateway)");
+      }
+      in_force_after_loss = in_force_after_loss || (in_force && after_loss);
     });
     const auto has_short_reports = [](const auto& line) { return line.credentials.ap_code == 6; };
     require(!halted || world_.power_cuts() != 0, "the gateway", "halted by itself without a power cut");
-    return halted && std::ranges::any_of(world_.config.lines, has_short_reports);
+    return in_force_after_loss && std::ranges::any_of(world_.config.lines, has_short_reports);
   }
 
   void check_ledger() {
