@@ -23,7 +23,8 @@ class Pulse {
   Stamp latest() const noexcept { return last_; }
 
   Moment moment() noexcept {
-    if (last_ - anchor_.steady > kAnchorLife) anchor_ = {last_, host_.wall()};
+    // Both are read afresh: after a stall, the latest reading would put the wall clock ahead by its length.
+    if (last_ - anchor_.steady > kAnchorLife) anchor_ = {host_.now(), host_.wall()};
     return {last_, anchor_.wall + (last_ - anchor_.steady)};
   }
 

@@ -234,6 +234,20 @@ TEST_F(FixTrouble, ClOrdIdsRunOut_OrdersFirstThenCancelsButNeverAMassCancel) {
   EXPECT_TRUE(gets("q|11=g|530=7", {"35=r|531=7", "150=4|11=b"}));
 }
 
+TEST_F(FixTrouble, StalledCore_PutsNoMessageTimeIntoTheFuture) {
+  begin();
+  for (const Nanos stall : {150ms, 50ms}) {  // the first makes the wall clock due to be read
+    demo().post("H|11=a");
+    demo().send(kAll);
+    while (world().step_receiver() != 0) {
+    }
+    world().move_clock(stall);
+    world().poll_core();
+  }
+  answer_to(buy());
+  EXPECT_LE(world().exchange.ledger()[0].request.header.msg_time.wall(), world().wall());
+}
+
 TEST_F(FixTrouble, RepeatedClOrdId_IsMeteredAsARequestAndItsReject) {
   begin();
   rest("a");
