@@ -168,6 +168,8 @@ void World::move_clock(Nanos time) {
 void World::settle() {
   // A client's replay that waits for a stuck disk keeps the service busy for ever, so time must go on without it.
   for (int quiet_turns = 0, turns = 0; quiet_turns < 2 && (disk_works || turns < 200); ++turns) {
+    // A fault can keep one line busy until another is dialled again, and that takes time.
+    if (turns % 5000 == 4999) move_clock(100ms);
     mend_wires();
     std::size_t work = step_receiver();
     work += step_core();
