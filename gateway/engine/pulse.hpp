@@ -23,8 +23,11 @@ class Pulse {
   Stamp latest() const noexcept { return last_; }
 
   Moment moment() noexcept {
-    // Both are read afresh: after a stall, the latest reading would put the wall clock ahead by its length.
-    if (last_ - anchor_.steady > kAnchorLife) anchor_ = {host_.now(), host_.wall()};
+    // Both afresh and in this order, or a stall would put message times ahead by its length.
+    if (last_ - anchor_.steady > kAnchorLife) {
+      anchor_.wall = host_.wall();
+      anchor_.steady = host_.now();
+    }
     return {last_, anchor_.wall + (last_ - anchor_.steady)};
   }
 
