@@ -38,6 +38,7 @@ class FixAuditor {
       require(each->logged_on() && !each->has_gap(), each->comp_id(), "has not caught up");
       world_.power_cuts() == 0 ? check_reports(*each) : check_fills(*each, each == &drop_copy);
     }
+    check_rejects(trader);
     if (world_.power_cuts() != 0) return breaches_;
     check_answers(trader);
     check_copies(trader, drop_copy);
@@ -95,15 +96,25 @@ class FixAuditor {
     std::set<std::string> exec_ids;
     std::map<std::string, std::uint32_t> filled;
     for (const FixMessage& report : client.delivered) {
-      if (report[35] != "8" || report[37] == "NONE") continue;
-      const sim::Order* found = at_exchange(report[37]);
-      require(found == nullptr || report[39] != "8", report.text(), "rejects an order that the exchange has");
-      filled[report[37]] += report[150] == "F" && exec_ids.insert(report[17]).second ? report.number(32) : 0;
+      if (report[150] == "F" && exec_ids.insert(report[17]).second) filled[report[37]] += report.number(32);
     }
-    for (const auto& [number, lots] : filled) {
-      const oms::Order* order = world_.state().book.find(*OrderNumber::parse(number));
-      if (order == nullptr || (!sees_all && order->user == oms::kNobody)) continue;
-      require(lots == order->filled.lots, number, "has other fills than " + client.comp_id() + " was told");
+    const auto& orders = world_.state().book.orders();
+    for (const oms::Order& order : orders.slots()) {
+      if (!sees_all && (*world_.state().fix)[orders.index_of(order)].name == nullptr) continue;
+      const std::string number(order.number.view());
+      require(filled[number] == order.filled.lots, number, "has other fills than " + client.comp_id() + " was told");
+    }
+  }
+
+  void check_rejects(const FixTrader& trader) {
+    std::set<std::string> rejected;
+    for (const FixMessage& report : trader.delivered) {
+      if (report[150] == "8") rejected.insert(report[11]);
+    }
+    for (const auto& [era, request] : world_.logged_requests()) {
+      const std::string label(request.tags.client_order_id.view());
+      if (request.kind != RequestKind::New || request.order_number.empty() || !rejected.contains(label)) continue;
+      require(at_exchange(std::string(request.order_number.view())) == nullptr, label, "was rejected, but is live");
     }
   }
 

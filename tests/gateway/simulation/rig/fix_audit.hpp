@@ -7,7 +7,7 @@
 namespace ordergate::simulation {
 
 // For a day without repeated ClOrdIDs. It includes audit(), and returns a line for each breach. After a power cut, it
-// holds only that no fill is missed and that no order at the exchange is called rejected.
+// holds only that no fill is missed and that no order at the exchange gets ExecType Rejected.
 std::string audit_with_fix(World& world, FixTrader& trader, FixTrader& drop_copy);
 
 }  // namespace ordergate::simulation

@@ -99,10 +99,10 @@ void FixTrader::check(const FixMessage& message) {
     require(!logged_on_ || seq == std::max(highest_in_ + 1, next_in_), "a MsgSeqNum was left out");
   }
   if (type == '4') {
-    // What a power cut has lost lies before a jump of the numbers.
-    constexpr std::uint32_t kJump = 5'000'000;
-    const auto covered = originals_.lower_bound(message.number(36) - std::min(message.number(36) - seq, kJump));
-    require(covered == originals_.end() || covered->first >= message.number(36), "a gap fill hides a report");
+    for (auto covered = originals_.lower_bound(seq); covered != originals_.lower_bound(message.number(36)); ++covered) {
+      const auto has_it = [&](Span span) { return covered->first >= span.first && covered->first < span.end; };
+      require(std::ranges::any_of(lost, has_it), "a gap fill hides a report");
+    }
   } else if (!is_gap_filled(type)) {
     const std::string essence = essence_of(message);
     require(originals_.try_emplace(seq, essence).first->second == essence, "it differs from its original");

@@ -46,6 +46,11 @@ class FixTrader {
   std::vector<Sent> sent;             // by MsgSeqNum, from 1
   std::vector<FixMessage> news;       // as they came, until the test takes them
   std::vector<FixMessage> delivered;  // all but the session's own, once each and in order
+  struct Span {
+    std::uint32_t first;
+    std::uint32_t end;
+  };
+  std::vector<Span> lost;  // the gateway's messages that each power cut took from its log
   std::string breaches;
 
  private:

@@ -169,7 +169,7 @@ void World::settle() {
   // A client's replay that waits for a stuck disk keeps the service busy for ever, so time must go on without it.
   for (int quiet_turns = 0, turns = 0; quiet_turns < 2 && (disk_works || turns < 200); ++turns) {
     // A fault can keep one line busy until another is dialled again, and that takes time.
-    if (turns % 5000 == 4999) move_clock(100ms);
+    if (config.lines.size() > 1 && turns % 5000 == 4999) move_clock(100ms);
     mend_wires();
     std::size_t work = step_receiver();
     work += step_core();
@@ -256,9 +256,11 @@ void World::kill() {
 }
 
 void World::cut_power(std::uint64_t kept_percent) {
+  const auto key_of = [](const FixTrader& trader) { return journal::FixKey{journal::crc32c(trader.comp_id())}; };
   const std::uint64_t synced = gateway_->recorder().synced();
   logged_requests();
   const std::filesystem::path log = gateway_->file().path();
+  for (FixTrader& trader : fix_traders) trader.lost.push_back({1, state().fix->find(key_of(trader))->next_out});
   remove(gateway_->file().ring_path());
   kill();
   resize_file(log, synced + (file_size(log) - synced) * kept_percent / 100);
@@ -266,6 +268,11 @@ void World::cut_power(std::uint64_t kept_percent) {
   logged_to_ = {};
   for (journal::Reader reader(log); const auto record = reader.next();) {
     if (record->type == journal::RecordType::Request) logged_to_ = record->as<journal::Request>().serial;
+    if (record->type != journal::RecordType::FixReport && record->type != journal::RecordType::FixNotice) continue;
+    const auto kept = record->as<journal::FixEnvelope>();
+    for (FixTrader& trader : fix_traders) {
+      if (kept.seq != 0 && kept.key == key_of(trader)) trader.lost.back().first = kept.seq + 1;
+    }
   }
   power_cuts_.push_back(wall() + 1ms);
 }
