@@ -12,6 +12,8 @@ constexpr Nanos kHeartbeatAnswer = 5s;
 constexpr Nanos kDefaultHeartbeat = 30s;
 // The exchange counts messages as they arrive, so the window is longer than its second by a margin for jitter.
 constexpr Nanos kFlowWindow = 1050ms;
+// It restarts a line that exceeds the limit over three seconds. A logon can, since only its end tells the limit.
+constexpr int kWindowsJudged = 3;
 
 constexpr bool is_refusal(std::uint8_t code) noexcept { return code != status::kOk && code != status::kClockOff; }
 
@@ -136,8 +138,12 @@ Stamp ClientSession::deadline() const noexcept {
 }
 
 Stamp ClientSession::next_slot() const noexcept {
-  if (flow_limit_ == 0 || recent_.size() < flow_limit_) return {};
-  return recent_[recent_.size() - flow_limit_] + kFlowWindow;
+  if (flow_limit_ == 0) return {};
+  const auto room_in = [&](int windows) {
+    const std::size_t allowed = static_cast<std::size_t>(windows) * flow_limit_;
+    return recent_.size() < allowed ? Stamp{} : recent_[recent_.size() - allowed] + windows * kFlowWindow;
+  };
+  return std::max(room_in(1), room_in(kWindowsJudged));
 }
 
 // A heartbeat that is owed takes the next slot.

@@ -157,5 +157,22 @@ TEST_F(TmpClient, FlowLimit_CountsTheLogonAndLetsAHeartbeatGoFirst) {
   EXPECT_LE(session->next_credit(), at.steady);
 }
 
+TEST_F(TmpClient, FlowLimit_WaitsOutALogonOfOverThreeSecondsOfMessages) {
+  const Stamp began = at.steady;
+  session->open(at);
+  hear(L10{});
+  hear(L30{});
+  for (int part = 0; part < 30; ++part) hear(L41{});
+  ASSERT_EQ(hear(L50{.max_flow_ctrl_cnt = 10}), News::LoggedOn);
+  EXPECT_EQ(session->next_credit(), began + 3150ms);
+
+  at.steady = session->next_credit();
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_LE(session->next_credit(), at.steady);
+    send(ExecType::New);
+  }
+  EXPECT_EQ(session->next_credit(), at.steady + 1050ms);
+}
+
 }  // namespace
 }  // namespace ordergate::tmp
