@@ -46,6 +46,15 @@ class FixScenario : public Scenario {
     return hears(patterns);
   }
 
+  // All that a new connection hears before the gateway closes it.
+  testing::AssertionResult is_refused(const std::string& comp_id, const std::string& first, test::Patterns patterns) {
+    FixTrader& stranger = world().add_fix_trader(comp_id);
+    world().connect(stranger, first);
+    world().pass(1s);
+    if (stranger.connected()) return testing::AssertionFailure() << "it is still connected";
+    return hears(stranger, patterns);
+  }
+
   void rest(const std::string& id, int lots = 1) { ASSERT_TRUE(gets(fix_order(id, lots), {"150=0|11=" + id})); }
 
   // As the server does it. The simulated exchange's day goes on, so its books can't be compared afterwards.
