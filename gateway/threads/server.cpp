@@ -225,12 +225,15 @@ void Server::start_threads(Gateway& gateway) {
 
 // False if a signal came first. This thread keeps the watch, because it never waits for the disk.
 bool Server::watch_until(WallTime end, CoreWatch& watch) const {
+  // Each turn counts from the last waking, so that a freeze while the watch is at work is seen too.
+  Stamp woke = monotonic_now();
   for (bool stopped = false; !stopped;) {
     if (wall_now() >= end) return true;
-    const Stamp due = monotonic_now() + kWatchPeriod;
+    const Stamp due = woke + kWatchPeriod;
     const timespec nap{0, kWatchPeriod.count()};
     stopped = ::sigtimedwait(&stop_signals_, nullptr, &nap) > 0;
-    watch.on_wake(due, monotonic_now());
+    woke = monotonic_now();
+    watch.on_wake(due, woke);
   }
   return false;
 }
