@@ -31,9 +31,8 @@ struct OrderNumber {
 
   // The place of a valid number in counting order.
   constexpr std::uint32_t rank() const noexcept {
-    std::uint32_t rank = 0;
-    for (const char c : chars) rank = rank * kBase + digit(c);
-    return rank;
+    return (((digit(chars[0]) * kBase + digit(chars[1])) * kBase + digit(chars[2])) * kBase + digit(chars[3])) * kBase +
+           digit(chars[4]);
   }
 
   constexpr bool valid() const noexcept {
@@ -49,12 +48,15 @@ struct OrderNumber {
   friend constexpr bool operator==(const OrderNumber&, const OrderNumber&) = default;
 
  private:
-  static constexpr std::uint32_t digit(char c) noexcept {
-    if (c >= '0' && c <= '9') return static_cast<std::uint32_t>(c - '0');
-    if (c >= 'A' && c <= 'Z') return static_cast<std::uint32_t>(c - 'A' + 10);
-    if (c >= 'a' && c <= 'z') return static_cast<std::uint32_t>(c - 'a' + 36);
-    return kBase;
-  }
+  // By byte: its value as a digit, or kBase if it is none.
+  static constexpr std::array<std::uint8_t, 256> kDigitValues = [] {
+    std::array<std::uint8_t, 256> values{};
+    values.fill(kBase);
+    for (std::uint8_t value = 0; value < kBase; ++value) values[static_cast<std::uint8_t>(kDigits[value])] = value;
+    return values;
+  }();
+
+  static constexpr std::uint32_t digit(char c) noexcept { return kDigitValues[static_cast<std::uint8_t>(c)]; }
 };
 
 }  // namespace ordergate
