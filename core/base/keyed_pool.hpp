@@ -65,6 +65,14 @@ class KeyedPool {
     --size_;
   }
 
+  void clear() noexcept {
+    for (T& item : slots()) item = T{};
+    for (std::uint32_t& first : buckets_) first = kNone;
+    used_ = 0;
+    free_ = kNone;
+    size_ = 0;
+  }
+
  private:
   static constexpr std::uint32_t kNone = UINT32_MAX;
 

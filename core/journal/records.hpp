@@ -27,6 +27,8 @@ enum class RecordType : std::uint8_t {
   FixRequest = 16,  // these three are in fix_records.hpp
   FixReport = 17,
   FixNotice = 18,
+  Commit = 19,
+  PriceLimits = 20,
 };
 
 // The place of a line in the configuration.
@@ -36,7 +38,8 @@ inline constexpr LineIndex kNoLine = 255;
 // The gateway has started. Text: the run's conditions, as "key=value" lines.
 struct Start {
   static constexpr auto kType = RecordType::Start;
-  static constexpr std::uint32_t kAfterLoss = 1;  // the run before may have lost its last records
+  static constexpr std::uint32_t kAfterLoss = 1;     // the run before may have lost its last records
+  static constexpr std::uint32_t kMarksCommits = 2;  // this run's records count only once a Commit follows them
 
   Stamp at;
   WallTime wall;  // the same moment as `at`
@@ -44,6 +47,11 @@ struct Start {
   Epoch epoch{};
   std::uint32_t pid = 0;
   std::uint32_t flags = 0;
+};
+
+// The records since the previous Commit, or from the run's Start on, are whole steps of the core's work.
+struct Commit {
+  static constexpr auto kType = RecordType::Commit;
 };
 
 // It has stopped cleanly, with every record on disk.
@@ -154,7 +162,13 @@ inline Reject reject_of(const Event& event) noexcept {
   return {code, event.reject_limit, code == RejectCode::Exchange ? event.outcome.exchange_status : event.reject_actual};
 }
 
-enum class LineChange : std::uint8_t { Configured = 1, Up = 2, Down = 3, Reset = 4 };
+enum class LineChange : std::uint8_t {
+  Configured = 1,
+  Up = 2,
+  Down = 3,
+  Reset = 4,     // the exchange has started its report numbers afresh
+  Advanced = 5,  // reports have been dealt with whose numbers no Event carries
+};
 
 struct Line {
   static constexpr auto kType = RecordType::Line;
@@ -190,6 +204,15 @@ struct Control {
 struct Limits {
   static constexpr auto kType = RecordType::Limits;
   Stamp at;
+};
+
+// An instrument's daily price limits from here on, at which orders without a price are valued. Text: the symbol.
+struct PriceLimits {
+  static constexpr auto kType = RecordType::PriceLimits;
+
+  Stamp at;
+  Price down;
+  Price up;
 };
 
 // An account's position at the start of the day. Text: the symbol.

@@ -10,7 +10,8 @@
 namespace ordergate::oms {
 
 struct Outcome {
-  static constexpr std::uint8_t kAnswer = 1;  // the one final outcome of `request`
+  static constexpr std::uint8_t kAnswer = 1;      // the one final outcome of `request`
+  static constexpr std::uint8_t kReinstated = 2;  // the exchange has an order that the gateway had written off
 
   Price price;  // the order's, after the event; likewise open, filled, state, price_type and time_in_force
   Price fill_price;
