@@ -92,6 +92,21 @@ test::Sets gateway_sets(const Subject& subject, std::size_t capacity) {
           "journal={}"};
 }
 
+void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher) {
+  test::Launch launch = rig.gateway_launch(sets);
+  if (const char* other = std::getenv("ORDERGATE_BENCH_GATEWAY")) {
+    if (!std::filesystem::is_regular_file(other)) {
+      throw std::runtime_error("ORDERGATE_BENCH_GATEWAY is '" + std::string(other) +
+                               "', which is no file; give the full path of an oms-gateway");
+    }
+    launch.arguments.front() = other;
+  }
+  launch.arguments.insert(launch.arguments.begin(), launcher.begin(), launcher.end());
+  rig.gateway.reset();
+  rig.gateway = std::make_unique<test::Process>(launch);
+  rig.gateway->await("ready: ");
+}
+
 Trips read_trips(const std::filesystem::path& log) {
   Trips trips;
   const auto trip = [&](Serial serial) -> Trip& { return trips.all.at(raw(serial) - 1); };
@@ -132,7 +147,7 @@ Trips run_block(const Subject& subject, const Load& load) {
     if (subject.shared_memory) sets.push_back("shm.listen=" + name);
     const std::string address = subject.fix ? "127.0.0.1:" + std::to_string(test::free_port()) : rig.address();
     if (subject.fix) sets.push_back("fix.listen=" + address);
-    rig.start_gateway(sets);
+    start_gateway(rig, sets);
     warm_up = load(subject.shared_memory ? "shm:" + name : address);
     rig.gateway->stop();
   }

@@ -51,6 +51,9 @@ Trips run_block(const Subject& subject, const Load& load);
 
 // The shipped configuration, with only the pinning and the capacity set.
 test::Sets gateway_sets(const Subject& subject, std::size_t capacity);
+// Starts our oms-gateway, or the one that ORDERGATE_BENCH_GATEWAY names, and waits until it is ready.
+// `launcher` is a program that runs it, with its arguments.
+void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher = {});
 Trips read_trips(const std::filesystem::path& log);
 double median(std::vector<double> values);
 

@@ -9,6 +9,7 @@ void bursts(unsigned rounds);
 void benchmark_script(unsigned rounds);
 void fix(unsigned rounds);
 void halt(unsigned rounds);
+void instructions(unsigned rounds);
 void scale(unsigned rounds);
 void scraping(unsigned rounds);
 
