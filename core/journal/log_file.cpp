@@ -9,6 +9,7 @@
 
 #include "core/journal/reader.hpp"
 #include "core/journal/ring.hpp"
+#include "core/platform/clock.hpp"
 
 namespace ordergate::journal {
 namespace {
@@ -25,6 +26,12 @@ void sync_entry(const fs::path& path) {
   if (::fsync(open_file(path, O_RDONLY).get()) != 0) throw_errno("cannot sync " + path.string());
 }
 
+// Makes the names of a log and of its day's folder survive a power cut.
+void sync_folders_of(const fs::path& log) {
+  sync_entry(log.parent_path());
+  sync_entry(log.parent_path() / "..");
+}
+
 void write_at(const Descriptor& file, const fs::path& path, std::string_view bytes, std::uint64_t& offset) {
   while (!bytes.empty()) {
     const ssize_t count = ::pwrite(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
@@ -32,6 +39,30 @@ void write_at(const Descriptor& file, const fs::path& path, std::string_view byt
     offset += static_cast<std::size_t>(count);
     bytes.remove_prefix(static_cast<std::size_t>(count));
   }
+}
+
+// What a log's Start and Stop records tell about its last run.
+struct LastRun {
+  std::optional<Start> start;
+  bool running = false;
+  // A run that marks its commits syncs the whole log before it writes its Start, and again before its Stop.
+  std::uint64_t synced = sizeof(FileHeader);
+
+  void note(const Record& record, std::uint64_t offset) {
+    if (record.type != RecordType::Start && record.type != RecordType::Stop) return;
+    running = record.type == RecordType::Start;
+    if (running) start = record.as<Start>();
+    if (start && (start->flags & Start::kMarksCommits) != 0) synced = offset;
+  }
+};
+
+// The offset up to which a log of this size is known to be on disk, and not only in the page cache.
+std::uint64_t known_on_disk(const LastRun& run, std::optional<std::uint64_t> synced_by_ring, std::uint64_t size) {
+  // A ring that claims more than the file has describes some other state of the file.
+  if (synced_by_ring) return *synced_by_ring <= size ? std::max(*synced_by_ring, run.synced) : run.synced;
+  // If no run has written since the boot, all that was read came from the disk or was synced by create().
+  if (!run.start || run.start->boot != boot_id()) return size;
+  return run.synced;
 }
 
 }  // namespace
@@ -48,20 +79,18 @@ void LogFile::create(const fs::path& path, std::uint32_t trading_day, const Batc
            offset);
   sync_entry(draft);
   fs::rename(draft, path);
-  sync_entry(path.parent_path());
-  sync_entry(path.parent_path() / "..");
+  sync_folders_of(path);
 }
 
 LogFile::LogFile(const fs::path& path, const fs::path& ring_dir, const std::function<void(const Record&)>& visit)
-    : path_(path), file_(open_file(path, O_WRONLY)) {
+    : path_(path), file_(open_file(path, O_RDWR)) {
   Reader reader(path);
   file_id_ = reader.header().file_id;
   ring_path_ = Ring::path_for(ring_dir, file_id_);
-  bool in_a_run = false;
+  LastRun run;
   const auto visit_the_rest = [&] {
     while (const auto record = reader.next()) {
-      if (record->type == RecordType::Start) in_a_run = true;
-      if (record->type == RecordType::Stop) in_a_run = false;
+      run.note(*record, reader.offset() - record->size_bytes);
       visit(*record);
     }
   };
@@ -72,19 +101,45 @@ LogFile::LogFile(const fs::path& path, const fs::path& ring_dir, const std::func
     throw std::runtime_error(
         fmt::format("{} is damaged at offset {}, with whole records after it. It is left as it is: restore it, or move "
                     "it away and the day's orders are taken from the exchange's replay",
-                    path.string(), size_));
+                    path.string(), reader.damage_offset()));
   }
 
   const std::optional<std::string> salvaged = Ring::salvage(ring_path_, file_id_, size_);
+  const std::optional<std::uint64_t> synced_by_ring = Ring::synced_offset(ring_path_, file_id_);
   resumption_.torn_bytes = file_size(path) - size_;
   if (::ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) throw_errno("cannot cut " + path.string());
+  write_again_from(known_on_disk(run, synced_by_ring, size_));
+  if (salvaged) LogFile::append(*salvaged);
+  LogFile::sync();
+  if (!run.start) sync_folders_of(path);  // create() may have failed at this, its last step
+
   if (salvaged) {
-    LogFile::append(*salvaged);
-    LogFile::sync();
     visit_the_rest();
     resumption_.salvaged_bytes = salvaged->size();
+  } else if (synced_by_ring) {
+    fs::remove(ring_path_);  // it cannot be joined to the file, so its offsets would mislead a later start
   }
-  resumption_.may_have_lost = !salvaged && (in_a_run || resumption_.torn_bytes != 0);
+  resumption_.may_have_lost = !salvaged && (run.running || resumption_.torn_bytes != 0);
+}
+
+// Linux marks the pages of a failed sync clean. They can still be read, but no later sync writes them to the disk
+// unless they are written again.
+void LogFile::write_again_from(std::uint64_t offset) {
+  constexpr std::size_t kChunkBytes = std::size_t{256} << 10U;
+  assert(offset <= size_);
+  for (std::string chunk(std::min<std::uint64_t>(kChunkBytes, size_ - offset), '\0'); offset < size_;) {
+    const ssize_t count = ::pread(file_.get(), chunk.data(), chunk.size(), static_cast<off_t>(offset));
+    if (count < 0) throw_errno("cannot read " + path_.string());
+    // The records are checked again, because the kernel may have dropped such a page since it was first read.
+    const std::string_view bytes(chunk.data(), static_cast<std::size_t>(count));
+    std::size_t whole = 0;
+    while (const auto record = decode(bytes.substr(whole))) whole += record->size_bytes;
+    if (whole == 0) {
+      throw std::runtime_error(fmt::format("{} changed at offset {} while it was read; check the disk, and start again",
+                                           path_.string(), offset));
+    }
+    write_at(file_, path_, bytes.substr(0, whole), offset);
+  }
 }
 
 void LogFile::append(std::string_view bytes) { write_at(file_, path_, bytes, size_); }

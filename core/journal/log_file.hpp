@@ -19,6 +19,9 @@ class Batch {
     return *this;
   }
 
+  // Ends a step.
+  Batch& commit() { return add(Commit{}); }
+
   const std::string& bytes() const { return bytes_; }
 
  private:
@@ -28,15 +31,16 @@ class Batch {
 class LogFile {
  public:
   struct Resumption {
-    std::uint64_t torn_bytes = 0;      // cut off the end
+    std::uint64_t torn_bytes = 0;      // cut off the end: an incomplete record or step
     std::uint64_t salvaged_bytes = 0;  // taken from the ring
-    bool may_have_lost = false;        // neither a clean stop nor the ring vouches for the end
+    bool may_have_lost = false;        // neither a clean stop nor the ring shows that the end is complete
   };
 
   // The file appears whole, with its opening records, or not at all.
   static void create(const std::filesystem::path& path, std::uint32_t trading_day, const Batch& opening);
 
-  // Shows every record to `visit`, the ring's too, and makes the file hold exactly those.
+  // Shows every committed record to `visit`, the ring's too, and makes the file hold exactly those. They are all on
+  // disk when it returns, even if an earlier sync of them failed.
   // Throws, and leaves the file as it was, if it is damaged in the middle.
   LogFile(const std::filesystem::path& path, const std::filesystem::path& ring_dir,
           const std::function<void(const Record&)>& visit);
@@ -53,6 +57,8 @@ class LogFile {
   virtual void sync();
 
  private:
+  void write_again_from(std::uint64_t offset);
+
   std::filesystem::path path_;
   std::filesystem::path ring_path_;
   Descriptor file_;

@@ -41,7 +41,8 @@ Reader::Reader(const Reader& other, std::uint64_t offset)
       header_(other.header_),
       borrowed_(other.borrowed_),
       ahead_(kChunkBytes),
-      offset_(offset) {
+      offset_(offset),
+      checked_{offset} {
   if (!file_) throw_errno("cannot read " + path_);
 }
 
@@ -55,24 +56,61 @@ void Reader::borrow_from_ring(const std::filesystem::path& ring) {
 }
 
 std::optional<Record> Reader::next() {
-  std::optional<Record> record = decode(ahead_.view());
-  if (!record) {
-    // Read the rest afresh: a restarted gateway may have replaced a torn tail.
-    ahead_.clear();
-    ahead_.commit(read_at(offset_, ahead_.prepare(kChunkBytes)));
-    record = decode(ahead_.view());
-    if (!record) return std::nullopt;
-  }
-  ahead_.consume(record->size_bytes);
-  offset_ += record->size_bytes;
+  if (offset_ == checked_.offset && !check_next_step()) return std::nullopt;
+  const Record record = decode_checked(ahead_.view());
+  ahead_.consume(record.size_bytes);
+  offset_ += record.size_bytes;
+  assert(offset_ <= checked_.offset);
   return record;
 }
 
+// Moves checked_ past the next step, if that is complete.
+bool Reader::check_next_step() {
+  Scan scan = checked_;
+  if (scan_to_step_end(scan)) {
+    checked_ = scan;
+    return true;
+  }
+  // The step is read afresh from its start, because a restarted gateway may have replaced an incomplete one.
+  for (scan = checked_;;) {
+    const std::uint64_t from = scan.offset;
+    load(from);
+    if (scan_to_step_end(scan)) {
+      if (from == offset_) break;
+      // The step is larger than the buffer. Now that it is known to be complete, it is read again, record by record.
+      long_step_end_ = scan.offset;
+      scan = checked_;
+    } else if (scan.offset == from || ahead_.size() < kChunkBytes) {
+      ahead_.consume(scan.offset - from);
+      stopped_at_ = scan.offset;
+      return false;
+    }
+  }
+  checked_ = scan;
+  return true;
+}
+
+// Moves `scan` over the whole records at the front of ahead_. True if it stopped after one that may be given out.
+bool Reader::scan_to_step_end(Scan& scan) const {
+  for (std::string_view rest = ahead_.view(); const auto record = decode(rest);) {
+    rest.remove_prefix(record->size_bytes);
+    scan.offset += record->size_bytes;
+    if (record->type == RecordType::Start) scan.marks_commits = (record->as<Start>().flags & Start::kMarksCommits) != 0;
+    if (record->type == RecordType::Commit || !scan.marks_commits || scan.offset <= long_step_end_) return true;
+  }
+  return false;
+}
+
+void Reader::load(std::uint64_t offset) {
+  ahead_.clear();
+  ahead_.commit(read_at(offset, ahead_.prepare(kChunkBytes)));
+}
+
 Reader::End Reader::end() const {
-  if (ahead_.empty()) return End::Clean;
+  if (ahead_.empty()) return stopped_at_ > offset_ ? End::Torn : End::Clean;
   // Judge by the bytes that next() saw, as the file may have grown since; read on only if they filled the buffer.
   std::string chunk(ahead_.view());
-  for (std::uint64_t from = offset_;; chunk.resize(read_at(from, chunk))) {
+  for (std::uint64_t from = stopped_at_;; chunk.resize(read_at(from, chunk))) {
     for (std::string_view rest = chunk; !rest.empty(); rest.remove_prefix(1)) {
       if (decode(rest)) return End::Damaged;
     }

@@ -3,12 +3,14 @@
 namespace ordergate::journal {
 
 Recorder::Recorder(Ring& ring, LogFile& file, Nanos sync_interval, Alarm alarm)
-    : ring_(ring), file_(file), sync_interval_(sync_interval), alarm_(std::move(alarm)), synced_(file.size()) {}
+    : ring_(ring), file_(file), sync_interval_(sync_interval), alarm_(std::move(alarm)), synced_(file.size()) {
+  assert(ring.taken() == file.size());
+}
 
 std::size_t Recorder::poll(Stamp now) {
   const std::size_t moved = write_pending();
   const bool due = now >= next_sync_ || wanted_.load(std::memory_order_relaxed) > synced();
-  if (due && file_.size() > synced()) {
+  if (due && ring_.taken() > synced()) {
     next_sync_ = now + sync_interval_;
     sync();
   }
@@ -16,22 +18,27 @@ std::size_t Recorder::poll(Stamp now) {
 }
 
 bool Recorder::finish(Stamp now) {
+  // A Stop is written only after a sync of all that precedes it. The next start relies on that.
+  ring_.commit();
   write_pending();
   sync();
   if (!failing()) {
-    ring_.append(Stop{now});
+    [[maybe_unused]] const bool fitted = ring_.append(Stop{now});
+    assert(fitted);
     ring_.commit();
     write_pending();
     sync();
   }
-  if (sync_failed_ || !write_failed_) std::filesystem::remove(file_.ring_path());
+  if (!failing()) std::filesystem::remove(file_.ring_path());
   return !failing();
 }
 
 std::size_t Recorder::write_pending() {
   const std::uint64_t before = file_.size();
   try {
-    for (const std::string_view part : ring_.pending()) file_.append(part);
+    for (const std::string_view part : ring_.pending(before)) file_.append(part);
+    // Only a complete write is sure to end with a Commit. After a partial one the ring keeps all of its bytes.
+    if (file_.size() != ring_.taken()) ring_.take(file_.size() - ring_.taken());
     if (std::exchange(write_failed_, false)) {
       failing_ = sync_failed_;
       alarm_(false, "the log can be written again");
@@ -42,16 +49,15 @@ std::size_t Recorder::write_pending() {
       alarm_(true, std::string(error.what()) + "; new orders are refused until it can be written");
     }
   }
-  const std::size_t moved = file_.size() - before;
-  if (moved != 0) ring_.take(moved);
-  return moved;
+  return file_.size() - before;
 }
 
 void Recorder::sync() {
   if (sync_failed_) return;
   try {
     file_.sync();
-    synced_.store(file_.size(), std::memory_order_release);
+    ring_.set_synced(ring_.taken());
+    synced_.store(ring_.taken(), std::memory_order_release);
   } catch (const std::system_error& error) {
     failing_ = sync_failed_ = true;
     alarm_(true, std::string(error.what()) + "; new orders are refused until the gateway is restarted");

@@ -1,5 +1,5 @@
-// Moves committed records from the ring to the log, and syncs it. Owned by the recorder thread, but for the
-// three calls marked as the core's.
+// Moves committed records from the ring to the log, and syncs it. The recorder thread owns it; the core may make the
+// three calls that are marked as its own.
 #pragma once
 
 #include "core/journal/log_file.hpp"
@@ -14,15 +14,16 @@ class Recorder {
 
   Recorder(Ring& ring, LogFile& file, Nanos sync_interval, Alarm alarm);
 
-  // The bytes moved.
+  // Returns the number of bytes written.
   std::size_t poll(Stamp now);
 
-  // After the core has stopped: writes the rest and a Stop record, and removes the ring. False if it could not, in
-  // which case the next start finds the ring or, after a failed sync, takes the end of the log as lost.
+  // After the core has stopped: writes the rest and a Stop record, syncs, and removes the ring. False if a write or a
+  // sync failed. The ring then stays, because it tells the next start what the disk may lack.
   bool finish(Stamp now);
 
   // Core thread.
   bool failing() const noexcept { return failing_.load(std::memory_order_relaxed); }
+  // The log is on disk up to this offset, which is the end of a step.
   std::uint64_t synced() const noexcept { return synced_.load(std::memory_order_acquire); }
   void hurry_sync_to(std::uint64_t offset) noexcept { wanted_.store(offset, std::memory_order_relaxed); }
 
@@ -36,7 +37,8 @@ class Recorder {
   Alarm alarm_;
   Stamp next_sync_;
   bool write_failed_ = false;
-  bool sync_failed_ = false;  // for good: the kernel may have dropped the pages, and a later sync would hide that
+  // Never cleared: Linux marks the pages of a failed sync clean, so a later sync succeeds without writing them.
+  bool sync_failed_ = false;
 
   alignas(kNoFalseSharing) std::atomic<bool> failing_{false};
   std::atomic<std::uint64_t> synced_;

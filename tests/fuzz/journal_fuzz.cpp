@@ -29,16 +29,40 @@ std::string log_of(std::string_view records) {
   return path;
 }
 
+// How a log ends that has these bytes after its whole records, and does not end cleanly.
 Reader::End end_of(std::string_view rest) {
-  if (rest.empty()) return Reader::End::Clean;
   for (; !rest.empty(); rest.remove_prefix(1)) {
     if (decode(rest)) return Reader::End::Damaged;
   }
   return Reader::End::Torn;
 }
 
-// The reader gives the records that decode() finds, and no others.
-void check_reader(const std::string& path, std::string_view rest) {
+// The bytes at the front of a log that are whole records, and those of them that a reader may give.
+struct Extent {
+  std::size_t whole = 0;
+  std::size_t committed = 0;
+  std::size_t lines = 0;  // that `dump` prints: one for each committed record but a Commit
+  std::size_t requests = 0;
+};
+
+Extent extent_of(std::string_view bytes) {
+  Extent extent;
+  Extent seen;
+  for (bool marks_commits = false; const auto record = decode(bytes.substr(seen.whole));) {
+    seen.committed = seen.whole += record->size_bytes;
+    if (record->type != RecordType::Commit) ++seen.lines;
+    if (record->type == RecordType::Request) ++seen.requests;
+    if (record->type == RecordType::Start) marks_commits = (record->as<Start>().flags & Start::kMarksCommits) != 0;
+    if (!marks_commits || record->type == RecordType::Commit) extent = seen;
+  }
+  extent.whole = seen.whole;
+  return extent;
+}
+
+// The reader gives the committed records that decode() finds, and no others.
+void check_reader(const std::string& path, std::string_view bytes) {
+  const Extent extent = extent_of(bytes);
+  std::string_view rest = bytes.substr(0, extent.committed);
   Reader reader(path);
   std::array<char, kMaxRecordBytes> space;
   for (std::uint64_t offset = sizeof(FileHeader); const auto expected = decode(rest); offset += expected->size_bytes) {
@@ -50,11 +74,13 @@ void check_reader(const std::string& path, std::string_view rest) {
     rest.remove_prefix(expected->size_bytes);
   }
   const bool ended = !reader.next();
-  assert(ended && reader.end() == end_of(rest));
+  assert(ended && reader.offset() == sizeof(FileHeader) + extent.committed);
+  assert(reader.end() == (extent.committed == bytes.size() ? Reader::End::Clean : end_of(bytes.substr(extent.whole))));
+  assert(reader.end() != Reader::End::Damaged || reader.damage_offset() == sizeof(FileHeader) + extent.whole);
 }
 
 // Every request has its row, and no text of the log breaks a line or reaches a terminal raw.
-void check_analyser(const std::string& path, std::size_t records, std::size_t requests) {
+void check_analyser(const std::string& path, std::size_t dump_lines, std::size_t requests) {
   const auto lines_of = [](const auto& print) {
     std::ostringstream out;
     print(out);
@@ -68,7 +94,7 @@ void check_analyser(const std::string& path, std::size_t records, std::size_t re
   assert(trace.rows.size() == requests);
   for (analyser::RowIndex row = 0; row < requests; ++row) selection.groups[0].rows.push_back(row);
 
-  assert(lines_of([&](std::ostream& out) { analyser::dump(out, path, {}); }) == records);
+  assert(lines_of([&](std::ostream& out) { analyser::dump(out, path, {}); }) == dump_lines);
   assert(lines_of([&](std::ostream& out) { print_csv_rows(out, selection); }) == requests);
   if (requests == 0) return;
   lines_of([&](std::ostream& out) { print_table(out, summarise(selection, analyser::kAllSpans), true); });
@@ -78,9 +104,9 @@ void check_analyser(const std::string& path, std::size_t records, std::size_t re
 }
 
 // A record is its type, a piece of fields and a piece of text.
-std::string with_checksums(Input input, std::size_t& records, std::size_t& requests) {
+std::string with_checksums(Input input) {
   std::string bytes;
-  for (std::array<char, kMaxRecordBytes> space; !input.empty(); ++records) {
+  for (std::array<char, kMaxRecordBytes> space; !input.empty();) {
     const auto type = input.take<RecordType>();
     const std::string_view fields = input.piece();
     const std::string_view text = input.piece();
@@ -88,7 +114,6 @@ std::string with_checksums(Input input, std::size_t& records, std::size_t& reque
     const Record record = decode(encoded).value();
     assert(record.text == text && bytes_of(record.as<Request>()) == bytes_of(fields_from<Request>(fields)));
     bytes += encoded;
-    if (type == RecordType::Request) ++requests;
   }
   return bytes;
 }
@@ -125,9 +150,14 @@ std::vector<std::string> seeds() {
                             record(Session{at, SessionId{1}}, "demo\t127.0.0.1:5");
   const std::string others = record(Line{at}) + record(Control{at}, "demo\t") + record(Limits{at}, "demo\n") +
                              record(Position{3}, "XJFL9") + record(Lease{1, 9}) + record(Unlogged{}) + record(Stop{at});
-  std::size_t unused = 0;
+  const std::string commit = record(Commit{});
+  const std::string steps =
+      record(Start{.at = at, .flags = Start::kMarksCommits}) + commit + order(1) + commit + order(2);
   return {
-      kBytes + with_checksums(Input(start + order(1)), unused, unused),
+      kBytes + with_checksums(Input(start + order(1))),
+      kBytes + with_checksums(Input(steps)),
+      kRecords + steps,
+      kRecords + steps + start,
       kRecords + start + order(1) + record(Dispatch{at, Serial{1}}) + start + order(2),
       kRecords + start + order(1) + record(Stall{at, at + 2ms, StallKind::Core}) + record(Usage{at, at + 2ms, 1ms, 1}),
       kRecords + others};
@@ -135,11 +165,12 @@ std::vector<std::string> seeds() {
 
 void check(Input input) {
   if (input.byte() % kParts == kBytes) return check_reader(log_of(input.rest()), input.rest());
-  std::size_t records = 0;
-  std::size_t requests = 0;
-  const std::string path = log_of(with_checksums(input, records, requests));
+  const std::string bytes = with_checksums(input);
+  const std::string path = log_of(bytes);
+  const Extent extent = extent_of(bytes);
+  check_reader(path, bytes);
   try {
-    check_analyser(path, records, requests);
+    check_analyser(path, extent.lines, extent.requests);
   } catch (const std::runtime_error& error) {
     assert(is_printable(error.what()));  // records that contradict each other may be refused, in one line
   }

@@ -22,6 +22,9 @@ class LogBuilder {
     return *this;
   }
 
+  // Ends a step.
+  LogBuilder& commit() { return add(journal::Commit{}); }
+
   const std::string& bytes() const { return bytes_; }
 
  private:

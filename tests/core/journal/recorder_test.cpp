@@ -3,7 +3,6 @@
 
 #include <gtest/gtest.h>
 
-#include <numeric>
 #include <thread>
 
 #include "tests/core/journal/scratch_log.hpp"
@@ -32,12 +31,6 @@ class FaultyFile final : public LogFile {
   bool sync_fails = false;
 };
 
-Numbers up_to(std::size_t last) {
-  Numbers numbers(last);
-  std::iota(numbers.begin(), numbers.end(), 1);
-  return numbers;
-}
-
 // A gateway that is killed simply makes no further call, and ScratchLog::resume() is its next start.
 class Journal : public testing::Test {
  protected:
@@ -55,7 +48,7 @@ class Journal : public testing::Test {
     ring_.commit();
   }
 
-  ScratchLog log_{Batch().add(Start{})};
+  ScratchLog log_{Batch().add(kMarkingStart).commit()};
   FaultyFile file_{log_};
   Ring ring_{file_.ring_path(), file_.file_id(), file_.size(), kRingBytes};
   std::vector<std::string> alarms_;
@@ -69,10 +62,10 @@ class Journal : public testing::Test {
 TEST_F(Journal, FullRing_RefusesUntilTheRecorderHasTakenWhatWasCommitted) {
   while (append()) {
   }
-  EXPECT_EQ(ring_.used(), kRingBytes - kRingBytes % kRecordBytes);
+  EXPECT_EQ(ring_.used(), (kRingBytes - kCommitBytes) / kRecordBytes * kRecordBytes);
   EXPECT_EQ(recorder_.poll(now_), 0U);
   ring_.commit();
-  EXPECT_FALSE(ring_.pending()[1].empty());
+  EXPECT_FALSE(ring_.pending(ring_.taken())[1].empty());
   recorder_.poll(now_);
   commit(2);
   recorder_.poll(now_);
@@ -100,6 +93,7 @@ TEST_F(Journal, CleanStop_RemovesTheRingAndVouchesForTheEnd) {
   EXPECT_FALSE(exists(file_.ring_path()));
   EXPECT_FALSE(log_.resume().may_have_lost);
   EXPECT_EQ(log_.visited, up_to(3));
+  EXPECT_TRUE(test::read_file(log_.path).ends_with(Batch().add(Stop{now_}).commit().bytes()));
 }
 
 TEST_F(Journal, Kill_KeepsEveryCommittedRecordAcrossTheWrapAndATornWrite) {
@@ -111,8 +105,8 @@ TEST_F(Journal, Kill_KeepsEveryCommittedRecordAcrossTheWrapAndATornWrite) {
   ASSERT_TRUE(append());  // but not committed
 
   const LogFile::Resumption resumption = log_.resume();
-  EXPECT_EQ(resumption.torn_bytes, 5U);
-  EXPECT_EQ(resumption.salvaged_bytes, 9 * kRecordBytes);
+  EXPECT_EQ(resumption.torn_bytes, kRecordBytes + 5);
+  EXPECT_EQ(resumption.salvaged_bytes, 10 * kRecordBytes + kCommitBytes);
   EXPECT_FALSE(resumption.may_have_lost);
   EXPECT_EQ(log_.visited, up_to(18));
   EXPECT_EQ(log_.resume().salvaged_bytes, 0U);  // killed again, before it had made a new ring
@@ -134,7 +128,8 @@ TEST_F(Journal, RingThatNoLongerReachesBackToTheFilesEnd_IsIgnored) {
   commit(10);
   resize_file(log_.path, start + kRecordBytes);
   EXPECT_TRUE(log_.resume().may_have_lost);
-  EXPECT_EQ(log_.on_disk(), up_to(1));
+  EXPECT_EQ(log_.on_disk(), Numbers{});
+  EXPECT_FALSE(exists(file_.ring_path()));
 }
 
 TEST_F(Journal, Sync_ComesEachIntervalOrWhenHurried) {
@@ -142,7 +137,7 @@ TEST_F(Journal, Sync_ComesEachIntervalOrWhenHurried) {
   recorder_.poll(now_);
   commit(1);
   recorder_.poll(now_ + 99ms);
-  EXPECT_EQ(recorder_.synced(), ring_.appended() - kRecordBytes);
+  EXPECT_EQ(recorder_.synced(), ring_.appended() - kRecordBytes - kCommitBytes);
   recorder_.poll(now_ + 100ms);
   EXPECT_EQ(recorder_.synced(), ring_.appended());
   commit(1);
@@ -166,6 +161,47 @@ TEST_F(Journal, FullDisk_AlarmsOnceAndLosesNothingWhenRoomReturns) {
                          "cleared: the log can be written again"}));
 }
 
+TEST_F(Journal, KillOnAFullDiskWithAFullRing_LosesNothing) {
+  commit(8);
+  file_.free_bytes = 6 * kRecordBytes + 5;
+  recorder_.poll(now_);
+  while (append()) ring_.commit();
+  recorder_.poll(now_);
+  EXPECT_FALSE(log_.resume().may_have_lost);
+  EXPECT_GT(last_, 8);
+  EXPECT_EQ(log_.visited, up_to(static_cast<std::size_t>(last_)));
+}
+
+TEST_F(Journal, HalfWrittenStep_IsNotCalledSynced) {
+  commit(1);
+  recorder_.poll(now_);
+  const std::uint64_t whole = ring_.appended();
+  commit(3);
+  file_.free_bytes = 2 * kRecordBytes;
+  recorder_.poll(now_ + 1s);
+  EXPECT_EQ(recorder_.synced(), whole);
+  EXPECT_FALSE(recorder_.finish(now_));
+  EXPECT_EQ(recorder_.synced(), whole);
+}
+
+TEST_F(Journal, HalfWrittenStep_IsReadFromTheRingByAReaderAndItsFork) {
+  commit(3);
+  file_.free_bytes = 2 * kRecordBytes;
+  recorder_.poll(now_);
+  Reader reader(log_.path);
+  EXPECT_EQ(read_on(reader), Numbers{});
+  const std::uint64_t step = reader.offset();
+  reader.borrow_from_ring(file_.ring_path());
+  EXPECT_EQ(read_on(reader), up_to(3));
+  Reader fork = reader.fork(step + kRecordBytes);
+  EXPECT_EQ(read_on(fork), (Numbers{2, 3}));
+
+  file_.free_bytes = SIZE_MAX;
+  commit(1);
+  recorder_.poll(now_);
+  EXPECT_EQ(read_on(reader), Numbers{4});
+}
+
 TEST_F(Journal, StopOnAFullDisk_LeavesTheRingForTheNextStart) {
   commit(5);
   file_.free_bytes = 5;
@@ -185,7 +221,8 @@ TEST_F(Journal, FailedSync_IsNotHiddenByALaterOneThatWorks) {
   EXPECT_TRUE(recorder_.failing());
   EXPECT_EQ(recorder_.synced(), synced);
   EXPECT_FALSE(recorder_.finish(now_));
-  EXPECT_TRUE(log_.resume().may_have_lost);
+  EXPECT_EQ(Ring::synced_offset(file_.ring_path(), file_.file_id()), synced);
+  EXPECT_FALSE(log_.resume().may_have_lost);
   EXPECT_EQ(alarms_, std::vector<std::string>{
                          "raised: sync: Input/output error; new orders are refused until the gateway is restarted"});
 }

@@ -1,6 +1,8 @@
 // A log in a scratch folder, and records that tests can tell apart by one number.
 #pragma once
 
+#include <numeric>
+
 #include "core/journal/log_file.hpp"
 #include "core/journal/reader.hpp"
 #include "tests/support/files.hpp"
@@ -12,6 +14,14 @@ using Numbers = std::vector<std::int64_t>;
 inline Position numbered(std::int64_t number) { return {.lots = number}; }
 // The size of its record without a text.
 inline constexpr std::size_t kNumberedBytes = 16;
+
+inline Numbers up_to(std::size_t last) {
+  Numbers numbers(last);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  return numbers;
+}
+
+inline constexpr Start kMarkingStart{.flags = Start::kMarksCommits};
 
 inline Numbers read_on(Reader& reader) {
   Numbers numbers;
