@@ -13,6 +13,7 @@
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
 #include "core/journal/fix_records.hpp"
+#include "core/protocol/fix/terms.hpp"
 
 namespace ordergate::analyser {
 namespace {
@@ -38,7 +39,9 @@ class OrderTracker {
       return learn(outcome.order_number, outcome.request, outcome.order);
     }
     if (record.type == RecordType::FixRequest) return record.as<FixRequest>().order_number == number_;
-    if (record.type == RecordType::FixReport) return record.as<FixReport>().report.order_number == number_;
+    if (record.type == RecordType::FixReport) {
+      return std::bit_cast<fix::Report>(record.as<FixReport>().message).order_number == number_;
+    }
     return record.type == RecordType::Sent &&
            std::ranges::any_of(serials_in(record.text), [&](Serial serial) { return serials_.contains(serial); });
   }

@@ -4,6 +4,7 @@
 
 #include "analyser/csv.hpp"
 #include "core/journal/fix_records.hpp"
+#include "core/protocol/fix/notice_layout.hpp"
 #include "core/protocol/fix/reasons.hpp"
 
 namespace ordergate::analyser {
@@ -169,14 +170,14 @@ Entry describe(const Usage& usage, std::string_view) {
 Entry describe(const FixRequest& request, std::string_view text) {
   const auto [id, symbol] = cut(text, '\t');
   Entry entry{"fix-request"};
-  entry.number("fix_session", raw(request.key)).text("msg_type", letter(request.type)).text("clordid", id);
+  entry.number("fix_session", raw(request.key)).text("msg_type", letter(request.kind)).text("clordid", id);
   entry.text("ordno", request.order_number.view()).text("symbol", symbol).text("side", letter(request.side));
   entry.number("next_in", request.next_in);
   return entry.text("flags", flag_names({"uses-up-id", "is-request", "cancels-all"}, request.flags));
 }
 
 Entry describe(const FixReport& record, std::string_view) {
-  const fix::Report& report = record.report;
+  const auto report = std::bit_cast<fix::Report>(record.message);
   Entry entry{"fix-report"};
   entry.number("fix_session", raw(record.envelope.key)).number("seq", record.envelope.seq);
   entry.text("msg_type", letter(report.type)).text("clordid", report.cl_ord_id.view());
@@ -189,13 +190,13 @@ Entry describe(const FixReport& record, std::string_view) {
 }
 
 Entry describe(const FixNotice& record, std::string_view comp_id) {
-  const fix::Notice& notice = record.notice;
+  const auto notice = std::bit_cast<fix::NoticeLayout>(record.message);
   Entry entry{"fix-notice"};
   entry.number("fix_session", raw(record.envelope.key)).text("comp_id", comp_id).nonzero("seq", record.envelope.seq);
   entry.text("msg_type", letter(notice.type)).nonzero("first", notice.first).nonzero("second", notice.second);
   entry.nonzero("tag", notice.tag).text("id", notice.id.view());
   Sentence space;
-  return entry.text("reason", fix::explain(notice, space)).number("next_in", record.next_in);
+  return entry.text("reason", fix::explain(fix::restore(record.message), space)).number("next_in", record.next_in);
 }
 
 template <class Kind, class... Others>

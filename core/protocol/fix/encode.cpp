@@ -8,7 +8,7 @@
 namespace ordergate::fix {
 namespace {
 
-// The body is written first, after room for BeginString and BodyLength, which depends on it.
+// Writes the body first, because BodyLength depends on it. BeginString and BodyLength then go into the room before it.
 class Writer {
  public:
   Writer(Space& space, const Header& header, MsgType type) noexcept
@@ -142,47 +142,79 @@ void write_mass_cancel(Writer& writer, const Report& report, const Reject& rejec
   writer.letter(Tag::Side, report.side);
 }
 
-void write_refused_message(Writer& writer, const Notice& notice) noexcept {
-  writer.number(Tag::RefSeqNum, notice.first);
-  if (notice.type == MsgType::Reject) {
-    if (notice.tag != 0) writer.number(Tag::RefTagId, notice.tag);
-    writer.text(Tag::RefMsgType, notice.ref_type.view());
-    writer.number(Tag::SessionRejectReason, reason_code(notice.why));
-  } else {
-    writer.text(Tag::RefMsgType, or_else(notice.ref_type.view(), "U"));
-    writer.text(Tag::BusinessRejectRefId, notice.id.view());
-    writer.number(Tag::BusinessRejectReason, reason_code(notice.why));
+// Writes a notice's header and fields, up to its Text. The result is empty if the notice is no message.
+struct NoticeWriter {
+  using Result = std::optional<Writer>;
+
+  Space& space;
+  const Header& header;
+
+  Result operator()(const Counted&) const noexcept { return std::nullopt; }
+  Result operator()(const ResendWanted&) const noexcept { return std::nullopt; }
+
+  Result operator()(const Logon& logon) const noexcept {
+    Writer writer(space, header, MsgType::Logon);
+    writer.letter(Tag::EncryptMethod, '0');
+    writer.number(Tag::HeartBtInt, logon.heartbeat_s);
+    if (logon.resets_sequence) writer.letter(Tag::ResetSeqNumFlag, 'Y');
+    return writer;
   }
-}
+
+  Result operator()(const Heartbeat& heartbeat) const noexcept {
+    Writer writer(space, header, MsgType::Heartbeat);
+    writer.text(Tag::TestReqId, heartbeat.test_req_id.view());
+    return writer;
+  }
+
+  Result operator()(const TestRequest& request) const noexcept {
+    Writer writer(space, header, MsgType::TestRequest);
+    writer.text(Tag::TestReqId, request.test_req_id.view());
+    return writer;
+  }
+
+  Result operator()(const ResendRequest& request) const noexcept {
+    Writer writer(space, header, MsgType::ResendRequest);
+    writer.number(Tag::BeginSeqNo, request.begin_seq);
+    writer.number(Tag::EndSeqNo, request.end_seq);
+    return writer;
+  }
+
+  Result operator()(const GapFill& fill) const noexcept {
+    Writer writer(space, header, MsgType::SequenceReset);
+    writer.letter(Tag::GapFillFlag, 'Y');
+    writer.number(Tag::NewSeqNo, fill.new_seq);
+    return writer;
+  }
+
+  Result operator()(const SessionReject& reject) const noexcept {
+    Writer writer(space, header, MsgType::Reject);
+    writer.number(Tag::RefSeqNum, reject.ref_seq);
+    if (reject.tag != 0) writer.number(Tag::RefTagId, reject.tag);
+    writer.text(Tag::RefMsgType, reject.ref_type.view());
+    writer.number(Tag::SessionRejectReason, reason_code(reject.why));
+    return writer;
+  }
+
+  Result operator()(const BusinessReject& reject) const noexcept {
+    Writer writer(space, header, MsgType::BusinessMessageReject);
+    writer.number(Tag::RefSeqNum, reject.ref_seq);
+    writer.text(Tag::RefMsgType, or_else(reject.ref_type.view(), "U"));
+    writer.text(Tag::BusinessRejectRefId, reject.ref_id.view());
+    writer.number(Tag::BusinessRejectReason, reason_code(reject.why));
+    return writer;
+  }
+
+  Result operator()(const Logout&) const noexcept { return Writer(space, header, MsgType::Logout); }
+};
 
 }  // namespace
 
 std::string_view encode(Space& space, const Header& header, const Notice& notice) noexcept {
-  Writer writer(space, header, notice.type);
-  switch (notice.type) {
-    case MsgType::Logon:
-      writer.letter(Tag::EncryptMethod, '0');
-      writer.number(Tag::HeartBtInt, notice.first);
-      if (notice.resets_sequence()) writer.letter(Tag::ResetSeqNumFlag, 'Y');
-      break;
-    case MsgType::ResendRequest:
-      writer.number(Tag::BeginSeqNo, notice.first);
-      writer.number(Tag::EndSeqNo, notice.second);
-      break;
-    case MsgType::SequenceReset:
-      writer.letter(Tag::GapFillFlag, 'Y');
-      writer.number(Tag::NewSeqNo, notice.first);
-      break;
-    case MsgType::Reject:
-    case MsgType::BusinessMessageReject:
-      write_refused_message(writer, notice);
-      break;
-    default:
-      writer.text(Tag::TestReqId, notice.id.view());
-  }
+  std::optional<Writer> writer = std::visit(NoticeWriter{space, header}, notice);
+  if (!writer) return {};
   Sentence sentence;
-  writer.text(Tag::Text, explain(notice, sentence));
-  return writer.finish();
+  writer->text(Tag::Text, explain(notice, sentence));
+  return writer->finish();
 }
 
 std::string_view encode(Space& space, const Header& header, const Report& report) noexcept {

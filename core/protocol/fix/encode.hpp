@@ -3,8 +3,9 @@
 
 #include <optional>
 
-#include "core/base/fix_terms.hpp"
 #include "core/base/time.hpp"
+#include "core/protocol/fix/notice.hpp"
+#include "core/protocol/fix/terms.hpp"
 
 namespace ordergate::fix {
 
@@ -19,7 +20,7 @@ struct Header {
 // Holds the longest message.
 using Space = std::array<char, 1024>;
 
-// Both return a part of `space`.
+// Both return a part of `space`. The result is empty for a notice that is no message.
 std::string_view encode(Space& space, const Header& header, const Notice& notice) noexcept;
 std::string_view encode(Space& space, const Header& header, const Report& report) noexcept;
 

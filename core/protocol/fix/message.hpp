@@ -1,11 +1,11 @@
-// A received message, split into its fields in one pass. It keeps those that the gateway reads and passes over the
-// rest.
+// A received message, split into its fields in one pass. It keeps the fields that the gateway reads and skips the rest.
 #pragma once
 
 #include <array>
 
-#include "core/base/fix_terms.hpp"
 #include "core/protocol/fix/dictionary.hpp"
+#include "core/protocol/fix/notice.hpp"
+#include "core/protocol/fix/terms.hpp"
 
 namespace ordergate::fix {
 

@@ -38,6 +38,7 @@ constexpr auto kReasons = std::to_array<Reason>({
     {Why::ConditionalTagMissing, 5, "Conditionally required field missing: %l"},
     {Why::MayHaveBeenSent, 0,
      "Not sent again: it is from before a power cut or the roll, and may have been carried out. Reconcile"},
+    {Why::OverMessageRate, 0, "Over your max_messages_per_second; send it again later"},
     {Why::Version, kOther, "Incorrect BeginString; the gateway speaks FIX.4.4"},
     {Why::SequenceTooLow, kOther, "MsgSeqNum too low, expecting %l but received %a"},
     {Why::Silent, kOther, "No answer to a TestRequest"},
@@ -53,7 +54,7 @@ constexpr auto kReasons = std::to_array<Reason>({
      "Your sequence numbers are from an earlier trading day; start both at 1, and today's reports will be resent"},
 });
 
-// Where the usual sentence names the fields of the gateway's own protocol.
+// These codes have their own wording in FIX, because the usual one names fields of the gateway's native protocol.
 constexpr auto kFixWordings = std::to_array<std::pair<RejectCode, std::string_view>>({
     {RejectCode::BadSide, "Side must be 1 or 2"},
     {RejectCode::BadQty, "OrderQty must be a whole number from 1 to 65535"},
@@ -75,6 +76,10 @@ Reason reason_of(Why why) noexcept {
 
 bool is_exchanges(const Reject& reject, std::initializer_list<std::int64_t> statuses) noexcept {
   return reject.code == RejectCode::Exchange && std::ranges::count(statuses, reject.actual) != 0;
+}
+
+std::string_view text_of(Why why, std::uint32_t tag_or_expected, std::uint32_t received, Sentence& space) noexcept {
+  return fill_in(space, {reason_of(why).text}, {{}, tag_or_expected, received});
 }
 
 }  // namespace
@@ -125,8 +130,17 @@ unsigned cxl_rej_reason(const Reject& reject) noexcept {
 }
 
 std::string_view explain(const Notice& notice, Sentence& space) noexcept {
-  const std::uint32_t first_number = notice.type == MsgType::Logout && notice.second != 0 ? notice.second : notice.tag;
-  return fill_in(space, {reason_of(notice.why).text}, {{}, first_number, notice.first});
+  if (const auto* reject = std::get_if<SessionReject>(&notice)) {
+    return text_of(reject->why, reject->tag, reject->ref_seq, space);
+  }
+  if (const auto* reject = std::get_if<BusinessReject>(&notice)) {
+    return text_of(reject->why, reject->tag, reject->ref_seq, space);
+  }
+  if (const auto* logout = std::get_if<Logout>(&notice)) {
+    return text_of(logout->why, logout->expected_seq != 0 ? logout->expected_seq : logout->tag, logout->received_seq,
+                   space);
+  }
+  return {};
 }
 
 std::string_view explain(const Reject& reject, Sentence& space) noexcept {

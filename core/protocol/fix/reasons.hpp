@@ -1,7 +1,8 @@
 // FIX's reason codes, and the words of Text, for all that the gateway refuses.
 #pragma once
 
-#include "core/base/fix_terms.hpp"
+#include "core/protocol/fix/notice.hpp"
+#include "core/protocol/fix/terms.hpp"
 
 namespace ordergate::fix {
 
@@ -10,7 +11,7 @@ unsigned reason_code(Why why) noexcept;
 unsigned ord_rej_reason(const Reject& reject) noexcept;
 unsigned cxl_rej_reason(const Reject& reject) noexcept;
 
-// Both are empty if there is no reason. That of a request begins with its reject code's name.
+// Both return an empty text if there is no reason. The text for a Reject begins with the name of its code.
 std::string_view explain(const Notice& notice, Sentence& space) noexcept;
 std::string_view explain(const Reject& reject, Sentence& space) noexcept;
 

@@ -36,7 +36,7 @@ Fault check_logon(const Message& message, std::uint32_t& heartbeat_s) noexcept {
   return check_flag(message, Tag::ResetSeqNumFlag);
 }
 
-Notice because(Fault fault) noexcept { return {.tag = raw(fault.tag), .why = fault.why}; }
+Logout because(Fault fault) noexcept { return {.why = fault.why, .tag = raw(fault.tag)}; }
 
 }  // namespace
 
@@ -77,7 +77,7 @@ void Session::take(std::string_view frame, Moment moment) noexcept {
 
   if (!logged_on_ || (message.type() == MsgType::Logon && !incoming.poss_dup)) return on_logon(incoming);
   if (message.type() == MsgType::SequenceReset && !message.says_yes(Tag::GapFillFlag)) {
-    Fault fault = check(incoming);  // in this mode its own number doesn't count
+    Fault fault = check(incoming);  // FIX ignores the MsgSeqNum of a SequenceReset that is no gap fill
     if (!fault) fault = on_sequence_reset(message);
     return reject(incoming, fault);
   }
@@ -108,7 +108,7 @@ Fault Session::check(const Incoming& incoming) const noexcept {
   for (const Tag tag : {Tag::PossDupFlag, Tag::PossResend, Tag::GapFillFlag}) {
     if (const Fault fault = check_flag(message, tag)) return fault;
   }
-  // Some engines leave it out of a gap fill, which never was sent before.
+  // Some engines leave OrigSendingTime out of a gap fill, because a gap fill was never sent before.
   if (!incoming.first_sent && message.type() != MsgType::SequenceReset) {
     return {message.has(Tag::OrigSendingTime) ? Why::BadFormat : Why::TagMissing, Tag::OrigSendingTime};
   }
@@ -132,23 +132,23 @@ void Session::on_logon(const Incoming& incoming) noexcept {
     early_.clear();
     last_early_ = gap_end_ = 0;
   }
-  if (seq < expected_) return log_out({.first = seq, .second = expected_, .why = Why::SequenceTooLow});
+  if (seq < expected_) return log_out({.why = Why::SequenceTooLow, .received_seq = seq, .expected_seq = expected_});
 
   logged_on_ = true;
   heartbeat_ = std::chrono::seconds(heartbeat_s);
   sent_at_ = incoming.moment.steady;
   if (seq == expected_) ++expected_;
-  owner_.on_notice({.first = heartbeat_s, .second = resets ? 1U : 0U, .type = MsgType::Logon});
-  // Such a client sends no ResendRequest for what it has missed.
+  owner_.on_notice(Logon{.heartbeat_s = heartbeat_s, .resets_sequence = resets});
+  // A client that gives NextExpectedMsgSeqNum sends no ResendRequest for what it has missed.
   if (const auto next = to_number(incoming.message[Tag::NextExpectedMsgSeqNum]); next > 0U && !resets) {
-    owner_.on_notice({.first = next.value_or(0), .tag = raw(Tag::NextExpectedMsgSeqNum)});
+    owner_.on_notice(ResendWanted{.begin_seq = next.value_or(0), .by_logon = true});
   }
   if (seq > expected_) on_early(incoming);
 }
 
 void Session::on_late(const Incoming& incoming) noexcept {
   if (!incoming.poss_dup) {
-    return log_out({.first = incoming.seq.value_or(0), .second = expected_, .why = Why::SequenceTooLow});
+    return log_out({.why = Why::SequenceTooLow, .received_seq = incoming.seq.value_or(0), .expected_seq = expected_});
   }
   if (const Fault fault = check(incoming); fault.tag == Tag::OrigSendingTime) reject(incoming, fault);
 }
@@ -156,11 +156,12 @@ void Session::on_late(const Incoming& incoming) noexcept {
 void Session::on_early(const Incoming& incoming) noexcept {
   const MsgType type = incoming.message.type();
   if (type == MsgType::Logout) return log_out({});  // the gap stays, and shows at the next logon
-  // At once, or two sides with a gap each would wait for one another.
+  // A ResendRequest is answered at once. Otherwise two sides that each have a gap would wait for one another.
   if (type == MsgType::ResendRequest) {
     const Fault fault = check(incoming);
     reject(incoming, fault ? fault : on_resend_request(incoming.message));
-    gap_end_ = 0;  // the resend puts a gap fill in the place of our own request, which the client may not have seen
+    // We must ask again: the resend replaces our ResendRequest with a gap fill, and the client may not have seen it.
+    gap_end_ = 0;
   }
   const std::uint32_t seq = incoming.seq.value_or(0);
   if (seq > last_early_ && early_.room() >= sizeof seq + incoming.frame.size()) {
@@ -173,13 +174,13 @@ void Session::on_early(const Incoming& incoming) noexcept {
 void Session::ask_for_gap(std::uint32_t before, Stamp now) noexcept {
   const bool was_asked_for = expected_ < gap_end_;
   if (was_asked_for && now - moved_at_ < patience()) return;
-  // Everything waits behind a gap, cancels too, so a session that can't close it must not look healthy.
+  // A session that can't close its gap is ended. It would look healthy while all its messages, even cancels, wait.
   unanswered_asks_ = was_asked_for && expected_ == asked_from_ ? unanswered_asks_ + 1 : 0;
-  if (unanswered_asks_ == kMostAsksForAGap) return log_out({.second = expected_, .why = Why::GapNotFilled});
+  if (unanswered_asks_ == kMostAsksForAGap) return log_out({.why = Why::GapNotFilled, .expected_seq = expected_});
   asked_from_ = expected_;
   gap_end_ = before;
   moved_at_ = now;
-  owner_.on_notice({.first = expected_, .type = MsgType::ResendRequest});
+  owner_.on_notice(ResendRequest{.begin_seq = expected_});
 }
 
 bool Session::has_due() noexcept {
@@ -212,7 +213,7 @@ Fault Session::act_on(const Incoming& incoming) noexcept {
     case MsgType::TestRequest: {
       const auto id = Id::from(message[Tag::TestReqId]);
       if (!id || id->empty()) return {id ? Why::TagMissing : Why::BadLabel, Tag::TestReqId};
-      owner_.on_notice({.type = MsgType::Heartbeat, .id = *id});
+      owner_.on_notice(Heartbeat{.test_req_id = *id});
       return {};
     }
     case MsgType::ResendRequest:
@@ -223,9 +224,9 @@ Fault Session::act_on(const Incoming& incoming) noexcept {
       log_out({});
       return {};
     case MsgType::Heartbeat:
-    case MsgType::Logon:  // one that is sent again
+    case MsgType::Logon:  // only a possible duplicate gets here
     case MsgType::Reject:
-    case MsgType::BusinessMessageReject:  // to refuse a refusal could go on for ever
+    case MsgType::BusinessMessageReject:  // rejecting a reject could start an endless exchange
       return {};
     default:
       return {is_defined_type(message[Tag::MsgType]) ? Why::UnsupportedType : Why::InvalidMsgType, Tag::MsgType};
@@ -242,11 +243,11 @@ Fault Session::on_request(const Incoming& incoming) noexcept {
 }
 
 Fault Session::on_resend_request(const Message& message) noexcept {
-  Notice range;
-  if (const Fault fault = need_number(message, Tag::BeginSeqNo, range.first)) return fault;
-  if (const Fault fault = need_number(message, Tag::EndSeqNo, range.second)) return fault;
-  if (range.first == 0) return {Why::BadValue, Tag::BeginSeqNo};
-  if (range.second != 0 && range.second < range.first) return {Why::BadValue, Tag::EndSeqNo};
+  ResendWanted range;
+  if (const Fault fault = need_number(message, Tag::BeginSeqNo, range.begin_seq)) return fault;
+  if (const Fault fault = need_number(message, Tag::EndSeqNo, range.end_seq)) return fault;
+  if (range.begin_seq == 0) return {Why::BadValue, Tag::BeginSeqNo};
+  if (range.end_seq != 0 && range.end_seq < range.begin_seq) return {Why::BadValue, Tag::EndSeqNo};
   owner_.on_notice(range);
   return {};
 }
@@ -262,22 +263,24 @@ Fault Session::on_sequence_reset(const Message& message) noexcept {
 void Session::reject(const Incoming& incoming, Fault fault) noexcept {
   if (!fault) return;
   const Message& message = incoming.message;
-  const bool of_business = fault.why >= Why::UnsupportedType;
-  owner_.on_notice({.first = incoming.seq.value_or(0),
-                    .tag = raw(fault.tag),
-                    .type = of_business ? MsgType::BusinessMessageReject : MsgType::Reject,
-                    .why = fault.why,
-                    .ref_type = FixedText<2>::from(message[Tag::MsgType]).value_or(FixedText<2>{}),
-                    .id = of_business ? Id::from(message[Tag::ClOrdId]).value_or(Id{}) : Id{}});
+  const std::uint32_t seq = incoming.seq.value_or(0);
+  const auto type = FixedText<2>::from(message[Tag::MsgType]).value_or(FixedText<2>{});
+  if (fault.why < Why::UnsupportedType) {
+    return owner_.on_notice(SessionReject{.ref_seq = seq, .why = fault.why, .tag = raw(fault.tag), .ref_type = type});
+  }
+  owner_.on_notice(BusinessReject{.ref_seq = seq,
+                                  .why = fault.why,
+                                  .tag = raw(fault.tag),
+                                  .ref_type = type,
+                                  .ref_id = Id::from(message[Tag::ClOrdId]).value_or(Id{})});
 }
 
-void Session::log_out(Notice reason) noexcept {
+void Session::log_out(const Logout& logout) noexcept {
   ended_ = true;
-  reason.type = MsgType::Logout;
-  owner_.on_notice(reason);
+  owner_.on_notice(logout);
 }
 
-// A fifth more than the interval, for the time under way.
+// How long the client may be silent: its heartbeat interval, plus a fifth for the time in transit.
 Nanos Session::patience() const noexcept {
   return heartbeat_ == Nanos{} ? kPatienceWithoutHeartbeats : heartbeat_ + heartbeat_ / 5;
 }
@@ -288,10 +291,10 @@ void Session::on_time(Stamp now) noexcept {
     if (testing_) return log_out({.why = Why::Silent});
     testing_ = true;
     heard_at_ = sent_at_ = now;
-    owner_.on_notice({.type = MsgType::TestRequest, .id = kTestReqId});
+    owner_.on_notice(TestRequest{.test_req_id = kTestReqId});
   } else if (heartbeat_ != Nanos{} && now - sent_at_ >= heartbeat_) {
     sent_at_ = now;
-    owner_.on_notice({.type = MsgType::Heartbeat});
+    owner_.on_notice(Heartbeat{});
   }
   // A second gap may lie between the messages that are waiting.
   if (!has_due() && !early_.empty()) ask_for_gap(fields_from<std::uint32_t>(early_.view()), now);

@@ -1,8 +1,9 @@
-// The acceptor's side of one FIX connection, from its authenticated Logon on: it checks and orders what comes in, and
-// keeps the timers. What goes out is numbered and kept by its owner. It has no I/O, and is given the time.
+// The acceptor's side of one FIX connection, from its authenticated Logon on. It checks incoming messages, puts them in
+// order and keeps the timers. Its owner numbers and stores outgoing messages, does all I/O and passes in the time.
 #pragma once
 
 #include "core/base/byte_queue.hpp"
+#include "core/protocol/fix/notice.hpp"
 #include "core/protocol/fix/request.hpp"
 
 namespace ordergate::fix {
@@ -17,15 +18,16 @@ class Session {
    public:
     virtual ~Owner() = default;
     virtual void on_request(const Request& request) = 0;
-    // To be sent. One without a type is the client's ResendRequest.
+    // The owner sends the notice, unless it is a ResendWanted, which the owner answers with a resend.
     virtual void on_notice(const Notice& notice) = 0;
   };
 
-  // The texts must outlive it.
+  // Both CompIDs must outlive the session.
   Session(std::string_view our_comp_id, std::string_view their_comp_id, std::uint32_t expected, Owner& owner)
       : our_comp_id_(our_comp_id), their_comp_id_(their_comp_id), owner_(owner), expected_(expected) {}
 
-  // A whole frame; the first is the Logon. Before each, take what is due of those that came ahead of their turn.
+  // Takes a whole frame; the first must be the Logon. Messages that came ahead of a gap wait inside the session, so
+  // call take_due() while has_due() before each take().
   void take(std::string_view frame, Moment moment) noexcept;
   bool has_due() noexcept;
   void take_due(Moment moment) noexcept;
@@ -42,7 +44,7 @@ class Session {
 
   // The client's next MsgSeqNum.
   std::uint32_t expected() const noexcept { return expected_; }
-  // It has asked for its Logout to be sent, and takes nothing more.
+  // Whether the session has asked for its Logout to be sent. It takes no more messages after that.
   bool ended() const noexcept { return ended_; }
 
  private:
@@ -60,7 +62,7 @@ class Session {
   Fault on_sequence_reset(const Message& message) noexcept;
   void ask_for_gap(std::uint32_t before, Stamp now) noexcept;
   void reject(const Incoming& incoming, Fault fault) noexcept;
-  void log_out(Notice reason) noexcept;
+  void log_out(const Logout& logout) noexcept;
   Nanos patience() const noexcept;
 
   std::string_view our_comp_id_;
@@ -70,14 +72,14 @@ class Session {
   bool logged_on_ = false;
   bool ended_ = false;
 
-  // Each is its MsgSeqNum and its frame, in rising order. What doesn't fit comes again, as we ask for all from the gap
-  // on.
+  // Messages that came ahead of a gap, in rising order, each as its MsgSeqNum and its frame. One that doesn't fit can
+  // be dropped, because our ResendRequest asks for everything from the gap on.
   ByteQueue early_{std::size_t{256} << 10U};
   std::uint32_t last_early_ = 0;
-  std::uint32_t gap_end_ = 0;  // the number after the gap that has been asked for
-  Stamp moved_at_;             // when that was asked for, or a message last had its turn
-  std::uint32_t asked_from_ = 0;
-  unsigned unanswered_asks_ = 0;  // from that number on
+  std::uint32_t gap_end_ = 0;     // the number after the gap that has been asked for
+  Stamp moved_at_;                // when the gap was asked for, or a message was last taken in sequence
+  std::uint32_t asked_from_ = 0;  // BeginSeqNo of our latest ResendRequest
+  unsigned unanswered_asks_ = 0;  // earlier ResendRequests with the same BeginSeqNo
 
   Nanos heartbeat_{};
   Stamp sent_at_;

@@ -50,12 +50,12 @@ class Acceptor : Session::Owner {
   void on_request(const Request& request) override { taken.push_back({session.expected() - 1, request, resets_}); }
 
   void on_notice(const Notice& notice) override {
-    if (notice.type == MsgType::None) {
-      resends.emplace_back(notice.first, notice.second);
+    if (const auto* wanted = std::get_if<ResendWanted>(&notice)) {
+      resends.emplace_back(wanted->begin_seq, wanted->end_seq);
       return;
     }
-    if (notice.resets_sequence()) ++resets_;
-    seq_ = notice.resets_sequence() ? 1 : seq_ + 1;
+    if (resets_sequence(notice)) ++resets_;
+    seq_ = resets_sequence(notice) ? 1 : seq_ + 1;
     Space space;
     sent.emplace_back(encode(space, {"ORDERGATE", "DEMO", seq_, moment.wall}, notice));
     session.on_sent(moment.steady);

@@ -42,15 +42,15 @@ Report working() {
 }
 
 TEST(FixEncode, Logon) {
-  EXPECT_EQ(text_of(Notice{.first = 30, .type = MsgType::Logon}),
+  EXPECT_EQ(text_of(Logon{.heartbeat_s = 30}),
             "8=FIX.4.4|9=69|35=A|49=ORDERGATE|56=DEMO|34=12|52=20270104-01:02:03.045|98=0|108=30|10=232|");
-  EXPECT_EQ(body_of(Notice{.second = 1, .type = MsgType::Logon}), "A|98=0|108=0|141=Y");
+  EXPECT_EQ(body_of(Logon{.resets_sequence = true}), "A|98=0|108=0|141=Y");
 }
 
 TEST(FixEncode, PossibleDuplicate_HasBothTimes) {
   Header header = kHeader;
   header.resent = kMorning + 23h;
-  EXPECT_EQ(text_of(Notice{.first = 20, .type = MsgType::SequenceReset}, header),
+  EXPECT_EQ(text_of(GapFill{.new_seq = 20}, header),
             "8=FIX.4.4|9=100|35=4|49=ORDERGATE|56=DEMO|34=12|52=20270105-00:00:00.000|43=Y|122=20270104-01:02:03.045|"
             "123=Y|36=20|10=251|");
 }
@@ -63,15 +63,20 @@ TEST(FixEncode, ResentAfterTheClockWasSetBack_IsNotSentBeforeItsOriginal) {
 }
 
 TEST(FixEncode, OtherSessionMessages) {
-  EXPECT_EQ(body_of(Notice{.type = MsgType::Heartbeat}), "0");
-  EXPECT_EQ(body_of(Notice{.type = MsgType::TestRequest, .id = id("ping")}), "1|112=ping");
-  EXPECT_EQ(body_of(Notice{.first = 4, .type = MsgType::ResendRequest}), "2|7=4|16=0");
-  EXPECT_EQ(body_of(Notice{.type = MsgType::Logout}), "5");
-  EXPECT_EQ(body_of(Notice{.type = MsgType::Logout, .why = Why::Stopping}), "5|58=The gateway is stopping");
-  EXPECT_EQ(body_of(Notice{7, 0, 55, MsgType::Reject, Why::TagMissing, {{'D'}}}),
+  EXPECT_EQ(body_of(Heartbeat{}), "0");
+  EXPECT_EQ(body_of(TestRequest{.test_req_id = id("ping")}), "1|112=ping");
+  EXPECT_EQ(body_of(ResendRequest{.begin_seq = 4}), "2|7=4|16=0");
+  EXPECT_EQ(body_of(Logout{}), "5");
+  EXPECT_EQ(body_of(Logout{.why = Why::Stopping}), "5|58=The gateway is stopping");
+  EXPECT_EQ(body_of(SessionReject{7, Why::TagMissing, 55, {{'D'}}}),
             "3|45=7|371=55|372=D|373=1|58=Required tag missing: 55");
-  EXPECT_EQ(body_of(Notice{7, 0, 44, MsgType::BusinessMessageReject, Why::ConditionalTagMissing, {{'D'}}, id("a")}),
+  EXPECT_EQ(body_of(BusinessReject{7, Why::ConditionalTagMissing, 44, {{'D'}}, id("a")}),
             "j|45=7|372=D|379=a|380=5|58=Conditionally required field missing: 44");
+}
+
+TEST(FixEncode, OverMessageRate_NamesTheLimit) {
+  EXPECT_EQ(body_of(BusinessReject{.ref_seq = 7, .why = Why::OverMessageRate, .ref_type = {{'H'}}, .ref_id = id("a")}),
+            "j|45=7|372=H|379=a|380=0|58=Over your max_messages_per_second; send it again later");
 }
 
 TEST(FixEncode, Acknowledgement) {

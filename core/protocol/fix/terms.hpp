@@ -1,5 +1,5 @@
-// What the gateway says in a FIX message, before it is put into text. The log holds these bytes as they are, so that a
-// message can be sent again; the values and the layouts never change.
+// FIX's enumerations, and the gateway's reports before they are put into text. The log holds these bytes so that a
+// message can be sent again. The values and the layouts must therefore never change.
 #pragma once
 
 #include "core/base/order_number.hpp"
@@ -57,6 +57,7 @@ enum class Why : std::uint8_t {
   UnsupportedType = 50,
   ConditionalTagMissing = 51,
   MayHaveBeenSent = 52,
+  OverMessageRate = 53,
 
   Version = 100,
   SequenceTooLow = 101,
@@ -70,25 +71,6 @@ enum class Why : std::uint8_t {
   ExpectsTooMuch = 109,
   YesterdaysNumbers = 110,
 };
-
-// A message that isn't a report. With no type, it is no message: the session has only counted one of the client's,
-// which was a ResendRequest if `first` is set.
-struct Notice {
-  // Logon: HeartBtInt, and 1 for ResetSeqNumFlag. ResendRequest: BeginSeqNo and EndSeqNo. SequenceReset: NewSeqNo.
-  // The rejects: RefSeqNum. Logout about sequence numbers: the one received, and the one expected.
-  std::uint32_t first = 0;
-  std::uint32_t second = 0;
-  std::uint32_t tag = 0;  // the one at fault
-  MsgType type{};
-  Why why{};
-  FixedText<2> ref_type;
-  Id id;  // TestReqID, or BusinessRejectRefID
-
-  bool resets_sequence() const noexcept { return type == MsgType::Logon && second != 0; }
-  // The others are replaced by a gap fill.
-  bool is_resent() const noexcept { return type == MsgType::Reject || type == MsgType::BusinessMessageReject; }
-};
-static_assert(sizeof(Notice) == 64);
 
 enum class ExecType : char {
   New = '0',
