@@ -20,7 +20,7 @@ std::string cell(std::string_view text) {
 std::string_view state_of(const Trace& trace, const Row& row) {
   const bool refused = row.answer == EventKind::Rejected || row.disposition == Disposition::Rejected ||
                        row.disposition == Disposition::Abandoned;
-  if (refused) return name_of(OrderState::Rejected);
+  if (refused && !row.reinstated) return name_of(OrderState::Rejected);
   return row.order == kNoRow ? "" : name_of(trace.rows[row.order].state);
 }
 

@@ -12,6 +12,7 @@
 #include "analyser/figures/units.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
+#include "analyser/record_clock.hpp"
 #include "core/journal/fix_records.hpp"
 #include "core/protocol/fix/terms.hpp"
 
@@ -88,14 +89,16 @@ void print(std::ostream& out, const Entry& entry, std::int64_t time, const DumpO
   out << (options.json ? as_json(entry, figures::utc(time)) : as_text(entry, figures::utc(time))) << '\n';
 }
 
-std::int64_t bounded(Nanos time) { return std::clamp<std::int64_t>(time.count(), 0, kLatestTime); }
-
 // Returns whether it printed anything.
 bool dump_journal(std::ostream& out, Reader& reader, const DumpOptions& options) {
   std::optional<OrderTracker> tracker;
   if (options.order) tracker.emplace(*options.order);
-  std::int64_t utc_offset = 0;
-  std::int64_t time = 0;  // a record without a stamp shows the time of the one before
+  RecordClock clock(reader.header());
+  std::vector<Entry> waiting;  // for a later record to give them their time
+  const auto print_waiting = [&](std::int64_t time) {
+    for (const Entry& entry : waiting) print(out, entry, time, options);
+    waiting.clear();
+  };
   bool printed = false;
   while (out) {
     const auto record = reader.next();
@@ -105,16 +108,14 @@ bool dump_journal(std::ostream& out, Reader& reader, const DumpOptions& options)
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
       continue;
     }
-    if (record->type == RecordType::Start) {
-      const auto start = record->as<Start>();
-      utc_offset = bounded(start.wall.time_since_epoch()) - bounded(start.at.time_since_epoch());
-    }
-    if (tracker && !tracker->concerns(*record)) continue;
-    const Entry entry = entry_of(*record);
-    if (entry.at != Stamp{}) time = bounded(entry.at.time_since_epoch()) + utc_offset;
-    print(out, entry, time, options);
+    const RecordClock::Times times = clock.take(*record);
+    if (times.of_waiting) print_waiting(*times.of_waiting);
+    if (record->type == RecordType::Commit || (tracker && !tracker->concerns(*record))) continue;
+    waiting.push_back(entry_of(*record));
+    if (times.of_record) print_waiting(*times.of_record);
     printed = true;
   }
+  print_waiting(clock.latest());
   return printed;
 }
 

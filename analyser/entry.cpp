@@ -40,7 +40,7 @@ void add_line(Entry& entry, LineIndex line) {
 Entry describe(const Start& start, std::string_view conditions) {
   std::string boot;
   for (const std::uint8_t byte : start.boot) boot += fmt::format("{:02x}", byte);
-  Entry entry{"start", start.at};
+  Entry entry{"start"};
   entry.stamp("at", start.at).number("pid", start.pid).text("boot", boot);
   entry.text("epoch", std::to_string(raw(start.epoch))).text("flags", flag_names({"after-loss"}, start.flags));
   for (const std::string_view line : split(conditions, '\n')) {
@@ -50,18 +50,18 @@ Entry describe(const Start& start, std::string_view conditions) {
   return entry;
 }
 
-Entry describe(const Stop& stop, std::string_view) { return Entry{"stop", stop.at}.stamp("at", stop.at); }
+Entry describe(const Stop& stop, std::string_view) { return Entry{"stop"}.stamp("at", stop.at); }
 
 Entry describe(const Session& session, std::string_view text) {
   const auto [user, peer] = cut(text, '\t');
-  Entry entry{"session", session.at};
+  Entry entry{"session"};
   entry.number("session", raw(session.session)).text("user", user).text("peer", peer);
   return entry.text("flags", flag_names({"other-clock"}, session.flags));
 }
 
 Entry describe(const Request& request, std::string_view symbol) {
   const OrderTerms& terms = request.terms;
-  Entry entry{"request", request.t1 == Stamp{} ? request.dequeued : request.t1};
+  Entry entry{"request"};
   entry.number("request", raw(request.serial)).text("kind", name_of(request.kind));
   entry.text("ordno", request.order_number.view()).nonzero("order", raw(request.order));
   entry.text("disposition", name_of(request.disposition)).text("symbol", symbol).text("side", letter(terms.side));
@@ -81,20 +81,20 @@ Entry describe(const Request& request, std::string_view symbol) {
 }
 
 Entry describe(const Dispatch& dispatch, std::string_view) {
-  Entry entry{"dispatch", dispatch.at};
+  Entry entry{"dispatch"};
   entry.number("request", raw(dispatch.serial)).text("ordno", dispatch.order_number.view());
   return entry.number("line", dispatch.line).stamp("at", dispatch.at);
 }
 
 Entry describe(const Sent& sent, std::string_view serials) {
-  Entry entry{"sent", sent.t2, {{"requests", serials_in(serials)}}};
+  Entry entry{"sent", {{"requests", serials_in(serials)}}};
   entry.number("batch", sent.batch).number("line", sent.line).stamp("presend", sent.presend).stamp("t2", sent.t2);
   return entry.text("flags", flag_names({"was-blocked"}, sent.flags));
 }
 
 Entry describe(const Event& event, std::string_view) {
   const oms::Outcome& outcome = event.outcome;
-  Entry entry{"event", event.at};
+  Entry entry{"event"};
   entry.number("request", raw(outcome.request)).text("kind", name_of(outcome.kind));
   entry.text("ordno", outcome.order_number.view()).nonzero("order", raw(outcome.order));
   entry.text("state", name_of(outcome.state)).number("open", outcome.open.lots).number("filled", outcome.filled.lots);
@@ -109,32 +109,40 @@ Entry describe(const Event& event, std::string_view) {
   entry.number("report", raw(event.number));
   add_line(entry, event.line);
   entry.nonzero("line_seq", event.line_seq).stamp("at", event.at);
-  const std::uint32_t flags = std::uint32_t{event.flags} << 1U | (outcome.answers() ? 1U : 0U);
-  entry.text("flags", flag_names({"answer", "from-exchange", "replayed"}, flags));
+  const std::uint32_t own_flags = event.flags & (Event::kFromExchange | Event::kReplayed);
+  const bool reinstated = (outcome.flags & oms::Outcome::kReinstated) != 0;
+  const std::uint32_t flags = (outcome.answers() ? 1U : 0U) | own_flags << 1U | (reinstated ? 8U : 0U);
+  entry.text("flags", flag_names({"answer", "from-exchange", "replayed", "reinstated"}, flags));
   return entry;
 }
 
 Entry describe(const Line& line, std::string_view) {
-  Entry entry{"line", line.at};
-  entry.number("line", line.line).text("change", name_in({"configured", "up", "down", "reset"}, raw(line.change)));
+  Entry entry{"line"};
+  entry.number("line", line.line)
+      .text("change", name_in({"configured", "up", "down", "reset", "advanced"}, raw(line.change)));
   entry.number("fcm_id", line.fcm_id).number("session_id", line.session_id).number("system_type", line.system_type);
   return entry.number("flow_limit", line.flow_limit).number("last_seq", line.last_seq);
 }
 
 Entry describe(const Control& control, std::string_view text) {
   const auto [by, user] = cut(text, '\t');
-  Entry entry{"control", control.at};
+  Entry entry{"control"};
   entry.text("action", name_in({"halt", "resume", "cancel-all"}, raw(control.action)));
   entry.text("scope", name_in({"everything", "user", "account", "session"}, raw(control.scope)));
   entry.nonzero("session", raw(control.session));
   return entry.text("user", user).nonzero("account", raw(control.account)).text("by", by);
 }
 
-Entry describe(const Limits& limits, std::string_view text) {
+Entry describe(const Limits&, std::string_view text) {
   const auto [by, lines] = cut(text, '\n');
   std::string list(trimmed(lines));
   std::ranges::replace(list, '\n', ';');
-  return Entry{"limits", limits.at}.text("by", by).text("limits", list);
+  return Entry{"limits"}.text("by", by).text("limits", list);
+}
+
+Entry describe(const PriceLimits& limits, std::string_view symbol) {
+  Entry entry{"price-limits"};
+  return entry.text("symbol", symbol).text("limit_down", to_string(limits.down)).text("limit_up", to_string(limits.up));
 }
 
 Entry describe(const Position& position, std::string_view symbol) {
@@ -155,14 +163,14 @@ Entry describe(const Unlogged& unlogged, std::string_view) {
 }
 
 Entry describe(const Stall& stall, std::string_view) {
-  Entry entry{"stall", stall.from};
+  Entry entry{"stall"};
   entry.text("kind", name_in({"core", "process", "line-full", "journal-behind"}, raw(stall.kind)));
   if (Stamp{} <= stall.from && stall.from <= stall.to) entry.number("length", (stall.to - stall.from).count());
   return entry.stamp("from", stall.from).stamp("to", stall.to);
 }
 
 Entry describe(const Usage& usage, std::string_view) {
-  Entry entry{"usage", usage.from};
+  Entry entry{"usage"};
   entry.number("waited_for_cpu", usage.waited_for_cpu.count()).number("preemptions", usage.preemptions);
   return entry.number("page_faults", usage.page_faults).stamp("from", usage.from).stamp("to", usage.to);
 }
@@ -173,7 +181,7 @@ Entry describe(const FixRequest& request, std::string_view text) {
   entry.number("fix_session", raw(request.key)).text("msg_type", letter(request.kind)).text("clordid", id);
   entry.text("ordno", request.order_number.view()).text("symbol", symbol).text("side", letter(request.side));
   entry.number("next_in", request.next_in);
-  return entry.text("flags", flag_names({"uses-up-id", "is-request", "cancels-all"}, request.flags));
+  return entry.text("flags", flag_names({"uses-up-id", "is-request", "cancels-all", "frees-id"}, request.flags));
 }
 
 Entry describe(const FixReport& record, std::string_view) {
@@ -227,8 +235,8 @@ Entry& Entry::text(std::string_view key, std::string_view value) {
 }
 
 Entry entry_of(const Record& record) {
-  return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, Position, Lease,
-                     Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice>(record);
+  return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, PriceLimits, Position,
+                     Lease, Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice>(record);
 }
 
 std::vector<Serial> serials_in(std::string_view text) {

@@ -13,7 +13,6 @@ struct Entry {
   using Value = std::variant<std::int64_t, std::string, std::vector<Serial>>;
 
   std::string_view type;
-  Stamp at;
   std::vector<std::pair<std::string, Value>> fields;  // keys and texts are printable ASCII
 
   Entry& number(std::string_view key, std::int64_t value);

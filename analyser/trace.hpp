@@ -49,6 +49,7 @@ struct Row {
   bool throttled : 1 = false;
   bool blocked : 1 = false;
   bool replayed : 1 = false;
+  bool reinstated : 1 = false;  // its order was written off, and then turned out to be at the exchange
 };
 static_assert(sizeof(Row) == 64);
 

@@ -128,7 +128,11 @@ class JournalReader {
 
   void event(const Event& event) {
     const oms::Outcome& outcome = event.outcome;
-    if (const RowIndex order = trace_.find(outcome.order); order != kNoRow) trace_.rows[order].state = outcome.state;
+    if (const RowIndex order = trace_.find(outcome.order); order != kNoRow) {
+      Row& made_by = trace_.rows[order];
+      made_by.state = outcome.state;
+      if (outcome.kind == EventKind::Accepted && !outcome.answers()) made_by.reinstated = true;
+    }
     const RowIndex index = trace_.find(outcome.request);
     if (index == kNoRow || !outcome.answers()) return;
     Row& row = trace_.rows[index];

@@ -1,4 +1,4 @@
-// compare, dump and report, through the real program.
+// compare, dump, CSV states and report, through the real program.
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
@@ -111,6 +111,39 @@ TEST(Dump, Follow_WaitsForTheRestOfARecord) {
   std::ofstream(day.folder / "log", std::ios::app) << bytes.substr(cut);
   follower.await(" event ");
   EXPECT_EQ(count_of("\n", follower.output()), 5U);
+}
+
+TEST(Csv, ReinstatedOrder_ShowsItsLatestState) {
+  Day day;
+  for (const bool expires : {false, true}) {
+    const Request request = day.request({});
+    const auto tell = [&](EventKind kind, OrderState state, std::uint8_t flags, RejectCode reject = {}) {
+      day.log.add(Event{.at = Day::kStart + 1s,
+                        .outcome = {.request = request.serial,
+                                    .order = request.order,
+                                    .reject = reject,
+                                    .kind = kind,
+                                    .state = state,
+                                    .flags = flags}});
+    };
+    const auto expect_state = [&](const std::string& state) {
+      EXPECT_THAT(analyse({day.save(), "--format", "csv"}).output,
+                  HasSubstr(std::string(request.order_number.view()) + ',' + state + ','));
+    };
+    day.log.add(request, "XJFL9");
+    if (expires) {
+      day.finish(request, {});
+      tell(EventKind::Expired, OrderState::Cancelled, 0);
+    } else {
+      tell(EventKind::Rejected, OrderState::Rejected, oms::Outcome::kAnswer, RejectCode::NeverArrived);
+    }
+    expect_state(expires ? "cancelled" : "rejected");
+    tell(EventKind::Accepted, OrderState::Working, oms::Outcome::kReinstated);
+    expect_state("working");
+    tell(EventKind::Fill, OrderState::Filled, 0);
+    expect_state("filled");
+  }
+  EXPECT_THAT(analyse({day.save()}).output, Not(HasSubstr("rejected")));
 }
 
 TEST(Report, PlotsStaySmall_AndKeepTheOutlier) {
