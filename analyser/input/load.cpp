@@ -50,9 +50,10 @@ std::optional<std::string> note_on_end(const journal::Reader& reader) {
   const journal::Reader::End end = reader.end();
   if (end == journal::Reader::End::Clean) return std::nullopt;
   if (end == journal::Reader::End::Damaged) {
-    return fmt::format("damaged at offset {}; the records after that are left out", reader.offset());
+    return fmt::format("damaged at offset {}; the records from offset {} on are left out", reader.damage_offset(),
+                       reader.offset());
   }
-  return fmt::format("truncated or still being written; read up to the last whole record, at offset {}",
+  return fmt::format("truncated or still being written; read up to the last whole record or step, at offset {}",
                      reader.offset());
 }
 

@@ -258,6 +258,24 @@ TEST(Input, CutOrDamagedLog_IsAnalysedUpToThere_WithANote) {
   EXPECT_THAT(damaged.errors, HasSubstr("damaged at offset"));
 }
 
+TEST(Input, CutOrDamagedStep_IsLeftOutWhole_AndTheNoteSaysWhere) {
+  Day day;
+  day.log.add(journal::Start{.at = Day::kStart, .wall = Day::kWall, .flags = journal::Start::kMarksCommits}).commit();
+  const std::size_t step = day.add({}).log.commit().bytes().size();
+  const std::size_t bad = day.add({.t1 = 1ms}).log.bytes().size();
+  const Finished cut = analyse({day.save()});
+  EXPECT_THAT(cut.output, HasSubstr("1 request\n"));
+  EXPECT_THAT(cut.errors, HasSubstr("or step, at offset " + std::to_string(step)));
+
+  std::string bytes = day.add({.t1 = 2ms}).log.commit().bytes();
+  bytes[bad] ^= 1;
+  write_file(day.folder / "damaged", bytes);
+  const Finished damaged = analyse({day.folder / "damaged"});
+  EXPECT_THAT(damaged.output, HasSubstr("1 request\n"));
+  EXPECT_THAT(damaged.errors, HasSubstr("damaged at offset " + std::to_string(bad) + "; the records from offset " +
+                                        std::to_string(step) + " on"));
+}
+
 TEST(Input, MistypedCommand_GetsTheListOfCommands) {
   const Finished result = analyse({"explian", Day().save()});
   EXPECT_EQ(result.status, 2);
