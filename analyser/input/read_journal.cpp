@@ -131,7 +131,7 @@ class JournalReader {
     if (const RowIndex order = trace_.find(outcome.order); order != kNoRow) {
       Row& made_by = trace_.rows[order];
       made_by.state = outcome.state;
-      if (outcome.kind == EventKind::Accepted && !outcome.answers()) made_by.reinstated = true;
+      if ((outcome.flags & oms::Outcome::kReinstated) != 0) made_by.reinstated = true;
     }
     const RowIndex index = trace_.find(outcome.request);
     if (index == kNoRow || !outcome.answers()) return;

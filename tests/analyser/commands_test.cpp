@@ -146,6 +146,41 @@ TEST(Csv, ReinstatedOrder_ShowsItsLatestState) {
   EXPECT_THAT(analyse({day.save()}).output, Not(HasSubstr("rejected")));
 }
 
+TEST(Commands, CommitsPriceLimitsAndAdvancedLines_ChangeNoResult) {
+  Day plain;
+  Day marked;
+  plain.log.add(Start{.at = Day::kStart, .wall = Day::kWall, .boot = {1}});
+  marked.log.add(Start{.at = Day::kStart, .wall = Day::kWall, .boot = {1}, .flags = Start::kMarksCommits}).commit();
+  for (int i = 0; i < 10; ++i) {
+    const Trip trip{.t1 = 1ms * i, .send = 7us * (i + 1)};
+    plain.add(trip);
+    marked.add(trip).log.commit().add(PriceLimits{Day::kStart + trip.t1}, "XJFL9");
+    marked.log.add(Line{.at = Day::kStart + trip.t1, .change = LineChange::Advanced}).commit();
+  }
+
+  const std::string log = plain.folder / "omstw.log";  // one path for both, because the results name it
+  const std::string page = plain.folder / "report.html";
+  const auto results_of = [&](const Day& day) {
+    write_file(log, day.log.bytes());
+    std::vector<std::string> results;
+    for (const auto& command : std::vector<std::vector<std::string>>{{log},
+                                                                     {log, "--format", "csv"},
+                                                                     {log, "--format", "json"},
+                                                                     {log, "--format", "classic"},
+                                                                     {"explain", log},
+                                                                     {"compare", log, log},
+                                                                     {"dump", log, "--order", "A0003"},
+                                                                     {"report", log, "-o", page}}) {
+      const Finished result = analyse(command);
+      EXPECT_EQ(result.status, 0) << result.errors;
+      results.push_back(result.output + result.errors);
+    }
+    results.push_back(read_file(page));
+    return results;
+  };
+  EXPECT_EQ(results_of(marked), results_of(plain));
+}
+
 TEST(Report, PlotsStaySmall_AndKeepTheOutlier) {
   std::mt19937 random(1);
   figures::Series series{"all over the plot"};
