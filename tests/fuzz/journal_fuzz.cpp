@@ -8,6 +8,8 @@
 #include "analyser/explain/tail.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/summary.hpp"
+#include "core/journal/fix_records.hpp"
+#include "core/protocol/fix/notice.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/log_builder.hpp"
@@ -153,11 +155,20 @@ std::vector<std::string> seeds() {
   const std::string commit = record(Commit{});
   const std::string steps =
       record(Start{.at = at, .flags = Start::kMarksCommits}) + commit + order(1) + commit + order(2);
+  const std::string reinstated =
+      record(Event{.at = at, .outcome = {.order = Serial{1}, .flags = oms::Outcome::kReinstated}}) +
+      record(Line{.at = at, .change = LineChange::Advanced}) + record(PriceLimits{at}, "XJFL9");
+  const std::string fix_session =
+      record(FixNotice{.message = fix::store(fix::Logout{.why = fix::Why::SequenceTooLow})}) +
+      record(FixRequest{.kind = FixRequestKind::NewOrder, .flags = FixRequest::kIsRequest}, "g1:1\t") + order(1) +
+      record(FixReport{{WallTime(500'000h)}}) + record(FixRequest{.flags = FixRequest::kFreesId});
   return {
       kBytes + with_checksums(Input(start + order(1))),
       kBytes + with_checksums(Input(steps)),
       kRecords + steps,
       kRecords + steps + start,
+      kRecords + steps + reinstated + commit,
+      kRecords + start + fix_session,
       kRecords + start + order(1) + record(Dispatch{at, Serial{1}}) + start + order(2),
       kRecords + start + order(1) + record(Stall{at, at + 2ms, StallKind::Core}) + record(Usage{at, at + 2ms, 1ms, 1}),
       kRecords + others};
