@@ -92,8 +92,9 @@ std::size_t encode_in_place(char* space, const Kind& fields, std::string_view te
   // The header after its checksum, built as one integer because a load of three narrower stores would stall.
   static_assert(offsetof(RecordHeader, type) == 6 && offsetof(RecordHeader, fields_bytes) == 7);
   const auto envelope = static_cast<std::uint32_t>(size | static_cast<std::size_t>(Kind::kType) << 16U | kept << 24U);
+  const char* const envelope_bytes = bytes_of(envelope).data();
   Crc32c crc;
-  crc.add<sizeof envelope>(bytes_of(envelope).data());
+  crc.add<sizeof envelope>(envelope_bytes);
   crc.add({source, kOdd});
 #pragma GCC unroll 32
   for (std::size_t at = kOdd; at != kAll; at += kWord) {
