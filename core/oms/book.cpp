@@ -2,85 +2,110 @@
 
 namespace ordergate::oms {
 
-Book::Book(Risk& risk, std::size_t order_capacity, std::size_t change_capacity, std::pmr::memory_resource* memory)
-    : risk_(risk), orders_(order_capacity, memory), changes_(change_capacity, memory), early_(change_capacity / 2) {}
+Book::Book(Exposure& exposure, std::size_t order_capacity, std::size_t change_capacity,
+           std::pmr::memory_resource* memory)
+    : exposure_(exposure),
+      orders_(order_capacity, memory),
+      changes_(change_capacity, memory),
+      early_(change_capacity / 2),
+      open_orders_(order_capacity),
+      pending_changes_(change_capacity) {}
 
-Order* Book::find(OrderNumber number) noexcept {
-  return orders_.find(number.rank(), [&](const Order& order) { return order.number == number; });
-}
-
-Order* Book::find(Serial serial) noexcept {
-  const std::span<Order> all = orders_.slots();
+const Order* Book::find(Serial serial) const noexcept {
+  const std::span<const Order> all = orders_.slots();
   const auto found = std::ranges::lower_bound(all, serial, {}, [](const Order& order) { return order.origin.serial; });
   return found != all.end() && found->origin.serial == serial ? &*found : nullptr;
 }
 
-Change* Book::find_change(const Order& order, std::uint32_t id) noexcept {
+const Change* Book::find_change(const Order& order, std::uint32_t id) const noexcept {
   if (order.pending_changes == 0) return nullptr;
   return changes_.find(id, [&](const Change& change) {
     return change.order == orders_.index_of(order) && short_id(change.origin.serial) == id;
   });
 }
 
-Order& Book::add(const Holding& holding, OrderNumber number, const OrderTerms& terms, const Origin& origin,
-                 UserIndex user) noexcept {
-  assert(!orders_.full());
-  Order& order =
-      *orders_.insert(number.rank(), {.terms = terms,
-                                      .origin = origin,
-                                      .lot_value = risk_.lot_value(holding.instrument, terms.price_type, terms.price),
-                                      .holding = risk_.holdings().index_of(holding),
-                                      .open = terms.qty,
-                                      .explained_to = terms.qty,
-                                      .instrument = holding.instrument,
-                                      .user = user,
-                                      .number = number,
-                                      .state = OrderState::Queued});
-  risk_.put(order);
+const Order& Book::add(const Holding& holding, OrderNumber number, const OrderTerms& terms, const Origin& origin,
+                       UserIndex user) noexcept {
+  assert(!orders_.full() && terms.qty);
+  const Order& order = *orders_.insert(
+      number.rank(), {.terms = terms,
+                      .origin = origin,
+                      .lot_value = exposure_.lot_value(holding.instrument, terms.price_type, terms.price),
+                      .holding = exposure_.holdings().index_of(holding),
+                      .open = terms.qty,
+                      .explained_to = terms.qty,
+                      .instrument = holding.instrument,
+                      .user = user,
+                      .number = number,
+                      .state = OrderState::Queued});
+  exposure_.add(order);
+  open_orders_.insert(orders_.index_of(order));
   ++unanswered_orders_;
   return order;
 }
 
-Change& Book::add(Order& order, const Change& change) noexcept {
+const Change& Book::add(const Order& subject, const Change& change) noexcept {
   assert(!changes_.full());
+  Order& order = writable(subject);
   Change& added = *changes_.insert(short_id(change.origin.serial), change);
   added.order = orders_.index_of(order);
   added.stage = OrderState::Queued;
+  pending_changes_.insert(changes_.index_of(added));
   ++order.pending_changes;
   if (change.kind == RequestKind::Cancel) ++order.pending_cancels;
   if (change.kind == RequestKind::Reduce) order.pending_reduction += change.qty;
   if (change.kind == RequestKind::Reprice) {
-    risk_.take(order);
-    order.lot_value = std::max(order.lot_value, risk_.lot_value(order.instrument, change.price_type, change.price));
-    risk_.put(order);
+    exposure_.remove(order);
+    order.lot_value = std::max(order.lot_value, exposure_.lot_value(order.instrument, change.price_type, change.price));
+    exposure_.add(order);
   }
   return added;
 }
 
-void Book::mark_sent(Order& order, Change* change, Route route) noexcept {
-  (change != nullptr ? change->stage : order.state) = OrderState::Sent;
-  (change != nullptr ? change->route : order.route) = route;
+void Book::mark_sent(const Order& subject, const Change* change, Route route) noexcept {
+  Order& order = writable(subject);
+  assert((change != nullptr ? change->stage : order.state) == OrderState::Queued);
+  (change != nullptr ? writable(*change).stage : order.state) = OrderState::Sent;
+  (change != nullptr ? writable(*change).route : order.route) = route;
   order.change_route = route;
 }
 
-void Book::apply(Order& order, Change* change, const Outcome& outcome) noexcept {
+void Book::apply(const Order& subject, const Change* change, const Outcome& outcome) noexcept {
+  Order& order = writable(subject);
+  assert(outcome.order == order.origin.serial && outcome.filled == order.filled + outcome.fill_qty);
+  assert(outcome.open + outcome.filled <= order.terms.qty && is_final(outcome.state) == !outcome.open);
   const bool was_unanswered = order.unanswered();
   const bool value_may_change = change != nullptr || outcome.price != order.terms.price;
   if (outcome.before) note_applied(order, outcome);
-  risk_.take(order);
-  risk_.add_fill(order, outcome.fill_qty);
+  exposure_.remove(order);
+  exposure_.add_fill(order, outcome.fill_qty);
+  if (order.open && !outcome.open) open_orders_.erase(orders_.index_of(order));
+  if (outcome.writes_off()) order.written_off = outcome.removed_qty;
+  if (outcome.reinstates()) {
+    open_orders_.insert(orders_.index_of(order));
+    order.written_off = {};
+  }
   order.open = outcome.open;
   order.filled = outcome.filled;
   order.state = outcome.state;
   order.terms.price = outcome.price;
   order.terms.price_type = outcome.price_type;
   order.terms.time_in_force = outcome.time_in_force;
-  if (change != nullptr) advance(order, *change, outcome);
+  if (change != nullptr) advance(order, writable(*change), outcome);
   if (value_may_change && order.pending_changes == 0) {
-    order.lot_value = risk_.lot_value(order.instrument, order.terms.price_type, order.terms.price);
+    order.lot_value = exposure_.lot_value(order.instrument, order.terms.price_type, order.terms.price);
   }
-  risk_.put(order);
+  exposure_.add(order);
   if (was_unanswered && !order.unanswered()) --unanswered_orders_;
+}
+
+void Book::clear() noexcept {
+  orders_.clear();
+  changes_.clear();
+  early_.clear();
+  open_orders_.clear();
+  pending_changes_.clear();
+  unanswered_orders_ = 0;
 }
 
 bool Book::has_applied(const Order& order, Qty before) const noexcept {
@@ -119,6 +144,7 @@ void Book::advance(Order& order, Change& change, const Outcome& outcome) noexcep
   if (change.kind == RequestKind::Reduce) order.pending_reduction -= change.qty;
   if (outcome.kind == EventKind::Repriced) order.priced_by = std::max(order.priced_by, serial);
   --order.pending_changes;
+  pending_changes_.erase(changes_.index_of(change));
   changes_.erase(short_id(serial), change);
 }
 

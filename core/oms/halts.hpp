@@ -1,14 +1,15 @@
-// Who may not trade, and whose orders are to be cancelled. A wish to cancel covers the orders that existed when it was
-// made, and stands until they are gone, whatever happens to the lines meanwhile. Owned by the core thread.
+// Who may not trade, and whose orders are to be cancelled. A mass cancel covers the orders that existed when it was
+// asked for, and stands until they are gone, whatever happens to the lines meanwhile. Owned by the core thread.
 #pragma once
 
 #include "core/oms/directory.hpp"
 
 namespace ordergate::oms {
 
-struct Brake {
+// Of one scope: everything, a user or an account.
+struct HaltStatus {
   bool halted = false;
-  std::uint32_t cancel_below = 0;  // index in the Book
+  std::uint32_t cancel_below = 0;  // its orders with a lower index in the Book are to be cancelled
 };
 
 struct Halts {
@@ -23,9 +24,9 @@ struct Halts {
            (user != kNobody && order < users[raw(user)].cancel_below);
   }
 
-  Brake everything;
-  std::vector<Brake> users;
-  std::vector<Brake> accounts;
+  HaltStatus everything;
+  std::vector<HaltStatus> users;
+  std::vector<HaltStatus> accounts;
 };
 
 }  // namespace ordergate::oms

@@ -9,6 +9,12 @@ bool moves_lots(const Execution& report) noexcept {
   return report.fill_qty || report.before > report.leaves;
 }
 
+// Whether a report that moves lots can be true of the order, if `open` of its lots are open.
+bool lots_fit(const Book& book, const Order& order, const Execution& report, Qty open) noexcept {
+  if (report.before > order.terms.qty || report.leaves.lots + report.fill_qty.lots > report.before.lots) return false;
+  return book.has_applied(order, report.before) || report.before - report.leaves <= open;
+}
+
 // The state of an order that the exchange has accepted. It stays open until reports have explained every lot, so
 // a cancel's result that overtakes a fill can't finish it.
 OrderState accepted_state(Qty open, Qty filled, bool ends_filled) noexcept {
@@ -79,8 +85,20 @@ std::optional<Outcome> implied_acceptance(const Order& order, const Execution& r
 
 bool contradicts(const Book& book, const Order& order, const Execution& report) noexcept {
   if (!moves_lots(report)) return report.kind == EventKind::Accepted && order.state == OrderState::Rejected;
-  if (report.before > order.terms.qty || report.leaves.lots + report.fill_qty.lots > report.before.lots) return true;
-  return !book.has_applied(order, report.before) && report.before - report.leaves > order.open;
+  return !lots_fit(book, order, report, order.open);
+}
+
+std::optional<Outcome> reinstatement(const Book& book, const Order& order, const Execution& report) noexcept {
+  if (!order.written_off) return std::nullopt;
+  const bool first_ack = report.kind == EventKind::Accepted && order.state == OrderState::Rejected;
+  const bool new_fill = moves_lots(report) && report.fill_qty && !book.has_applied(order, report.before);
+  if (!first_ack && !new_fill) return std::nullopt;
+  if (moves_lots(report) && !lots_fit(book, order, report, order.written_off)) return std::nullopt;
+  Outcome outcome = as_it_stands(order, nullptr, EventKind::Accepted);
+  outcome.open = order.written_off;
+  outcome.state = accepted_state(outcome.open, outcome.filled, false);
+  outcome.flags = Outcome::kReinstated;
+  return outcome;
 }
 
 std::optional<Outcome> on_execution(const Book& book, const Order& order, const Change* change,

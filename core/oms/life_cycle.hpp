@@ -26,6 +26,10 @@ Outcome as_it_stands(const Order& order, const Change* change, EventKind kind) n
 // The answer to the order's own request, when a report shows that the exchange has the order before its ack does.
 std::optional<Outcome> implied_acceptance(const Order& order, const Execution& report) noexcept;
 
+// The order with its lots open again, when the gateway has written it off and a fill or a first ack shows that the
+// exchange has it after all. The report itself is applied afterwards.
+std::optional<Outcome> reinstatement(const Book& book, const Order& order, const Execution& report) noexcept;
+
 // Nothing if the report is a repeat, or says nothing new. `change` is the pending one that it answers, if any.
 std::optional<Outcome> on_execution(const Book& book, const Order& order, const Change* change,
                                     const Execution& report) noexcept;

@@ -31,14 +31,15 @@ struct alignas(64) Order {
   Origin origin;
   std::uint32_t next_in_pool = 0;
   std::int64_t lot_value = 0;  // what one open lot counts against the limits; the highest of any pending reprice
-  std::uint32_t holding = 0;   // index in Risk
+  std::uint32_t holding = 0;   // index in the Exposure
   Serial priced_by{};          // the reprice that set the price; zero if none did
   std::uint32_t pending_changes = 0;
-  std::uint32_t pending_cancels = 0;  // those in doubt left out
+  std::uint32_t pending_cancels = 0;  // not counting those in doubt
   Qty pending_reduction;
   Qty open;
   Qty filled;
   Qty explained_to;  // every event that began with more lots open than this has been applied
+  Qty written_off;   // the lots that were open when the gateway called it never arrived or expired
   InstrumentIndex instrument{};
   UserIndex user = kNobody;
   OrderNumber number;

@@ -32,6 +32,11 @@ struct Outcome {
   TimeInForce time_in_force{};
 
   bool answers() const noexcept { return (flags & kAnswer) != 0; }
+  bool reinstates() const noexcept { return (flags & kReinstated) != 0; }
+  // Whether it ends an order that was sent, on the gateway's own conclusion rather than on a report of the exchange.
+  bool writes_off() const noexcept {
+    return removed_qty && (kind == EventKind::Expired || reject == RejectCode::NeverArrived);
+  }
 };
 static_assert(sizeof(Outcome) == 48);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/oms/life_cycle.hpp"
+#include "core/oms/risk.hpp"
 #include "core/oms/validation.hpp"
 
 namespace ordergate::oms {
@@ -35,47 +36,52 @@ class Desk {
   void reload() {
     std::shared_ptr<const LimitTable> copy = std::make_shared<LimitTable>(limits);
     risk.swap_limits(copy);
+    for (const InstrumentIndex each : {kBig, kSmall}) exposure.set_band(each, bands_in(limits)[raw(each)]);
   }
 
   Reject check(const OrderTerms& terms, AccountIndex account = kFirst, InstrumentIndex instrument = kBig) {
-    return risk.check_new(*risk.holding(account, instrument), terms);
+    return risk.check_new(account, instrument, terms);
   }
 
-  Order& send(const OrderTerms& terms, AccountIndex account = kFirst, InstrumentIndex instrument = kBig) {
+  const Order& send(const OrderTerms& terms, AccountIndex account = kFirst, InstrumentIndex instrument = kBig) {
     const auto number = OrderNumber::from_rank(static_cast<std::uint32_t>(book.orders().size()));
-    Order& order = book.add(*risk.holding(account, instrument), number, terms, {.serial = next_serial()}, UserIndex{});
+    const Order& order =
+        book.add(*exposure.find_or_add(account, instrument), number, terms, {.serial = next_serial()}, UserIndex{});
     book.mark_sent(order, nullptr, 0);
     return order;
   }
 
-  Order& rest(const OrderTerms& terms, AccountIndex account = kFirst, InstrumentIndex instrument = kBig) {
-    Order& order = send(terms, account, instrument);
+  const Order& rest(const OrderTerms& terms, AccountIndex account = kFirst, InstrumentIndex instrument = kBig) {
+    const Order& order = send(terms, account, instrument);
     hear(order, report(EventKind::Accepted, order.origin.serial, 0, terms.qty.lots, terms.qty.lots));
     return order;
   }
 
-  Serial send(Order& order, Change change) {
+  Serial send(const Order& order, Change change) {
     change.origin.serial = next_serial();
     book.mark_sent(order, &book.add(order, change), 0);
     return change.origin.serial;
   }
 
-  Serial cancel(Order& order) { return send(order, {.kind = RequestKind::Cancel}); }
-  Serial query(Order& order) { return send(order, {.kind = RequestKind::Query}); }
-  Serial reduce(Order& order, int lots) {
+  Serial cancel(const Order& order) { return send(order, {.kind = RequestKind::Cancel}); }
+  Serial query(const Order& order) { return send(order, {.kind = RequestKind::Query}); }
+  Serial reduce(const Order& order, int lots) {
     return send(order, {.qty = {static_cast<std::uint16_t>(lots)}, .kind = RequestKind::Reduce});
   }
-  Serial reprice(Order& order, Price price, PriceType type = PriceType::Limit) {
+  Serial reprice(const Order& order, Price price, PriceType type = PriceType::Limit) {
     const TimeInForce time_in_force = type == PriceType::Limit ? TimeInForce::Rod : TimeInForce::Ioc;
     return send(order,
                 {.price = price, .kind = RequestKind::Reprice, .price_type = type, .time_in_force = time_in_force});
   }
 
   // Applies a report, and returns its outcomes.
-  std::vector<Outcome> hear(Order& order, const Execution& execution) {
+  std::vector<Outcome> hear(const Order& order, const Execution& execution) {
     const bool may_answer = execution.kind != EventKind::Fill && execution.kind != EventKind::Accepted;
-    Change* change = may_answer ? book.find_change(order, execution.request) : nullptr;
+    const Change* change = may_answer ? book.find_change(order, execution.request) : nullptr;
     std::vector<Outcome> outcomes;
+    if (const auto outcome = reinstatement(book, order, execution)) {
+      book.apply(order, nullptr, outcomes.emplace_back(*outcome));
+    }
     if (const auto outcome = implied_acceptance(order, execution)) {
       book.apply(order, nullptr, outcomes.emplace_back(*outcome));
     }
@@ -90,8 +96,9 @@ class Desk {
 
   Directory directory = make_directory();
   LimitTable limits{.instruments = {kRules, kRules}, .accounts = {{}, {}}, .users = {{}, {}}};
-  Risk risk{directory, std::make_shared<LimitTable>(limits)};
-  Book book{risk, 16, 256};
+  Exposure exposure{directory, bands_in(limits), 4};
+  Risk risk{exposure, std::make_shared<LimitTable>(limits)};
+  Book book{exposure, 16, 256};
   Serial last_serial{};
 
  private:

@@ -26,7 +26,7 @@ class LifeCycle : public testing::Test, public Desk {
 
   Reject resolved(const Amendment& asked) { return resolve(asked, order, directory[kBig], change = {}); }
 
-  Order& order = send(terms_of(Side::Buy, 10));
+  const Order& order = send(terms_of(Side::Buy, 10));
   Serial own = order.origin.serial;
   Change change;
 };
@@ -51,7 +51,7 @@ TEST_F(LifeCycle, MergedAck_ThenFillReduceRepriceQueryAndCancel) {
   EXPECT_EQ(told(report(Cancelled, cancel(order), 0, 4, 0)), "cancelled* cancelled 0/5");
   EXPECT_EQ(order.terms.price, at(101));
   EXPECT_EQ(order.cancelled().lots, 5);
-  EXPECT_EQ(risk.holding_of(order).position, 5);
+  EXPECT_EQ(exposure.holding_of(order).position, 5);
 }
 
 TEST_F(LifeCycle, UnfilledIocOrFok_IsCancelledByItsAck) {
@@ -98,7 +98,7 @@ TEST_F(LifeCycle, CancelThatCrossesTheLastFill_IsTooLate) {
 TEST_F(LifeCycle, CancelResultAheadOfAFill_LeavesThoseLotsOpen) {
   ack();
   EXPECT_EQ(told(report(Cancelled, cancel(order), 0, 6, 0)), "cancelled* working 4/0");
-  EXPECT_EQ(risk.holding_of(order).open_buy, 4);
+  EXPECT_EQ(exposure.holding_of(order).open_buy, 4);
   EXPECT_EQ(fill(4, 10), "fill cancelled 0/4");
 }
 
@@ -129,19 +129,45 @@ TEST_F(LifeCycle, RepeatedFill_CountsOnce_WhetherEarlyOrNot) {
 
 TEST_F(LifeCycle, RepeatedFill_CountsOnce_InABookRebuiltFromOutcomes) {
   Desk restarted;
-  Order& recovered = restarted.send(order.terms);
+  const Order& recovered = restarted.send(order.terms);
   for (const Outcome& outcome : hear(order, report(Fill, own, 2, 8, 6)))
     restarted.book.apply(recovered, nullptr, outcome);
   EXPECT_TRUE(restarted.hear(recovered, report(Fill, own, 2, 8, 6)).empty());
-  EXPECT_EQ(restarted.risk.holding_of(recovered).position, 2);
+  EXPECT_EQ(restarted.exposure.holding_of(recovered).position, 2);
 }
 
 TEST_F(LifeCycle, RejectedNewOrder_IsDead_AndSoIsTheChangeBehindIt) {
   const Serial request = cancel(order);
   EXPECT_EQ(told(report(Rejected, own, 0, 0, 0, 21)), "rejected* rejected 0/0");
   EXPECT_EQ(told(report(Rejected, request, 0, 0, 0, 5)), "rejected* rejected 0/0");
-  EXPECT_EQ(risk.use_of(kFirst).open_orders, 0);
+  EXPECT_EQ(exposure.use_of(kFirst).open_orders, 0);
   EXPECT_TRUE(contradicts(book, order, report(Accepted, own, 0, 10, 10)));
+}
+
+TEST_F(LifeCycle, FillOfAnOrderThatNeverArrived_ReinstatesItAndCountsOnce) {
+  book.apply(order, nullptr, on_refusal(order, nullptr, RejectCode::NeverArrived));
+  ASSERT_EQ(book.open_orders().first_from(0), IndexSet::kNone);
+  EXPECT_EQ(told(report(Fill, own, 1, 11, 10)), "") << "these lots are not the order's";
+  EXPECT_EQ(told(report(Fill, own, 4, 10, 6)), "accepted working 10/0; fill partly-filled 6/4");
+  EXPECT_EQ(told(report(Fill, own, 4, 10, 6)), "");
+  EXPECT_EQ(exposure.holding_of(order).position, 4);
+  EXPECT_EQ(exposure.holding_of(order).open_buy, 6);
+  EXPECT_EQ(book.open_orders().first_from(0), 0U);
+}
+
+TEST_F(LifeCycle, AckOfAnOrderThatNeverArrived_ReinstatesIt) {
+  book.apply(order, nullptr, on_refusal(order, nullptr, RejectCode::NeverArrived));
+  EXPECT_EQ(told(report(Accepted, own, 0, 10, 10)), "accepted working 10/0");
+}
+
+TEST_F(LifeCycle, ExpiredOrder_IsReinstatedByANewFill_ButNotByARepeatOrAnAck) {
+  ack();
+  hear(order, report(Fill, own, 3, 10, 7));
+  book.apply(order, nullptr, on_removal(order, Expired, RejectCode::ExchangeReset));
+  EXPECT_EQ(told(report(Accepted, own, 0, 10, 10)), "");
+  EXPECT_EQ(told(report(Fill, own, 3, 10, 7)), "");
+  EXPECT_EQ(told(report(Fill, own, 7, 7, 0)), "accepted partly-filled 7/3; fill filled 0/10");
+  EXPECT_EQ(exposure.holding_of(order).position, 10);
 }
 
 TEST_F(LifeCycle, RejectedChange_LeavesAnUnacknowledgedOrderAsItWas) {
@@ -160,7 +186,7 @@ TEST_F(LifeCycle, OrderInDoubt_IsSettledByAQuerysAnswer) {
 TEST_F(LifeCycle, CancelInDoubt_NoLongerHoldsBackAnother) {
   ack();
   const Serial request = cancel(order);
-  Change* pending = book.find_change(order, short_id(request));
+  const Change* pending = book.find_change(order, short_id(request));
   book.apply(order, pending, on_line_lost(order, pending));
   EXPECT_EQ(order.pending_cancels, 0U);
   EXPECT_EQ(told(report(Cancelled, request, 0, 10, 0)), "cancelled* cancelled 0/0");

@@ -26,7 +26,7 @@ class Story {
     for (int steps = between(0, 10); steps != 0; --steps) open != 0 ? step() : refuse(desk.cancel(order));
   }
 
-  Order& order;
+  const Order& order;
   std::vector<Execution> reports;
   int open;
   int filled = 0;
@@ -74,13 +74,17 @@ class Story {
 };
 
 void check_against_recount(Desk& desk) {
+  for (const Order& order : desk.book.orders().slots()) {
+    const std::uint32_t index = desk.book.orders().index_of(order);
+    RC_ASSERT((desk.book.open_orders().first_from(index) == index) == static_cast<bool>(order.open));
+  }
   for (const AccountIndex account : {kFirst, kSecond}) {
     AccountUse use;
     for (const InstrumentIndex instrument : {kBig, kSmall}) {
-      const Holding& holding = *desk.risk.holding(account, instrument);
+      const Holding& holding = *desk.exposure.find_or_add(account, instrument);
       Holding counted;
       for (const Order& order : desk.book.orders().slots()) {
-        if (&desk.risk.holding_of(order) != &holding) continue;
+        if (&desk.exposure.holding_of(order) != &holding) continue;
         const bool buys = order.terms.side == Side::Buy;
         counted.position += buys ? order.filled.lots : -order.filled.lots;
         (buys ? counted.open_buy : counted.open_sell) += order.open.lots;
@@ -93,8 +97,8 @@ void check_against_recount(Desk& desk) {
       RC_ASSERT(std::tie(holding.position, holding.open_buy, holding.open_sell) ==
                 std::tie(counted.position, counted.open_buy, counted.open_sell));
     }
-    RC_ASSERT(desk.risk.use_of(account).open_orders == use.open_orders);
-    RC_ASSERT_FALSE(static_cast<bool>(desk.risk.use_of(account).open_value - use.open_value));
+    RC_ASSERT(desk.exposure.use_of(account).open_orders == use.open_orders);
+    RC_ASSERT_FALSE(static_cast<bool>(desk.exposure.use_of(account).open_value - use.open_value));
   }
 }
 
@@ -122,7 +126,7 @@ RC_GTEST_PROP(AnyDelivery, EndsAsTheExchangeHasIt_WithEveryLotAccountedForAtEach
     const auto next = deliveries.begin() + between(0, static_cast<int>(deliveries.size()) - 1);
     const auto [index, execution] = *next;
     deliveries.erase(next);
-    Order& order = stories[index].order;
+    const Order& order = stories[index].order;
     const OrderState before = order.state;
     RC_ASSERT_FALSE(contradicts(desk.book, order, execution));
     for (const Outcome& outcome : desk.hear(order, execution)) {
@@ -150,7 +154,7 @@ RC_GTEST_PROP(AnyDelivery, EndsAsTheExchangeHasIt_WithEveryLotAccountedForAtEach
 
 RC_GTEST_PROP(AnyReports, EvenImpossibleOnes_NeverTakeMoreLotsThanWereOrdered, ()) {
   Desk desk;
-  Order& order = desk.send(terms_of(Side::Sell, 6));
+  const Order& order = desk.send(terms_of(Side::Sell, 6));
   int taken = 0;
   for (int count = between(1, 30); count != 0; --count) {
     const auto kind = static_cast<EventKind>(between(raw(Accepted), raw(Rejected)));

@@ -5,6 +5,7 @@
 
 #include "core/oms/book.hpp"
 #include "core/oms/halts.hpp"
+#include "core/oms/risk.hpp"
 #include "core/platform/mapping.hpp"
 
 namespace ordergate::oms {
@@ -67,18 +68,20 @@ void all_checks(benchmark::State& state) {
   const Directory directory = directory_of(accounts);
   const std::vector<Asked> requests = requests_of(accounts);
   const Halts halts(directory);
-  Risk risk(directory, limits_of(accounts), huge_page_memory());
-  Book book(risk, orders, 2, huge_page_memory());
+  Exposure exposure(directory, bands_in(*limits_of(accounts)), accounts * kInstruments, huge_page_memory());
+  Risk risk(exposure, limits_of(accounts));
+  Book book(exposure, orders, 2, huge_page_memory());
   for (std::uint32_t i = 0; i < orders; ++i) {
     const Asked& asked = requests[i % requests.size()];
-    book.add(*risk.holding(asked.account, asked.instrument), OrderNumber::from_rank(i), asked.terms(), {}, {});
+    book.add(*exposure.find_or_add(asked.account, asked.instrument), OrderNumber::from_rank(i), asked.terms(), {}, {});
   }
+
+  for (const Asked& asked : requests) exposure.find_or_add(asked.account, asked.instrument);
 
   Stamp now;
   const auto refuses = [&](const Asked& asked) {
-    Holding& holding = *risk.holding(asked.account, asked.instrument);
     return halts.halted(UserIndex{}, asked.account) || risk.check_rate(UserIndex{}, now += Nanos{1000}) ||
-           risk.check_new(holding, asked.terms());
+           risk.check_new(asked.account, asked.instrument, asked.terms());
   };
   bool refused = std::ranges::any_of(requests, refuses);  // a pair's first order of the day also looks up its limits
   std::uint16_t next = 0;

@@ -25,7 +25,7 @@ class Limits : public testing::Test, public Desk {
     return describe(risk.check_reprice(order, PriceType::Limit, price));
   }
 
-  void fill(Order& order, int lots) {
+  void fill(const Order& order, int lots) {
     hear(order, report(EventKind::Fill, order.origin.serial, lots, order.open.lots, order.open.lots - lots));
   }
 };
@@ -46,15 +46,15 @@ TEST_F(Limits, OrderValue_IsPriceTimesMultiplierTimesLots) {
 }
 
 TEST_F(Limits, OrderValue_IsRoundedUp_AndIgnoresTheSign) {
-  EXPECT_EQ(risk.lot_value(kSmall, PriceType::Limit, Price::from_millionths(1)), 1);
-  EXPECT_EQ(risk.lot_value(kSmall, PriceType::Limit, at(-2)), 100);
+  EXPECT_EQ(exposure.lot_value(kSmall, PriceType::Limit, Price::from_millionths(1)), 1);
+  EXPECT_EQ(exposure.lot_value(kSmall, PriceType::Limit, at(-2)), 100);
 }
 
 TEST_F(Limits, MarketOrder_CountsAtTheFurtherPriceLimit) {
-  EXPECT_EQ(risk.lot_value(kBig, PriceType::Market, {}), 150 * 200);
+  EXPECT_EQ(exposure.lot_value(kBig, PriceType::Market, {}), 150 * 200);
   limits.instruments[0].limit_down = at(-300);
   reload();
-  EXPECT_EQ(risk.lot_value(kBig, PriceType::ProtectedMarket, {}), 300 * 200);
+  EXPECT_EQ(exposure.lot_value(kBig, PriceType::ProtectedMarket, {}), 300 * 200);
 }
 
 TEST_F(Limits, TickAndPriceLimits) {
@@ -106,7 +106,7 @@ TEST_F(Limits, PositionOverALoweredLimit_CanStillBeClosed) {
 
 TEST_F(Limits, Order_CountsWhileSentInDoubtOrBeingCancelled) {
   set(Limit::Position, 10);
-  Order& order = send(terms_of(Buy, 10));
+  const Order& order = send(terms_of(Buy, 10));
   EXPECT_NE(verdict(Buy, 1), "");
   book.apply(order, nullptr, on_line_lost(order, nullptr));
   EXPECT_NE(verdict(Buy, 1), "");
@@ -118,7 +118,7 @@ TEST_F(Limits, Order_CountsWhileSentInDoubtOrBeingCancelled) {
 
 TEST_F(Limits, OpenValue_AddsBothSidesOfEveryInstrument) {
   set(Limit::OpenValue, 45'000);
-  Order& order = rest(terms_of(Sell, 1));
+  const Order& order = rest(terms_of(Sell, 1));
   rest(terms_of(Buy, 1), kFirst, kSmall);
   EXPECT_EQ(verdict(Buy, 1), "");
   EXPECT_EQ(verdict(Buy, 1, at(101)), "open value 45200 is over max_open_value 45000");
@@ -128,7 +128,7 @@ TEST_F(Limits, OpenValue_AddsBothSidesOfEveryInstrument) {
 
 TEST_F(Limits, OpenOrders_AreCountedByAccount) {
   set(Limit::OpenOrders, 2);
-  Order& order = rest(terms_of(Buy, 2));
+  const Order& order = rest(terms_of(Buy, 2));
   EXPECT_EQ(verdict(Buy, 1), "");
   rest(terms_of(Buy, 1), kFirst, kSmall);
   fill(order, 1);
@@ -153,7 +153,7 @@ TEST_F(Limits, MessageRate_IsPerUserAndSecond_AndAReloadDoesNotResetIt) {
 }
 
 TEST_F(Limits, Reprice_IsCheckedOnWhatIsOpen) {
-  Order& order = rest(terms_of(Buy, 5));
+  const Order& order = rest(terms_of(Buy, 5));
   fill(order, 3);
   set(Limit::OrderValue, 44'000);
   EXPECT_EQ(verdict(order, at(110)), "");
@@ -167,8 +167,8 @@ TEST_F(Limits, Reprice_IsCheckedOnWhatIsOpen) {
 }
 
 TEST_F(Limits, PendingReprice_CountsAtTheHigherPriceUntilAnswered) {
-  const auto open_value = [&] { return static_cast<std::int64_t>(risk.use_of(kFirst).open_value); };
-  Order& order = rest(terms_of(Buy, 1));
+  const auto open_value = [&] { return static_cast<std::int64_t>(exposure.use_of(kFirst).open_value); };
+  const Order& order = rest(terms_of(Buy, 1));
   const Serial up = reprice(order, at(120));
   EXPECT_EQ(open_value(), 24'000);
   hear(order, report(EventKind::Rejected, up, 0, 0, 0, 21));
@@ -203,20 +203,32 @@ TEST_F(Limits, LargestPossibleOrder_IsRefusedWithoutOverflow) {
   LimitTable table{.instruments = {{at(1), at(INT32_MAX), at(INT32_MIN), at(INT32_MAX)}}, .accounts = {{}}};
   table.defaults[Limit::Collar] = at(INT32_MAX).millionths;
   table.defaults[Limit::OpenValue] = kUnlimited - 1;
-  Risk wide(extreme, std::make_shared<LimitTable>(table));
-  Holding& holding = *wide.holding(kFirst, kBig);
+  Exposure stakes(extreme, bands_in(table), 1);
+  const Risk wide(stakes, std::make_shared<LimitTable>(table));
 
   for (const Price price : {at(INT32_MAX), at(INT32_MIN)}) {
-    const Reject reject = wide.check_new(holding, terms_of(Buy, Qty::kMaxLots, price));
+    const Reject reject = wide.check_new(kFirst, kBig, terms_of(Buy, Qty::kMaxLots, price));
     EXPECT_EQ(std::pair(reject.code, reject.actual), std::pair(RejectCode::MaxOrderValue, INT64_MAX));
   }
   const OrderTerms nearly_all = terms_of(Buy, 4000, at(INT32_MAX));
-  EXPECT_FALSE(wide.check_new(holding, nearly_all));
-  Book(wide, 1, 2).add(holding, OrderNumber::from_rank(0), nearly_all, {}, {});
-  EXPECT_EQ(wide.check_new(holding, nearly_all).code, RejectCode::MaxOpenValue);
+  EXPECT_FALSE(wide.check_new(kFirst, kBig, nearly_all));
+  Book(stakes, 1, 2).add(*stakes.find_or_add(kFirst, kBig), OrderNumber::from_rank(0), nearly_all, {}, {});
+  EXPECT_EQ(wide.check_new(kFirst, kBig, nearly_all).code, RejectCode::MaxOpenValue);
 }
 
-TEST_F(Limits, WishToCancel_CoversOnlyEarlierOrdersOfItsScope) {
+TEST_F(Limits, Checks_TakeNoRoomForAPair_AndRefuseANewPairOnlyWhenOrdersHaveFilledIt) {
+  Exposure one_pair(directory, bands_in(limits), 1);
+  const Risk checks(one_pair, std::make_shared<LimitTable>(limits));
+  EXPECT_EQ(checks.check_new(kFirst, kSmall, terms_of(Buy, 1, at(151))).code, RejectCode::PriceLimit);
+  EXPECT_FALSE(checks.check_new(kSecond, kSmall, terms_of(Buy, 1)));
+  EXPECT_EQ(one_pair.holdings().size(), 0U);
+
+  one_pair.find_or_add(kFirst, kBig);
+  EXPECT_FALSE(checks.check_new(kFirst, kBig, terms_of(Buy, 1)));
+  EXPECT_EQ(checks.check_new(kSecond, kSmall, terms_of(Buy, 1)).code, RejectCode::PositionCapacity);
+}
+
+TEST_F(Limits, MassCancel_CoversOnlyEarlierOrdersOfItsScope) {
   Halts halts(directory);
   halts.users[1] = {.halted = true, .cancel_below = 3};
   halts.accounts[1].cancel_below = 5;
