@@ -1,7 +1,8 @@
 pkg_check_modules(libsystemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
-ordergate_library(ordergate_gateway FOLDERS . config engine fix metrics receive service startup threads
+ordergate_library(ordergate_gateway
+  FOLDERS config channels state engine net history venue/tmp access/native access/fix admin app
   PUBLIC ordergate_oms ordergate_journal ordergate_fix ordergate_native ordergate_tmp
   PRIVATE Boost::headers fmt::fmt spdlog::spdlog PkgConfig::libsystemd PkgConfig::prometheus)
 target_include_directories(ordergate_gateway SYSTEM PRIVATE ${CONCURRENTQUEUE_INCLUDE_DIR})
-ordergate_program(oms-gateway main.cpp ordergate_gateway)
+ordergate_program(oms-gateway app/main.cpp ordergate_gateway)

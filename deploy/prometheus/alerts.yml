@@ -58,6 +58,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has a halt in force ({{ $labels.scope }})"
 
+      - alert: OrdergateOrderReinstated
+        expr: increase(ordergate_reinstated_orders_total[10m]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} had called an order gone, but the exchange has it"
+
       - alert: OrdergateJournalFailing
         expr: ordergate_journal_failing == 1
         labels: { severity: critical }

@@ -10,8 +10,6 @@
 namespace ordergate::gateway {
 namespace {
 
-constexpr std::size_t kMaxLines = 32;
-
 Nanos milliseconds(const Setting& setting, std::string_view fallback, std::int64_t min, std::int64_t max) {
   return std::chrono::milliseconds(setting.or_default(fallback).integer(min, max));
 }
@@ -105,11 +103,13 @@ LineConfig read_line(const Setting& line) {
   const auto session = line["session"].or_default("day").choice<TradingSession>(
       {{"day", TradingSession::Day}, {"after_hours", TradingSession::AfterHours}});
   const auto fcm_id = line["fcm_id"].integer<std::uint16_t>();
+  const Market market = read_market(line["market"]);
   return {.addresses = resolved(line["address"]),
+          .system = {market, session},
           .credentials = {.fcm_id = fcm_id,
                           .session_id = line["session_id"].integer<std::uint16_t>(),
                           .password = read_password(line),
-                          .system_type = tmp::system_type(read_market(line["market"]), session),
+                          .system_type = tmp::system_type(market, session),
                           .ap_code = line["ap_code"].or_default("4").choice<std::uint8_t>({{"4", 4}, {"6", 6}})},
           .cm_id = line["cm_id"].or_default(std::to_string(fcm_id)).integer<std::uint16_t>(),
           .long_symbols = line["long_symbols"].or_default("false").boolean()};

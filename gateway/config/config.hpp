@@ -13,7 +13,21 @@
 
 namespace ordergate::gateway {
 
-// Where it came from, so that a reload reads the same.
+using journal::LineIndex;
+// The place of a FIX session in the configuration.
+using FixIndex = std::uint8_t;
+
+inline constexpr std::size_t kMaxLines = 32;
+
+// One of the exchange's four trading systems, each of which has lines of its own.
+struct ExchangeSystem {
+  Market market{};
+  TradingSession session{};
+
+  bool operator==(const ExchangeSystem&) const = default;
+};
+
+// Where the configuration came from, so that a reload reads the same.
 struct ConfigSource {
   std::string path;
   std::vector<std::string> overrides;
@@ -28,6 +42,7 @@ struct ThreadConfig {
 
 struct LineConfig {
   std::vector<Address> addresses;  // numeric; tried in turn
+  ExchangeSystem system;
   tmp::Credentials credentials;
   std::uint16_t cm_id = 0;
   bool long_symbols = false;

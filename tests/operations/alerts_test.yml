@@ -108,6 +108,17 @@ tests:
 
   - interval: 15s
     input_series:
+      - { series: 'ordergate_reinstated_orders_total{instance="a"}', values: 0 0 1 }
+    alert_rule_test:
+      - { alertname: OrdergateOrderReinstated, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateOrderReinstated
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: critical }
+            exp_annotations: { summary: "a had called an order gone, but the exchange has it" }
+
+  - interval: 15s
+    input_series:
       - { series: 'ordergate_journal_failing{instance="a"}', values: 0 1 }
       - { series: 'ordergate_journal_failing{instance="b"}', values: 0 0 }
     alert_rule_test:

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "gateway/threads/layout.hpp"
+#include "gateway/app/layout.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
 

@@ -17,7 +17,7 @@ class FixScenario : public Scenario {
 
   void TearDown() override {
     for (const FixTrader& each : world().fix_traders) EXPECT_EQ(each.breaches, "");
-    if (!day_has_ended_) Scenario::TearDown();
+    Scenario::TearDown();
   }
 
   FixTrader& demo() { return world().fix_traders.front(); }
@@ -59,14 +59,11 @@ class FixScenario : public Scenario {
 
   // As the server does it. The simulated exchange's day goes on, so its books can't be compared afterwards.
   void end_day() {
-    day_has_ended_ = true;
-    world().gateway().channels().core.post([this] { world().gateway().core().end_day(); });
+    skip_audit();
+    world().gateway().channels().core.post([this] { world().gateway().core().engine().supervisor.end_day(); });
     world().pass(10ms);
     world().stop(fix::Why::DayEnded);
   }
-
- private:
-  bool day_has_ended_ = false;
 };
 
 }  // namespace ordergate::simulation

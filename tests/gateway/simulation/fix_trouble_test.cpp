@@ -17,7 +17,7 @@ class FixTrouble : public FixScenario {
       filler = &ask(buy(1, 22'000));
       world().settle();
     }
-    ask(client::Change{.order_number = world().state().book.orders().slots().back().number,
+    ask(client::Change{.order_number = world().state().book().orders().slots().back().number,
                        .kind = RequestKind::Cancel});
     world().settle();
     ASSERT_NE(filler, nullptr);
@@ -209,22 +209,22 @@ TEST_F(FixTrouble, StuckDisk_RejectsOrdersThenClosesAndTheUncountedOrderComesAga
 TEST_F(FixTrouble, ClOrdIdsRunOut_OrdersFirstThenCancelsButNeverAMassCancel) {
   constexpr std::size_t kRoom = 4096;
   begin({.gateway = {"capacity.orders=2048"}});
-  std::size_t used = 0;
-  const auto use_up_to = [&](std::size_t count) {
-    for (; used < count; ++used) {
-      demo().post("F|41=none|11=" + std::to_string(used));
-      if (used % 100 == 0) world().settle();
-    }
-    world().settle();
-    demo().news.clear();
-  };
-  use_up_to(kRoom / 8 * 7 - 2);
+  const auto taken = [&] { return world().state().fix()->taken_ids(); };
   rest("a", 2);
   rest("b");
+  std::string latest = "r";
+  rest(latest);
+  for (int price = 22'000; taken() < kRoom / 8 * 7; price = price == 22'000 ? 22'001 : 22'000) {
+    const std::string id = "r" + std::to_string(taken());
+    ASSERT_TRUE(gets("G|11=" + id + "|41=" + std::exchange(latest, id) + "|44=" + std::to_string(price), {"150=5"}));
+  }
   EXPECT_TRUE(gets(fix_order("c"), {"150=8|58=cl_ord_id_capacity*"}));
   EXPECT_TRUE(gets("G|11=d|41=a|38=1", {"35=9|39=0|58=cl_ord_id_capacity*"}));
-  used += 2;
-  use_up_to(kRoom - 1);
+  world().exchange_reads = false;  // so that the order stays open for one cancel after another
+  while (taken() < kRoom - 1) ASSERT_TRUE(gets("F|11=x" + std::to_string(taken()) + "|41=" + latest, {}));
+  world().exchange_reads = true;
+  world().settle();
+  demo().news.clear();
   EXPECT_TRUE(gets("F|11=e|41=a", {"150=4"}));
   EXPECT_TRUE(gets("F|11=f|41=b", {"35=9|39=0|58=cl_ord_id_capacity*"}));
   world().kill();

@@ -75,7 +75,7 @@ TEST_F(Scenario, ExchangeTooBusyForTheQuery_IsAskedAgain) {
   world().exchange_reads = true;
   world().settle();
   world().move_clock(1s);
-  while (world().gateway().core().lines().front().phase != gateway::Line::Phase::Settling) {
+  while (world().line().phase.get() != gateway::LinePhase::Settling) {
     for (ExchangeLink& link : world().links) {
       world().to_exchange(link, kAll);
       world().from_exchange(link, kAll);
@@ -203,10 +203,9 @@ TEST_F(Scenario, ExchangeStopsReading_T2ShowsTheWaitAndClientsAreHeldBack) {
   world().exchange_writes = true;
   EXPECT_EQ(world().await_answer(first).event, EventKind::Accepted) << "reports must get past the held-back clients";
   EXPECT_TRUE(world().gateway().channels().congested);
-  EXPECT_LT(world().state().book.orders().size(), 12'000U);
-  const gateway::Line& line = world().gateway().core().lines().front();
-  const std::uint64_t in_socket = line.meters().requests_sent.get();
-  EXPECT_LT(line.unsent_bytes(), std::size_t{1} << 20U);
+  EXPECT_LT(world().state().book().orders().size(), 12'000U);
+  const std::uint64_t in_socket = world().line().requests_sent.get();
+  EXPECT_LT(world().line().unsent_bytes.get(), std::size_t{1} << 20U);
 
   world().move_clock(3s);
   world().exchange_reads = true;

@@ -144,7 +144,8 @@ TEST_F(Scenario, RequestThatArrivesTwice_RunsOnce) {
 
 TEST_F(Scenario, OrdId_WrapsAtSevenDigits) {
   begin({.exchange = {"faults.drop_after=3"}});
-  world().state().last_serial = Serial{9'999'997};
+  gateway::Journal& journal = world().gateway().core().engine().context.journal;
+  journal.write(journal::Request{.serial = Serial{9'999'997}, .disposition = journal::Disposition::Abandoned});
   const Asked& bought = ask(buy());
   world().await_answer(bought);
   client::Change reprice = bought.change(RequestKind::Reprice);
@@ -183,7 +184,7 @@ TEST_F(Scenario, LogStopsDraining_RefusesOrdersThenChangesThenDropsTheLine) {
   world().exchange_reads = true;
   world().pass(1s);
   EXPECT_EQ(sweep.answer().event, EventKind::Accepted);
-  EXPECT_EQ(world().gateway().core().lines().front().phase, gateway::Line::Phase::Down);
+  EXPECT_EQ(world().line().phase.get(), gateway::LinePhase::Down);
   EXPECT_NE(order(sweep.answer().order_number.view())->open.lots, 0);
 }
 

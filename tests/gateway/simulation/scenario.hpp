@@ -1,7 +1,7 @@
 // The fixture for one mishap at a chosen moment. Each test ends with the audit of the whole promise.
 #pragma once
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "tests/gateway/simulation/rig/audit.hpp"
 
@@ -10,14 +10,19 @@ namespace ordergate::simulation {
 class Scenario : public testing::Test {
  protected:
   void begin(const simulation::Setup& setup = {}) { world_.emplace(setup).await_trading(); }
-  void TearDown() override { EXPECT_EQ(audit(world()), ""); }
+  void TearDown() override {
+    if (audits_) {
+      EXPECT_EQ(audit(world()), "");
+    }
+  }
+  void skip_audit() { audits_ = false; }
 
   World& world() { return world_.value(); }
   const Asked& ask(const auto& request) { return world().trader().ask(request); }
   const client::Report& answer_to(const auto& request) { return world().await_answer(ask(request)); }
   std::size_t at_exchange() { return world().exchange.ledger().size(); }
-  const oms::Order* order(std::string_view number) { return world().state().book.find(*OrderNumber::parse(number)); }
-  bool halted() { return world().state().halts.everything.halted; }
+  const oms::Order* order(std::string_view number) { return world().state().book().find(*OrderNumber::parse(number)); }
+  bool halted() { return world().state().halts().everything.halted; }
 
   void restart() {
     world().start();
@@ -36,6 +41,7 @@ class Scenario : public testing::Test {
 
  private:
   std::optional<World> world_;
+  bool audits_ = true;
 };
 
 }  // namespace ordergate::simulation

@@ -117,7 +117,7 @@ TEST_F(Allocation, FixMessages_MakeNoneOnEitherThread) {
   FixTrader& trader = world.add_fix_trader("DEMO");
   world.connect(trader);
   world.connect(world.add_fix_trader("BACKOFFICE"));
-  world.settle();
+  world.pass(100ms);  // a tick frees what the logons needed
   EXPECT_NE(std::exchange(calls_in_receiver, 0), 0U) << "a logon does allocate, and the counter must see that";
 
   const auto calls_of = [&](const std::string& request, std::string_view answer) {

@@ -2,18 +2,12 @@
 
 #include <set>
 
-#include "gateway/startup/recovery.hpp"
+#include "tests/gateway/simulation/rig/follower.hpp"
 
 namespace ordergate::simulation {
 namespace {
 
 using std::to_string;
-
-auto essence_of(const oms::Order& order) {
-  return std::tuple(order.number.view(), order.origin.serial, order.origin.session, order.user, order.state, order.open,
-                    order.filled, order.explained_to, order.terms.price, order.priced_by, order.lot_value,
-                    order.pending_changes, order.pending_cancels, order.pending_reduction, order.route);
-}
 
 class Auditor {
  public:
@@ -26,7 +20,7 @@ class Auditor {
       for (const Asked& asked : trader.asked) check_answer(asked);
       check_reports(trader);
     }
-    check_rebuilt_state();
+    require(Follower(world_).agrees(), "the log", "rebuilds another state");
     return breaches_;
   }
 
@@ -86,13 +80,13 @@ class Auditor {
     const bool may_be_blind = halted_for_unknown_order();
     bool knows_all = true;
     for (const sim::LedgerRow& row : world_.exchange.ledger()) {
-      if (!row.accepted || state_.book.find(row.request.ord_no) != nullptr) continue;
+      if (!row.accepted || state_.book().find(row.request.ord_no) != nullptr) continue;
       require(may_be_blind, row.request.ord_no.view(), "is at the exchange, but unknown to the gateway");
       knows_all = false;
     }
-    for (const oms::Order& order : state_.book.orders().slots()) check_order(order);
+    for (const oms::Order& order : state_.book().orders().slots()) check_order(order);
     for (const AccountId account : {kBuyer, kSeller}) {
-      require(!knows_all || holding(state_, account).position == world_.exchange.matcher().position(account, kSymbol),
+      require(!knows_all || position_of(state_, account) == world_.exchange.matcher().position(account, kSymbol),
               to_string(raw(account)), "the positions differ");
     }
   }
@@ -148,28 +142,8 @@ class Auditor {
     }
   }
 
-  static const oms::Holding& holding(gateway::DayState& state, AccountId account) {
-    return *state.risk.holding(*state.directory.find_account(account), *state.directory.find_instrument(kSymbol));
-  }
-
-  void check_rebuilt_state() {
-    gateway::DayState rebuilt(world_.config);
-    gateway::Recovery recovery(world_.config, rebuilt);
-    world_.read_log([&](const journal::Record& record) { recovery.apply(record); });
-    require(std::ranges::equal(rebuilt.book.orders().slots(), state_.book.orders().slots(), {}, essence_of, essence_of),
-            "the log", "rebuilds other orders");
-    const auto totals = [](gateway::DayState& state) {
-      const oms::Holding& buyer = holding(state, kBuyer);
-      const oms::Holding& seller = holding(state, kSeller);
-      return std::tuple(state.epoch, state.last_serial, state.last_report, state.cancel_below, state.book.unanswered(),
-                        state.halts.everything.halted, buyer.position, buyer.open_buy, seller.position,
-                        seller.open_sell, state.risk.use_of(buyer.account).open_value);
-    };
-    require(totals(rebuilt) == totals(state_), "the log", "rebuilds other totals");
-  }
-
   World& world_;
-  gateway::DayState& state_;
+  const gateway::State& state_;
   std::set<std::string_view> carried_out_;  // labels
   std::string breaches_;
 };
@@ -183,7 +157,7 @@ void come_to_rest(World& world) {
   world.exchange_reads = world.exchange_writes = world.disk_works = true;
   world.unreachable.assign(world.unreachable.size(), false);
   if (!world.running()) world.start();
-  const auto progress = [&] { return std::pair(world.exchange.ledger().size(), world.state().last_report); };
+  const auto progress = [&] { return std::pair(world.exchange.ledger().size(), world.state().last_report()); };
   for (int round = 0; round < 100; ++round) {
     const auto before = progress();
     world.await_trading();

@@ -98,9 +98,9 @@ class FixAuditor {
     for (const FixMessage& report : client.delivered) {
       if (report[150] == "F" && exec_ids.insert(report[17]).second) filled[report[37]] += report.number(32);
     }
-    const auto& orders = world_.state().book.orders();
+    const auto& orders = world_.state().book().orders();
     for (const oms::Order& order : orders.slots()) {
-      if (!sees_all && (*world_.state().fix)[orders.index_of(order)].name == nullptr) continue;
+      if (!sees_all && (*world_.state().fix())[orders.index_of(order)].cl_ord_id == nullptr) continue;
       const std::string number(order.number.view());
       require(filled[number] == order.filled.lots, number, "has other fills than " + client.comp_id() + " was told");
     }

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/base/order_terms.hpp"
-#include "gateway/host.hpp"
+#include "core/platform/host.hpp"
 #include "tests/core/protocol/fix/text.hpp"
 #include "tests/gateway/simulation/rig/wire.hpp"
 
@@ -25,7 +25,7 @@ class FixTrader {
     WallTime time;
   };
 
-  FixTrader(std::string comp_id, gateway::Host& clock) : comp_id_(std::move(comp_id)), clock_(clock) {}
+  FixTrader(std::string comp_id, Host& clock) : comp_id_(std::move(comp_id)), clock_(clock) {}
 
   // Returns the gateway's end of a new connection, on which `first` is the first message.
   Descriptor connect(const std::string& first);
@@ -60,7 +60,7 @@ class FixTrader {
   void serve_resend(std::uint32_t first);
 
   std::string comp_id_;
-  gateway::Host& clock_;
+  Host& clock_;
   std::string input_;
   std::string output_;
   bool connected_ = false;

@@ -4,6 +4,7 @@
 
 #include "tests/gateway/simulation/rig/audit.hpp"
 #include "tests/gateway/simulation/rig/fix_audit.hpp"
+#include "tests/gateway/simulation/rig/follower.hpp"
 
 namespace ordergate::simulation {
 namespace {
@@ -12,6 +13,7 @@ using std::to_string;
 
 constexpr int kRounds = 1200;
 constexpr int kRoundsPerSpell = 30;
+constexpr int kRoundsPerComparison = 10;
 constexpr std::size_t kSmallRingBytes = std::size_t{128} << 10U;
 
 class Dice {
@@ -107,6 +109,14 @@ class RandomDay {
       if (const std::uint32_t part = dice_.below(Parts); part != starved_) step(static_cast<Part>(part));
     }
     world_.move_clock(std::chrono::microseconds(dice_.below(dice_.one_in(50) ? 400'000 : 10'000)));
+    if (world_.running() && round % kRoundsPerComparison == 0) compare_with_the_log();
+  }
+
+  void compare_with_the_log() {
+    if (!follower_) follower_.emplace(world_);
+    if (follower_->agrees()) return;
+    tell("the digests differ");
+    throw std::runtime_error("the log rebuilds another state than the live one");
   }
 
   void begin_spell() {
@@ -206,7 +216,7 @@ class RandomDay {
   }
 
   void command(Trader& trader) {
-    const bool halted = world_.running() && world_.state().halts.everything.halted;
+    const bool halted = world_.running() && world_.state().halts().everything.halted;
     const char* line = halted ? "resume" : dice_.one_in(3) ? "halt" : "cancel all";
     tell(line);
     trader.command(line);
@@ -232,6 +242,7 @@ class RandomDay {
       world_.kill();
     } else if (has_power_cuts_) {
       tell("power cut");
+      follower_.reset();
       world_.cut_power(dice_.one_in(2) ? 0 : dice_.below(101));
       world_.unreachable[dice_.below(setup_.lines)] = dice_.one_in(3);
     } else {
@@ -247,6 +258,7 @@ class RandomDay {
   Dice dice_;
   Setup setup_;
   World world_;
+  std::optional<Follower> follower_;
   bool has_power_cuts_ = dice_.one_in(3);  // most days have none, as less is promised after one
   std::uint32_t starved_ = Parts;
   Stamp disk_stuck_until_;

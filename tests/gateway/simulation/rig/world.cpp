@@ -208,10 +208,10 @@ void World::await(std::string_view what, const std::function<bool()>& holds) {
 
 void World::await_trading() {
   await("trading", [&] {
-    const auto is_up = [&](const gateway::Line& line) {
-      return line.phase == gateway::Line::Phase::Up || unreachable[line.index()];
-    };
-    return std::ranges::all_of(gateway_->core().lines(), is_up) && std::ranges::all_of(traders, &Trader::up);
+    for (std::size_t index = 0; index < config.lines.size(); ++index) {
+      if (line(index).phase.get() != gateway::LinePhase::Up && !unreachable[index]) return false;
+    }
+    return std::ranges::all_of(traders, &Trader::up);
   });
 }
 
@@ -225,17 +225,17 @@ void World::cut_lines() {
 }
 
 FixTrader& World::add_fix_trader(const std::string& comp_id) {
-  return fix_traders.emplace_back(comp_id, static_cast<gateway::Host&>(*this));
+  return fix_traders.emplace_back(comp_id, static_cast<Host&>(*this));
 }
 
 void World::connect(FixTrader& trader, const std::string& first_message) {
-  gateway_->receiver().admit({trader.connect(first_message), {"127.0.0.1", 1}}, gateway::Dialect::Fix);
+  gateway_->receiver().admit({trader.connect(first_message), {"127.0.0.1", 1}}, gateway::Access::Fix);
 }
 
 void World::start() {
   move_clock(2ms);
-  gateway_ = std::make_unique<gateway::Gateway>(config, gateway::Gateway::Setup{kTradingDay},
-                                                static_cast<gateway::Host&>(*this), log_);
+  gateway_ =
+      std::make_unique<gateway::Gateway>(config, gateway::Gateway::Setup{kTradingDay}, static_cast<Host&>(*this), log_);
   idle_turns_ = 0;
 }
 
@@ -260,7 +260,9 @@ void World::cut_power(std::uint64_t kept_percent) {
   const std::uint64_t synced = gateway_->recorder().synced();
   logged_requests();
   const std::filesystem::path log = gateway_->file().path();
-  for (FixTrader& trader : fix_traders) trader.lost.push_back({1, state().fix->find(key_of(trader))->next_out});
+  for (FixTrader& trader : fix_traders)
+    trader.lost.push_back(
+        {1, std::ranges::find(state().fix()->sessions(), key_of(trader), &gateway::FixSessionState::key)->next_out});
   remove(gateway_->file().ring_path());
   kill();
   resize_file(log, synced + (file_size(log) - synced) * kept_percent / 100);
@@ -295,6 +297,13 @@ const std::vector<Logged>& World::logged_requests() {
 
 std::size_t World::era_at(WallTime time) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(power_cuts_, time) - power_cuts_.begin());
+}
+
+std::int64_t position_of(const gateway::State& state, AccountId account) {
+  const oms::Directory& directory = state.directory();
+  const oms::Holding* holding =
+      state.exposure().find(directory.find_account(account).value(), directory.find_instrument(kSymbol).value());
+  return holding != nullptr ? holding->position : 0;
 }
 
 }  // namespace ordergate::simulation

@@ -5,7 +5,7 @@
 #include <list>
 
 #include "exchange-sim/exchange.hpp"
-#include "gateway/gateway.hpp"
+#include "gateway/app/gateway.hpp"
 #include "tests/gateway/simulation/rig/fix_trader.hpp"
 #include "tests/gateway/simulation/rig/trader.hpp"
 #include "tests/support/files.hpp"
@@ -37,7 +37,7 @@ struct Logged {
   journal::Request request;
 };
 
-class World : gateway::Host {
+class World : Host {
  public:
   enum class Death : std::uint8_t { None, BeforeSend, AfterSend };
 
@@ -76,7 +76,8 @@ class World : gateway::Host {
 
   bool running() const { return gateway_ != nullptr; }
   gateway::Gateway& gateway() { return *gateway_; }
-  gateway::DayState& state() { return gateway_->core().state(); }
+  const gateway::State& state() { return gateway_->core().state(); }
+  const gateway::LineMeters& line(std::size_t index = 0) { return gateway_->channels().meters.core.lines[index]; }
   Trader& trader() { return traders.front(); }
   Stamp now() noexcept override { return now_; }
   WallTime wall() noexcept override { return exchange_now().wall + wall_error; }
@@ -127,5 +128,8 @@ class World : gateway::Host {
   std::vector<Logged> logged_;
   Serial logged_to_{};
 };
+
+// In kSymbol.
+std::int64_t position_of(const gateway::State& state, AccountId account);
 
 }  // namespace ordergate::simulation

@@ -1,0 +1,60 @@
+#include "gateway/access/fix/fix_handshake.hpp"
+
+#include "core/protocol/fix/frame.hpp"
+#include "gateway/access/fix/fix_clients.hpp"
+
+namespace ordergate::gateway {
+
+void PasswordChecks::add(const std::shared_ptr<FixHandshake>& handshake) {
+  std::erase_if(waiting_, [](const auto& each) { return each.expired(); });
+  waiting_.push_back(handshake);
+  check_next();
+}
+
+void PasswordChecks::check_next() {
+  for (; !checking_ && !waiting_.empty(); waiting_.pop_front()) {
+    const auto handshake = waiting_.front().lock();
+    if (handshake == nullptr || !handshake->is_open()) continue;
+    checking_ = true;
+    context_.background.run(
+        [claim = handshake->begin_check(), &config = context_.config] { return claim->has_right_password(config); },
+        [this, weak = waiting_.front()](bool right_password) {
+          checking_ = false;
+          if (const auto checked = weak.lock(); checked && checked->is_open()) checked->on_verdict(right_password);
+          check_next();
+        });
+  }
+}
+
+void FixHandshake::on_input() {
+  const fix::Frame frame = fix::next_frame(connection().input());
+  if (frame.status == fix::Frame::Status::Incomplete) return connection().read_more();
+  if (frame.status == fix::Frame::Status::Garbled) {
+    return refuse("its first message is not FIX, or has a wrong BodyLength or CheckSum");
+  }
+  claim_ = std::make_shared<LogonClaim>(frame.bytes, context().config);
+  if (!claim_->session) return refuse_after_delay(claim_->problem);
+  checks_.add(std::static_pointer_cast<FixHandshake>(shared_from_this()));
+}
+
+std::shared_ptr<const LogonClaim> FixHandshake::begin_check() noexcept {
+  has_begun_check_ = true;
+  return claim_;
+}
+
+void FixHandshake::on_verdict(bool right_password) {
+  const FixIndex index = claim_->session.value_or(0);
+  const std::string name(claim_->comp_id.view());
+  if (!right_password) return refuse_after_delay("wrong password for FIX session " + name);
+  if (clients_.is_connected(index)) {
+    send_logout(fix::Why::LoggedOnAlready);
+    return refuse("FIX session " + name + " is logged on already");
+  }
+  clients_.add(hand_over(), index);
+}
+
+void FixHandshake::send_logout(fix::Why why) {
+  connection().send_frames(claim_->refusal(why, context().config, context().host.wall()));
+}
+
+}  // namespace ordergate::gateway

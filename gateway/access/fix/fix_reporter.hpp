@@ -1,0 +1,46 @@
+// Turns the engine's outcomes into FIX reports, for the order's own session and for drop copies.
+// Owned by the core thread.
+#pragma once
+
+#include "gateway/access/fix/fix_sender.hpp"
+#include "gateway/engine/outcomes.hpp"
+
+namespace ordergate::gateway {
+
+class FixReporter final : public OutcomeObserver {
+ public:
+  FixReporter(EngineContext& context, FixSender& sender, std::uint32_t trading_day);
+
+  void on_outcome(const out::Report& news, const oms::Order* order) noexcept override;
+
+  // These answer a message that never becomes a request. `order` is the one that it names, if any.
+  void refuse(const FixPeer& peer, const fix::Request& request, const oms::Order* order, const Reject& why) noexcept;
+  void tell_status(const FixPeer& peer, const fix::Request& request, const oms::Order* order) noexcept;
+  void confirm_mass_cancel(const FixPeer& peer, const fix::Request& request) noexcept;
+
+  // Set while the engine handles a message, because the refusal of an unknown order must echo its OrigClOrdID.
+  const fix::Request* current_request = nullptr;
+
+ private:
+  const FixOrder& fix_order_of(const oms::Order& order) const noexcept;
+  // As it stands. `answered` is a request that is no longer pending, though its answer has yet to be applied.
+  fix::Report describe(const oms::Order& order, Serial answered = {}) const noexcept;
+  void report_without_order(const out::Report& refusal) noexcept;
+  void report_refusal(fix::Report& report, const ClOrdIdEntry* asker, const ClOrdIdEntry* owner) noexcept;
+  void report_pending(fix::Report& report, const ClOrdIdEntry* asker, const ClOrdIdEntry* owner) noexcept;
+  void report_reinstated(fix::Report& report, const oms::Outcome& outcome, const ClOrdIdEntry* owner) noexcept;
+  void report_lots(fix::Report& report, const oms::Outcome& outcome, const ClOrdIdEntry* asker,
+                   const FixOrder& fix_order) noexcept;
+  void broadcast(fix::Report report, const ClOrdIdEntry* owner, std::uint64_t exec_id = 0) noexcept;
+  std::uint64_t new_exec_id() const noexcept;
+  std::uint64_t exec_id_of_fill(const oms::Outcome& outcome) const noexcept;
+
+  EngineContext& context_;
+  const State& state_;
+  const FixState& fix_;
+  FixSender& sender_;
+  std::uint32_t trading_day_;
+  std::vector<const FixPeer*> drop_copies_;
+};
+
+}  // namespace ordergate::gateway

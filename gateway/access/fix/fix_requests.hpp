@@ -1,0 +1,64 @@
+// The core's half of the FIX adapter. It logs each message that a session sends, finds the order that its ClOrdIDs
+// mean, and hands the request to the engine. Owned by the core thread.
+#pragma once
+
+#include "gateway/access/fix/fix_reporter.hpp"
+#include "gateway/engine/engine.hpp"
+
+namespace ordergate::gateway {
+
+// What the adapter needs to know of the log's day.
+struct LogDay {
+  std::uint32_t yyyymmdd = 0;
+  WallTime began;  // the latest roll
+};
+
+class FixRequests {
+ public:
+  static bool cancels(const fix::Request& request) noexcept {
+    return request.type == fix::MsgType::OrderCancelRequest || request.type == fix::MsgType::OrderMassCancelRequest;
+  }
+
+  // The engine's State has FIX sessions.
+  FixRequests(Engine& engine, const LogDay& day);
+
+  void on(const in::FixLogon& input) noexcept;
+  void on(const in::FixNotice& input) noexcept;
+  // `flags` are journal::Request's.
+  void on(const in::FixRequest& input, std::uint8_t flags) noexcept;
+  void on(const in::Logoff& input) noexcept;
+
+  void log_out_all(fix::Why why) noexcept;
+
+ private:
+  FixPeer* peer_if_logged(const FixLink& link, LogUse use) noexcept;
+  const Session& session_of(const FixPeer& peer) const noexcept;
+  const oms::Order* order_of(const ClOrdIdEntry* entry) const noexcept;
+  void log_message(const FixPeer& peer, const in::FixRequest& input, std::uint8_t record_flags = 0,
+                   const oms::Order* order = nullptr) noexcept;
+  std::uint8_t spare_id_flag() const noexcept;
+  Reject lack_of_room(const fix::Request& request) const noexcept;
+  Reject object_to_terms(const fix::Request& request) noexcept;
+  bool is_in_doubt(const fix::Request& request, const ClOrdIdEntry* used) const noexcept;
+
+  void on_request(const FixPeer& peer, const in::FixRequest& input, std::uint8_t flags) noexcept;
+  in::RequestHeader log_request(const FixPeer& peer, const in::FixRequest& input, const oms::Order* order) noexcept;
+  bool on_new_order(const FixPeer& peer, const in::FixRequest& input, std::uint8_t flags) noexcept;
+  bool on_change(const FixPeer& peer, const in::FixRequest& input, std::uint8_t flags) noexcept;
+
+  // These messages never become requests of the engine.
+  void on_doubt(FixPeer& peer, const in::FixRequest& input, const ClOrdIdEntry* used) noexcept;
+  void on_repeat(const FixPeer& peer, const in::FixRequest& input, const ClOrdIdEntry& used) noexcept;
+  void on_mass_cancel(const FixPeer& peer, const in::FixRequest& input) noexcept;
+  void refuse(const FixPeer& peer, const fix::Request& request, const oms::Order* order, const Reject& why) noexcept;
+  void reject_message(FixPeer& peer, const in::FixRequest& input, fix::Why why) noexcept;
+
+  Engine& engine_;
+  EngineContext& context_;
+  const FixState& fix_;
+  WallTime day_began_;
+  FixSender sender_;
+  FixReporter reporter_;
+};
+
+}  // namespace ordergate::gateway

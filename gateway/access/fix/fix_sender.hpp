@@ -1,0 +1,33 @@
+// Gives each outgoing FIX message its MsgSeqNum and its record, also while its session is logged out. The receive
+// thread then puts it into text. Owned by the core thread.
+#pragma once
+
+#include "gateway/engine/context.hpp"
+
+namespace ordergate::gateway {
+
+// A configured FIX session, with its present connection.
+struct FixPeer {
+  const FixSessionConfig& config;
+  const FixSessionState& state;
+  FixIndex index = 0;
+  ConnectionId connection{};  // zero while it is logged out
+  SessionId session{};        // of that connection
+};
+
+class FixSender {
+ public:
+  explicit FixSender(EngineContext& context);
+
+  std::span<FixPeer> peers() noexcept { return peers_; }
+
+  void send(const FixPeer& peer, const fix::Report& report) noexcept;
+  // `next_in` is the client's next MsgSeqNum. A Logout ends the connection.
+  void send(FixPeer& peer, const fix::Notice& notice, std::uint32_t next_in) noexcept;
+
+ private:
+  EngineContext& context_;
+  std::vector<FixPeer> peers_;
+};
+
+}  // namespace ordergate::gateway

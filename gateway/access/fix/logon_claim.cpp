@@ -1,0 +1,52 @@
+#include "gateway/access/fix/logon_claim.hpp"
+
+#include <fmt/core.h>
+
+#include "core/protocol/fix/encode.hpp"
+#include "core/protocol/fix/frame.hpp"
+
+namespace ordergate::gateway {
+
+using fix::Tag;
+
+LogonClaim::LogonClaim(std::string_view frame, const Config& config) {
+  const fix::Message message(frame);
+  const auto shown = [&](Tag tag) { return escaped(message[tag].substr(0, 40)); };
+  if (message.type() != fix::MsgType::Logon) {
+    problem = fmt::format("its first message has MsgType '{}', and is no Logon", shown(Tag::MsgType));
+    return;
+  }
+  password = message[Tag::Password];
+  comp_id = FixedText<32>::from(message[Tag::SenderCompId]).value_or(FixedText<32>{});
+  resets = message.says_yes(Tag::ResetSeqNumFlag);
+
+  const std::vector<FixSessionConfig>& sessions = config.fix.sessions;
+  const auto named = std::ranges::find(sessions, comp_id.view(), &FixSessionConfig::comp_id);
+  if (message[Tag::BeginString] != fix::kVersion) {
+    why = fix::Why::Version;
+    problem = fmt::format("BeginString is '{}', but must be {}", shown(Tag::BeginString), fix::kVersion);
+  } else if (message[Tag::TargetCompId] != config.fix.comp_id) {
+    problem = fmt::format("TargetCompID is '{}', but fix.comp_id is {}", shown(Tag::TargetCompId), config.fix.comp_id);
+  } else if (named == sessions.end()) {
+    problem = fmt::format("SenderCompID '{}' is not among fix.sessions", shown(Tag::SenderCompId));
+  } else if (message.has(Tag::Username) && message[Tag::Username] != config.trading.directory.name_of(named->user)) {
+    problem = fmt::format("Username (553) is not the user of session {}", named->comp_id);
+  } else if (password.empty()) {
+    problem = fmt::format("the Logon of session {} has no Password (554)", named->comp_id);
+  } else {
+    session = static_cast<FixIndex>(named - sessions.begin());
+  }
+}
+
+bool LogonClaim::has_right_password(const Config& config) const {
+  return session && config.trading.verifiers[raw(config.fix.sessions[*session].user)].accepts(password);
+}
+
+std::string LogonClaim::refusal(fix::Why reason, const Config& config, WallTime now) const {
+  if (!resets || comp_id.empty()) return {};
+  fix::Space space;
+  return std::string(
+      fix::encode(space, {config.fix.comp_id, comp_id.view(), 1, now}, fix::Notice(fix::Logout{reason})));
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,53 @@
+#include "gateway/admin/admin_commands.hpp"
+
+#include <fmt/core.h>
+
+namespace ordergate::gateway {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, Command*>, 9> kCommands{{{"orders", orders_command},
+                                                                          {"order", order_command},
+                                                                          {"positions", positions_command},
+                                                                          {"limits", limits_command},
+                                                                          {"status", status_command},
+                                                                          {"halt", halt_command},
+                                                                          {"resume", resume_command},
+                                                                          {"cancel", cancel_command},
+                                                                          {"reload", reload_command}}};
+
+Step begin(CommandContext& context, const CommandCall& call) {
+  std::string names;
+  for (const auto& [name, command] : kCommands) {
+    if (call.is(name)) return command(context, call);
+    names += fmt::format(" {}", name);
+  }
+  throw std::runtime_error("unknown command; the gateway's are:" + names);
+}
+
+// A command sees the effect of the requests that its client sent before it. A halt waits for nothing.
+bool has_its_turn(const CommandContext& context, const CommandCall& call) {
+  if (call.is("halt")) return true;
+  bool reached = false;
+  context.ask_core([&] { reached = context.channels.inbound.read() >= call.after_input; });
+  return reached;
+}
+
+}  // namespace
+
+Answer AdminCommands::answer(CommandCall call) {
+  return [&context = context_, call = std::move(call), step = Step()]() mutable {
+    AnswerPage page;
+    Table table;
+    try {
+      if (!step && has_its_turn(context, call)) step = begin(context, call);
+      if (step) page.closing = step(table);
+    } catch (const std::exception& error) {
+      page.closing = error.what();
+      page.failed = true;
+    }
+    page.rows = table.take();
+    return page;
+  };
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,18 @@
+// Finds an operator's command by its name, and runs it in its turn.
+#pragma once
+
+#include "gateway/admin/command_context.hpp"
+
+namespace ordergate::gateway {
+
+class AdminCommands final : public Commands {
+ public:
+  explicit AdminCommands(CommandContext context) : context_(std::move(context)) {}
+
+  Answer answer(CommandCall call) override;
+
+ private:
+  CommandContext context_;  // the service thread's
+};
+
+}  // namespace ordergate::gateway

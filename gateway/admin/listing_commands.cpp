@@ -1,0 +1,163 @@
+// `positions`, `limits` and `status`.
+#include <fmt/format.h>
+
+#include "gateway/admin/command_context.hpp"
+#include "gateway/admin/limit_text.hpp"
+#include "gateway/admin/selection.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+using oms::Limit;
+using std::to_string;
+
+constexpr std::size_t kRowsPerPage = 256;
+constexpr std::size_t kPairsPerPage = 65536;  // looked at, of which a filter may pass few
+
+void add_lines(Table& table, CommandContext& context) {
+  std::vector<std::uint32_t> last_seq(context.config.lines.size());
+  context.ask_core([&] { std::ranges::copy(context.state().last_seq(), last_seq.begin()); });
+  table.row({"line", "address", "state", "requests_sent", "last_report", "unsent_bytes", "flow_limit"});
+  for (std::size_t i = 0; i < last_seq.size(); ++i) {
+    const LineConfig& line = context.config.lines[i];
+    const LineMeters& meters = context.channels.meters.core.lines[i];
+    const std::uint16_t flow_limit = meters.flow_limit.get();
+    table.row({line.name(), to_string(line.addresses[context.channels.meters.dialled[i].get()]),
+               kLinePhaseNames[raw(meters.phase.get())], to_string(meters.requests_sent.get()), to_string(last_seq[i]),
+               to_string(meters.unsent_bytes.get()), flow_limit == 0 ? "none" : to_string(flow_limit)});
+  }
+}
+
+void add_sessions(Table& table, const CommandContext& context, const CommandCall& call) {
+  table.row({"session", "user", "peer", "state", "unsent_bytes"});
+  for (const auto& view : call.sessions) {
+    if (view.user != call.user && !context.directory()[call.user].risk_admin) continue;
+    table.row({to_string(raw(view.session)), context.directory().name_of(view.user), view.peer, view.state,
+               to_string(view.unsent_bytes)});
+  }
+}
+
+void add_queues(Table& table, const CommandContext& context, const CommandCall& call) {
+  const Config& config = context.config;
+  const CoreMeters& meters = context.channels.meters.core;
+  std::size_t log_backlog_bytes = 0;
+  context.ask_core([&] { log_backlog_bytes = context.engine.context.journal.backlog_bytes(); });
+  table.row({"queue", "used", "capacity"});
+  table.row({"inbound ring", to_string(call.inbound_depth), to_string(Channels::kRingSlots)});
+  table.row({"waiting for a line", to_string(meters.queued.get()), to_string(config.queue_size)});
+  table.row({"unanswered requests", to_string(meters.unanswered.get()), "-"});
+  table.row({"log ring, bytes", to_string(log_backlog_bytes), to_string(config.journal.ring_bytes)});
+  table.row({"warming orders", to_string(meters.warming_orders.get()), "-"});
+  table.row({"orders today", to_string(meters.orders.get()), to_string(config.order_capacity)});
+}
+
+void add_span(Table& table, std::string_view name, const Histogram& spans) {
+  const auto text = [&](Nanos span) {
+    return spans.count() == 0 ? "-" : fmt::format("{:.1f}", std::chrono::duration<double, std::micro>(span).count());
+  };
+  table.row({name, to_string(spans.count()), text(spans.at(kP50)), text(spans.at(kP90)), text(spans.at(kP99)),
+             text(spans.at(kP999)), text(spans.max())});
+}
+
+void add_limits_of_pair(Table& table, const CommandContext& context, const oms::LimitTable& limits,
+                        oms::AccountIndex account, oms::InstrumentIndex instrument) {
+  const oms::LimitSet set = limits.for_pair(account, instrument);
+  const oms::InstrumentRules& rules = limits.instruments[raw(instrument)];
+  table.row({to_string(raw(context.directory()[account].id)), context.directory()[instrument].symbol.view(),
+             limit_text(set, Limit::OrderQty), limit_text(set, Limit::OrderValue), limit_text(set, Limit::Position),
+             limit_text(set, Limit::Collar), to_string(rules.reference), to_string(rules.limit_down),
+             to_string(rules.limit_up), to_string(rules.tick), rules.restricted ? "yes" : "no"});
+}
+
+void add_limits_of_account(Table& table, CommandContext& context, const oms::LimitTable& limits,
+                           oms::AccountIndex account) {
+  oms::AccountUse use;
+  context.ask_core([&] { use = context.state().exposure().use_of(account); });
+  const oms::LimitSet set = limits.defaults.overridden_by(limits.accounts[raw(account)].limits);
+  table.row({to_string(raw(context.directory()[account].id)), to_string(use.open_orders),
+             limit_text(set, Limit::OpenOrders), fmt::format("{}", use.open_value), limit_text(set, Limit::OpenValue)});
+}
+
+}  // namespace
+
+Step positions_command(CommandContext& context, const CommandCall& call) {
+  const Selection selection(call, context.directory(), {"account", "symbol"});
+  return [&context, selection, next = std::size_t{0}, listed = 0](Table& table) mutable -> std::optional<std::string> {
+    std::vector<oms::Holding> page;
+    page.reserve(kRowsPerPage);
+    context.ask_core([&] {
+      const auto all = context.state().exposure().holdings().slots();
+      while (next < all.size() && page.size() < kRowsPerPage) page.push_back(all[next++]);
+    });
+    for (const oms::Holding& each : page) {
+      const bool at_stake = each.position != 0 || each.open_buy != 0 || each.open_sell != 0;
+      if (!at_stake || !selection.includes(each.account, each.instrument)) continue;
+      if (listed++ == 0) {
+        table.row({"account", "symbol", "position", "open_buy", "open_sell", "worst_long", "worst_short"});
+      }
+      table.row({to_string(raw(context.directory()[each.account].id)),
+                 context.directory()[each.instrument].symbol.view(), to_string(each.position), to_string(each.open_buy),
+                 to_string(each.open_sell), to_string(each.position + each.open_buy),
+                 to_string(each.position - each.open_sell)});
+    }
+    if (page.size() == kRowsPerPage) return std::nullopt;
+    return fmt::format("{} position{}", listed, listed == 1 ? "" : "s");
+  };
+}
+
+// First a row for each pair of account and instrument, then one for each account.
+Step limits_command(CommandContext& context, const CommandCall& call) {
+  const Selection selection(call, context.directory(), {"account", "symbol"});
+  return [&context, selection, limits = context.limits, user = call.user,
+          next = std::size_t{0}](Table& table) mutable -> std::optional<std::string> {
+    const std::size_t instruments = limits->instruments.size();
+    const std::size_t pairs = limits->accounts.size() * instruments;
+    if (next == 0) {
+      table.row({"account", "symbol", "max_order_qty", "max_order_value", "max_position", "price_collar_percent",
+                 "reference_price", "limit_down", "limit_up", "tick", "restricted"});
+    }
+    const std::size_t stop = std::min(pairs, next + kPairsPerPage);
+    for (std::size_t rows = 0; next < stop && rows < kRowsPerPage; ++next) {
+      const auto account = static_cast<oms::AccountIndex>(next / instruments);
+      const auto instrument = static_cast<oms::InstrumentIndex>(next % instruments);
+      if (!selection.includes(account, instrument)) continue;
+      add_limits_of_pair(table, context, *limits, account, instrument);
+      ++rows;
+    }
+    if (next < pairs) return std::nullopt;
+    if (next == pairs) {
+      table.next_table();
+      table.row({"account", "open_orders", "max_open_orders", "open_value", "max_open_value"});
+    }
+    for (std::size_t rows = 0; next < pairs + limits->accounts.size(); ++next) {
+      const auto account = static_cast<oms::AccountIndex>(next - pairs);
+      if (!selection.includes(account, selection.instrument.value_or(oms::InstrumentIndex{}))) continue;
+      if (++rows > 8) return std::nullopt;  // each asks the core
+      add_limits_of_account(table, context, *limits, account);
+    }
+    return "your max_messages_per_second is " +
+           limit_text(limits->defaults.overridden_by(limits->users[raw(user)]), Limit::MessageRate);
+  };
+}
+
+Step status_command(CommandContext& context, const CommandCall& call) {
+  if (call.words().size() != 1) throw std::runtime_error("status takes no arguments");
+  return [&context, call](Table& table) -> std::optional<std::string> {
+    const CoreMeters& meters = context.channels.meters.core;
+    add_lines(table, context);
+    table.next_table();
+    add_sessions(table, context, call);
+    table.next_table();
+    add_queues(table, context, call);
+    table.next_table();
+    table.row({"span_us", "count", "50%", "90%", "99%", "99.9%", "max"});
+    add_span(table, "T1-T0", meters.t0_to_t1);
+    add_span(table, "T2-T1", meters.t1_to_t2);
+    const std::string halts = describe_halts(context, call.user);
+    return fmt::format(
+        "{}; {}", halts.empty() ? "not halted" : "halted: " + halts,
+        context.engine.context.journal.failing() ? "THE LOG CANNOT BE WRITTEN" : "the log is being written");
+  };
+}
+
+}  // namespace ordergate::gateway

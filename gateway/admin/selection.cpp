@@ -1,0 +1,71 @@
+#include "gateway/admin/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+
+namespace ordergate::gateway {
+namespace {
+
+OrderState state_named(std::string_view name) {
+  std::string names = "open, cancelling";
+  for (auto number = raw(OrderState::Queued); number <= raw(OrderState::InDoubt); ++number) {
+    const OrderState state{number};
+    if (equal_ignoring_case(name, name_of(state))) return state;
+    names += fmt::format(", {}", name_of(state));
+  }
+  throw std::runtime_error(fmt::format("state '{}' is not one of: {}", name, names));
+}
+
+}  // namespace
+
+oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, const oms::Directory& directory) {
+  const auto account = directory.find_account(AccountId{parse_integer<std::uint32_t>(text).value_or(0)});
+  if (account && directory[asker].has(*account)) return *account;
+  throw std::runtime_error(fmt::format("account '{}' is not one of your accounts", text));
+}
+
+oms::UserIndex user_named(std::string_view name, const oms::Directory& directory) {
+  if (const auto user = directory.find_user(name)) return *user;
+  throw std::runtime_error(fmt::format("there is no user '{}'", name));
+}
+
+Selection::Selection(const CommandCall& call, const oms::Directory& directory,
+                     const std::vector<std::string_view>& keys)
+    : asker(&directory[call.user]) {
+  const auto words = call.words();
+  std::vector<std::string_view> unused = keys;
+  for (const std::string_view word : std::span(words).subspan(1)) {
+    const std::size_t equals = word.find('=');
+    const auto key =
+        std::ranges::find_if(unused, [&](auto each) { return equal_ignoring_case(each, word.substr(0, equals)); });
+    if (equals == std::string_view::npos || key == unused.end()) {
+      std::string usage;
+      for (const std::string_view each : keys) usage += fmt::format(" {}=", each);
+      throw std::runtime_error(fmt::format("'{}' is not a filter here; {} takes, each once:{}", word, words[0], usage));
+    }
+    set(*key, word.substr(equals + 1), call.user, directory);
+    unused.erase(key);
+  }
+}
+
+void Selection::set(std::string_view key, std::string_view value, oms::UserIndex asker_index,
+                    const oms::Directory& directory) {
+  if (key == "account") {
+    account = account_named(value, asker_index, directory);
+  } else if (key == "user") {
+    user = user_named(value, directory);
+  } else if (key == "symbol") {
+    instrument = directory.find_instrument(value);
+    if (!instrument) throw std::runtime_error(fmt::format("symbol '{}' is not among the instruments", value));
+  } else if (key == "last") {
+    last = parse_integer<std::size_t>(value);
+    if (!last) throw std::runtime_error(fmt::format("last '{}' is not a count", value));
+  } else {
+    only_cancelling = equal_ignoring_case(value, "cancelling");
+    only_open = only_cancelling || equal_ignoring_case(value, "open");
+    if (!only_open) state = state_named(value);
+  }
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,40 @@
+// The key=value filters of a listing command, and which accounts its user may see.
+#pragma once
+
+#include "core/oms/order.hpp"
+#include "gateway/admin/table.hpp"
+
+namespace ordergate::gateway {
+
+// Both throw what is wrong with the text.
+oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, const oms::Directory& directory);
+oms::UserIndex user_named(std::string_view name, const oms::Directory& directory);
+
+struct Selection {
+  // Throws for a filter that is wrong, or not among `keys`.
+  Selection(const CommandCall& call, const oms::Directory& directory, const std::vector<std::string_view>& keys);
+
+  bool includes(oms::AccountIndex account_index, oms::InstrumentIndex instrument_index) const noexcept {
+    return asker->has(account_index) && account.value_or(account_index) == account_index &&
+           instrument.value_or(instrument_index) == instrument_index;
+  }
+
+  bool includes(const oms::Order& order, oms::AccountIndex account_index) const noexcept {
+    return includes(account_index, order.instrument) && user.value_or(order.user) == order.user &&
+           state.value_or(order.state) == order.state && !(only_open && is_final(order.state));
+  }
+
+  const oms::User* asker;
+  std::optional<oms::AccountIndex> account;
+  std::optional<oms::InstrumentIndex> instrument;
+  std::optional<oms::UserIndex> user;
+  std::optional<OrderState> state;
+  bool only_open = false;
+  bool only_cancelling = false;  // those that a halt or a mass cancel wants gone, which includes() can't tell
+  std::optional<std::size_t> last;
+
+ private:
+  void set(std::string_view key, std::string_view value, oms::UserIndex asker_index, const oms::Directory& directory);
+};
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,180 @@
+#include "gateway/app/families.hpp"
+
+#include <limits>
+
+#include "gateway/app/gateway.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+using prometheus::ClientMetric;
+using prometheus::MetricType;
+using Labels = std::vector<ClientMetric::Label>;
+
+constexpr auto kBucketBounds = std::to_array<Nanos>({1us, 2us,  5us,  10us, 20us,  50us,  100us, 200us, 500us, 1ms, 2ms,
+                                                     5ms, 10ms, 20ms, 50ms, 100ms, 200ms, 500ms, 1s,    2s,    5s});
+
+double seconds(Nanos span) { return std::chrono::duration<double>(span).count(); }
+
+Labels label(const char* name, std::string_view value) { return {{name, std::string(value)}}; }
+
+// A scrape being written: each sample belongs to the family that was begun last.
+class Scrape {
+ public:
+  Scrape& counter(std::string_view name, const char* help) { return begin(name, help, MetricType::Counter); }
+  Scrape& gauge(std::string_view name, const char* help) { return begin(name, help, MetricType::Gauge); }
+  Scrape& histogram(std::string_view name, const char* help) { return begin(name, help, MetricType::Histogram); }
+
+  template <class Number>
+  void add(Number number, Labels labels = {}) {
+    const auto value = static_cast<double>(number);
+    families_.back().metric.push_back({.label = std::move(labels), .counter = {value}, .gauge = {value}});
+  }
+
+  // The counts only grow and are read from the lowest bound up, so they are cumulative even while spans are added.
+  void add(const Histogram& spans, Labels labels) {
+    ClientMetric::Histogram sample;
+    for (const Nanos bound : kBucketBounds) sample.bucket.push_back({spans.count_up_to(bound), seconds(bound)});
+    sample.sample_count = spans.count_up_to(Nanos::max());
+    sample.sample_sum = static_cast<double>(spans.sum_ns()) / std::nano::den;
+    sample.bucket.push_back({sample.sample_count, std::numeric_limits<double>::infinity()});
+    families_.back().metric.push_back({.label = std::move(labels), .histogram = std::move(sample)});
+  }
+
+  std::vector<prometheus::MetricFamily> finish() { return std::move(families_); }
+
+ private:
+  Scrape& begin(std::string_view name, const char* help, MetricType type) {
+    families_.push_back({"ordergate_" + std::string(name), help, type});
+    return *this;
+  }
+
+  std::vector<prometheus::MetricFamily> families_;
+};
+
+// Every kind and reason is there from the start, or a rate would miss its first case.
+void add_orders(Scrape& scrape, const CoreMeters& core) {
+  using enum RequestKind;
+  scrape.counter("requests_total", "Requests taken, refused ones and the gateway's own included.");
+  for (const RequestKind kind : {New, Cancel, Reduce, Reprice, Query}) {
+    scrape.add(core.requests[kind].get(), label("kind", name_of(kind)));
+  }
+  scrape.counter("reports_total", "Reports to clients.");
+  for (auto number = raw(EventKind::Accepted); number <= raw(EventKind::Expired); ++number) {
+    scrape.add(core.events[EventKind{number}].get(), label("event", name_of(EventKind{number})));
+  }
+  scrape.counter("rejects_total", "Requests rejected, by the gateway or the exchange.");
+  for (auto number = raw(RejectCode::Exchange); number < CoreMeters::kRejectCodes; ++number) {
+    const std::string_view reason = name_of(RejectCode{number});
+    if (reason != "unknown") scrape.add(core.rejects[RejectCode{number}].get(), label("reason", reason));
+  }
+  scrape.counter("fills_total", "Trades.").add(core.fills.get());
+  scrape.counter("filled_lots_total", "Lots traded.").add(core.filled_lots.get());
+  scrape.counter("reinstated_orders_total", "Orders that the exchange turned out to have after they were called gone.")
+      .add(core.reinstated_orders.get());
+
+  scrape.gauge("halts", "Halts in force.");
+  scrape.add(core.halts[journal::Scope::Everything].get(), label("scope", "everything"));
+  scrape.add(core.halts[journal::Scope::User].get(), label("scope", "user"));
+  scrape.add(core.halts[journal::Scope::Account].get(), label("scope", "account"));
+}
+
+void add_stages(Scrape& scrape, const CoreMeters& core) {
+  scrape.histogram("stage_seconds", "Spans between the stamps of a request.");
+  scrape.add(core.t0_to_t1, label("stage", "t0_t1"));
+  scrape.add(core.t1_to_dequeued, label("stage", "t1_dequeued"));
+  scrape.add(core.t1_to_t2, label("stage", "t1_t2"));
+  scrape.add(core.presend_to_t2, label("stage", "presend_t2"));
+  scrape.add(core.t2_to_t3, label("stage", "t2_t3"));
+}
+
+void add_lines(Scrape& scrape, const Config& config, const CoreMeters& core) {
+  const auto for_each_line = [&](const auto& add) {
+    for (std::size_t i = 0; i < config.lines.size(); ++i) add(core.lines[i], config.lines[i].name());
+  };
+  scrape.gauge("line_state", "1 for the state that the line is in.");
+  for_each_line([&](const LineMeters& line, const std::string& name) {
+    const std::string_view now = kLinePhaseNames[raw(line.phase.get())];
+    for (const std::string_view state : kLinePhaseNames) {
+      scrape.add(state == now, {{"line", name}, {"state", std::string(state)}});
+    }
+  });
+  scrape.counter("line_requests_total", "Requests sent on the line.");
+  for_each_line([&](const LineMeters& line, const std::string& name) {
+    scrape.add(line.requests_sent.get(), label("line", name));
+  });
+  scrape.counter("line_losses_total", "Times that the line was up and was lost.");
+  for_each_line(
+      [&](const LineMeters& line, const std::string& name) { scrape.add(line.losses.get(), label("line", name)); });
+}
+
+void add_loads(Scrape& scrape, const Config& config, const Channels& channels) {
+  const CoreMeters& core = channels.meters.core;
+  scrape.gauge("clients", "Clients that are logged on.").add(channels.meters.clients.get());
+  scrape.gauge("clients_capacity", "clients.max_connections.").add(config.clients.max_connections);
+  scrape.gauge("ring_depth", "Items in a ring to or from the core.");
+  scrape.add(channels.inbound.depth(), label("ring", "inbound"));
+  scrape.add(channels.outbound.depth(), label("ring", "outbound"));
+  scrape.gauge("ring_capacity", "Items that each ring can hold.").add(Channels::kRingSlots);
+  scrape.gauge("queued_requests", "Requests that wait for a line.").add(core.queued.get());
+  scrape.gauge("queue_capacity", "Requests other than cancels that may wait for a line.").add(config.queue_size);
+  scrape.gauge("unanswered_requests", "Requests that are queued, sent or in doubt.").add(core.unanswered.get());
+  scrape.gauge("orders", "Orders of this trading day, open or not.").add(core.orders.get());
+  scrape.gauge("orders_capacity", "capacity.orders.").add(config.order_capacity);
+  scrape.gauge("order_numbers_left", "Order numbers left under the prefix.").add(core.order_numbers_left.get());
+}
+
+void add_journal(Scrape& scrape, Gateway& gateway) {
+  const std::uint64_t end = gateway.channels().meters.core.log_end.get();
+  const auto bytes_after = [&](std::uint64_t offset) { return end - std::min(offset, end); };
+  scrape.gauge("journal_unwritten_bytes", "Records that are only in the journal's ring.")
+      .add(bytes_after(gateway.ring().taken()));
+  scrape.gauge("journal_unsynced_bytes", "Records that a power cut would lose.")
+      .add(bytes_after(gateway.recorder().synced()));
+  scrape.gauge("journal_capacity_bytes", "The size of the journal's ring.").add(gateway.ring().capacity());
+  scrape.gauge("journal_failing", "1 while the log cannot be written or synced.").add(gateway.recorder().failing());
+}
+
+void add_threads(Scrape& scrape, const Meters& meters) {
+  const Stamp now = monotonic_now();
+  const auto add_silence = [&](const SignOfLife& turn, std::string_view thread) {
+    scrape.add(seconds(std::max(now - turn.get(), Nanos{})), label("thread", thread));
+  };
+  scrape.gauge("thread_silence_seconds",
+               "Time since the thread last came round its loop; an idle one does every second.");
+  add_silence(meters.core_turn, "oms-core");
+  add_silence(meters.receive_turn, "oms-recv");
+  add_silence(meters.record_turn, "oms-record");
+  add_silence(meters.service_turn, "oms-aux");
+
+  using enum journal::StallKind;
+  constexpr std::array kKinds{std::pair{Core, "core"}, std::pair{Process, "process"}, std::pair{LineFull, "line_full"},
+                              std::pair{JournalBehind, "journal_behind"}};
+  scrape.counter("stalls_total", "Stalls that have ended.");
+  for (const auto& [kind, name] : kKinds) scrape.add(meters.core.stalls[kind].count.get(), label("kind", name));
+  scrape.counter("stall_seconds_total", "The time that they took.");
+  for (const auto& [kind, name] : kKinds) scrape.add(seconds(meters.core.stalls[kind].time.get()), label("kind", name));
+}
+
+}  // namespace
+
+std::vector<prometheus::MetricFamily> read_families(const Config& config, const std::string& version,
+                                                    Gateway* gateway) {
+  Scrape scrape;
+  scrape.gauge("build_info", "The release, as a label.").add(1, label("version", version));
+  scrape.gauge("ready", "1 once the day is recovered and a line has logged on.")
+      .add(gateway != nullptr && gateway->channels().meters.core.trading.get());
+  if (gateway == nullptr) return scrape.finish();
+
+  const Channels& channels = gateway->channels();
+  add_orders(scrape, channels.meters.core);
+  add_stages(scrape, channels.meters.core);
+  add_lines(scrape, config, channels.meters.core);
+  add_loads(scrape, config, channels);
+  add_journal(scrape, *gateway);
+  add_threads(scrape, channels.meters);
+  return scrape.finish();
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,44 @@
+#include "gateway/app/gateway.hpp"
+
+#include "core/journal/reader.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+LogDay day_of(const journal::LogFile& file, const TradingCalendar& calendar, WallTime now) {
+  WallTime roll = calendar.day_at(now).end;
+  for (WallTime earlier = now; roll > now; roll = calendar.day_at(earlier).end) earlier -= std::chrono::hours(12);
+  return {journal::Reader(file.path()).header().trading_day, roll};
+}
+
+}  // namespace
+
+Gateway::Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log)
+    : channels_(std::make_unique<Channels>(config.core_inline)),
+      state_(shape_for(config)),
+      file_(open_day(config, setup.trading_day, setup.conditions, state_, host, log)),
+      ring_(file_->ring_path(), file_->file_id(), file_->size(), config.journal.ring_bytes),
+      recorder_(
+          ring_, *file_, config.journal.sync_interval,
+          [&log](bool raised, const std::string& text) { log.write(raised ? Severity::Error : Severity::Info, text); }),
+      core_(config, day_of(*file_, config.calendar, host.wall()), state_, ring_, recorder_, *channels_, host),
+      history_(*file_, config.trading.directory, host),
+      commands_({config, core_.engine(), *channels_, host, log, history_}),
+      background_(*channels_, host, log),
+      notices_(config, background_, log, std::move(setup.on_trading)),
+      receiver_(config, *channels_, {background_, history_, commands_, notices_}, host) {
+  if (setup.listener) receiver_.listen(std::move(setup.listener), Access::Native);
+  Meters& meters = channels_->meters;
+  for (SignOfLife* each : {&meters.core_turn, &meters.receive_turn, &meters.record_turn, &meters.service_turn}) {
+    each->set(host.now());
+  }
+}
+
+Gateway::~Gateway() {
+  // A socket that was on its way to the core.
+  for (; const Input* input = channels_->inbound.front(); channels_->inbound.pop()) {
+    if (const auto* opened = std::get_if<in::LineOpened>(input)) const Descriptor closing(opened->socket);
+  }
+}
+
+}  // namespace ordergate::gateway

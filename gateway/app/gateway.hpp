@@ -1,0 +1,46 @@
+// The gateway for one trading day, assembled but without threads: each part has a poll(), which its thread, or a test
+// that steps them all by hand, calls in a loop.
+#pragma once
+
+#include "gateway/admin/admin_commands.hpp"
+#include "gateway/app/oms_core.hpp"
+#include "gateway/app/opening.hpp"
+#include "gateway/app/receiver.hpp"
+
+namespace ordergate::gateway {
+
+class Gateway {
+ public:
+  struct Setup {
+    std::uint32_t trading_day = 0;
+    std::string conditions;  // the text of the log's Start record
+    Descriptor listener;
+    std::function<void()> on_trading = [] {};
+  };
+
+  // Recovers the day, or begins it. Throws what stands in the way.
+  Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log);
+  ~Gateway();
+
+  Channels& channels() noexcept { return *channels_; }
+  OmsCore& core() noexcept { return core_; }
+  Receiver& receiver() noexcept { return receiver_; }
+  journal::Recorder& recorder() noexcept { return recorder_; }
+  const journal::Ring& ring() const noexcept { return ring_; }
+  const journal::LogFile& file() const noexcept { return *file_; }
+
+ private:
+  std::unique_ptr<Channels> channels_;
+  State state_;
+  std::unique_ptr<journal::LogFile> file_;
+  journal::Ring ring_;
+  journal::Recorder recorder_;
+  OmsCore core_;
+  History history_;
+  AdminCommands commands_;
+  Background background_;
+  NoticeWriter notices_;
+  Receiver receiver_;
+};
+
+}  // namespace ordergate::gateway

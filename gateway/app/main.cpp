@@ -1,0 +1,62 @@
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+#include "gateway/app/passwd.hpp"
+#include "gateway/app/server.hpp"
+
+namespace {
+
+constexpr auto kExamples = R"(Examples:
+  oms-gateway --config config/gateway.yaml
+  oms-gateway --config /etc/ordergate/gateway.yaml --check
+  chrt -f 90 taskset -c 0,1 oms-gateway --set core.wait=busy --set core.cpu=1
+  oms-gateway passwd alice
+
+Every key is described in docs/configuration.md.)";
+
+void print(const std::string& text) {
+  if (!(std::cout << text << std::flush)) ordergate::throw_errno("cannot write the output");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  using namespace ordergate;
+  using namespace ordergate::gateway;
+
+  CLI::App app("The order gateway: clients on one side, TAIFEX TMP lines on the other.", "oms-gateway");
+  app.footer(kExamples);
+  app.set_version_flag("--version", "oms-gateway " ORDERGATE_VERSION);
+  ConfigSource source;
+  app.add_option("--config", source.path, "The configuration (config/gateway.yaml)")->type_name("FILE");
+  app.add_option("--set", source.overrides, "Override a key of it")->type_name("KEY=VALUE")->allow_extra_args(false);
+  CLI::Option* check =
+      app.add_flag("--check")->description("Only validate it, and print it with defaults, without secrets");
+  std::string user;
+  CLI::App* passwd = app.add_subcommand("passwd", "Print the verifier of a user's new password")->excludes(check);
+  passwd->add_option("USER", user, "The user's name")->required();
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(escaped(error.what()) + "; see oms-gateway --help");
+  }
+
+  if (*passwd) {
+    print(make_verifier(user) + '\n');
+    std::cerr << "Put this after `verifier:` in the entry of " << user << " under `users:`, and restart.\n";
+    return 0;
+  }
+  if (app.count("--config") == 0) source.path = default_config("gateway.yaml");
+  if (*check) {
+    print(effective_config(source));
+  } else {
+    serve(read_config(source), ORDERGATE_VERSION);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "oms-gateway: " << error.what() << '\n';
+  return 1;
+}

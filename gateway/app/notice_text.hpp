@@ -1,0 +1,24 @@
+// Puts the core's notices into words in the operator's log.
+#pragma once
+
+#include "gateway/channels/background.hpp"
+
+namespace ordergate::gateway {
+
+class NoticeWriter {
+ public:
+  // `on_trading` is called on the service thread when the gateway begins to take orders.
+  NoticeWriter(const Config& config, Background& background, const OperatorLog& log, std::function<void()> on_trading)
+      : config_(config), background_(background), log_(log), on_trading_(std::move(on_trading)) {}
+
+  // Receive thread. The words are found on the service thread.
+  void write(const notice::Notice& notice);
+
+ private:
+  const Config& config_;
+  Background& background_;
+  const OperatorLog& log_;
+  std::function<void()> on_trading_;
+};
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,162 @@
+#include "gateway/app/oms_core.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+constexpr std::size_t kBatch = 256;
+// A report has its stamp already, and reading the clock is a tenth of its cost.
+constexpr std::size_t kReportsPerClockReading = 8;
+
+}  // namespace
+
+OmsCore::OmsCore(const Config& config, const LogDay& day, State& state, journal::Ring& ring,
+                 journal::Recorder& recorder, Channels& channels, Host& host)
+    : channels_(channels),
+      context_(config, state, ring, recorder, channels.outbound, channels.meters.core, host),
+      lines_(context_, host),
+      engine_(context_, lines_.ports()),
+      venue_(context_, lines_, engine_.supervisor) {
+  if (state.fix() != nullptr) fix_ = std::make_unique<FixRequests>(engine_, day);
+  if (config.keep_warm && config.core.wait == WaitPolicy::Busy) warmer_ = std::make_unique<Warmer>(config, recorder);
+  publish_gauges();
+}
+
+std::size_t OmsCore::poll() noexcept {
+  context_.room.begin_turn();
+  if (slept_) context_.clock.read_after_wait();
+  std::size_t work = channels_.core.poll();  // first, so that a halt overtakes whatever is in the ring
+  const std::size_t taken = take_inputs();
+  slept_ = false;
+  if (taken != 0) venue_.flush();
+
+  const Stamp now = context_.clock.read();
+  venue_.poll();
+  work += engine_.poll();
+  if (context_.room.for_outputs()) venue_.flush();
+  signal_congestion();
+  take_observations();
+  publish_results(taken != 0);
+  publish_gauges();
+  if (warmer_ && work + taken == 0 && warmer_->poll(now, context_.evidence.last_request())) fetch_for_next_order();
+  return work + taken;
+}
+
+std::size_t OmsCore::take_inputs() noexcept {
+  std::size_t taken = 0;
+  for (; taken < kBatch; ++taken, channels_.inbound.pop()) {
+    const Input* input = channels_.inbound.front();
+    if (input == nullptr || !context_.room.for_outputs() || !take(*input, taken)) break;
+  }
+  return taken;
+}
+
+// One step. False if the input has to stay in the ring until the disk has caught up.
+bool OmsCore::take(const Input& input, std::size_t place_in_batch) noexcept {
+  const std::uint8_t flags = slept_ ? journal::Request::kWokeCore : 0;
+  return std::visit(
+      [&]<class Kind>(const Kind& each) {
+        if constexpr (std::is_same_v<Kind, in::NewOrder>) {
+          if (engine_.disk_wait.holds_back_order()) return false;
+          engine_.requests.on(each, flags);
+        } else if constexpr (std::is_same_v<Kind, in::Change>) {
+          engine_.requests.on(each, flags);
+        } else if constexpr (std::is_same_v<Kind, in::FixRequest>) {
+          if (!FixRequests::cancels(each.request) && engine_.disk_wait.holds_back_order()) return false;
+          fix_->on(each, flags);
+        } else if constexpr (std::is_same_v<Kind, in::Logon>) {
+          engine_.logons.on(each);
+        } else if constexpr (std::is_same_v<Kind, in::Logoff>) {
+          if (fix_) fix_->on(each);
+          engine_.logons.on(each);
+        } else if constexpr (requires { fix_->on(each); }) {
+          fix_->on(each);
+        } else {
+          if (place_in_batch % kReportsPerClockReading == 0) context_.clock.read();
+          venue_.on(each);
+        }
+        return true;
+      },
+      input);
+}
+
+void OmsCore::take_observations() noexcept {
+  for (; const Observation* observation = channels_.observations.front(); channels_.observations.release()) {
+    context_.evidence.observe(*observation);
+    channels_.observations.pop();
+  }
+  context_.evidence.poll(context_.clock.latest());
+}
+
+// The warmer runs the code over memory of its own. This fetches the memory that a real order reads and writes.
+void OmsCore::fetch_for_next_order() noexcept {
+  const auto orders = state().book().orders().slots();
+  if (!orders.empty()) engine_.requests.fetch_for_order_like(orders.back());
+  for (TmpLine& line : lines_) line.fetch_ahead();
+  if (fix_) state().fix()->fetch_ahead(orders.size());
+  engine_.router.fetch_ahead();
+  context_.journal.fetch_ahead();
+  context_.clock.moment();  // so that it isn't an order that has to read the wall clock
+}
+
+void OmsCore::signal_congestion() noexcept {
+  const bool congested = engine_.router.congested();
+  if (congested == (congested_since_ != Stamp{})) return;
+  channels_.congested.store(congested, std::memory_order_relaxed);
+  const Stamp now = context_.clock.latest();
+  if (congested) {
+    congested_since_ = now;
+    return;
+  }
+  context_.evidence.observe(journal::Stall{std::exchange(congested_since_, {}), now, journal::StallKind::LineFull});
+  channels_.receive.doorbell.ring();
+}
+
+void OmsCore::publish_results(bool made_room) noexcept {
+  context_.journal.commit();  // no client hears of anything before its record is safe
+  if (made_room) channels_.inbound.release();
+  const bool has_news = channels_.outbound.publish();
+  if (has_news || (made_room && channels_.receiver_held_up.load(std::memory_order_relaxed))) {
+    channels_.receive.doorbell.ring();
+    context_.clock.read_after_wait();
+  }
+}
+
+void OmsCore::publish_gauges() noexcept {
+  CoreMeters& meters = context_.meters;
+  channels_.meters.core_turn.set(context_.clock.latest());
+  meters.trading.set(engine_.router.started());
+  meters.orders.set(state().book().orders().size());
+  meters.order_numbers_left.set(state().order_numbers().left());
+  meters.unanswered.set(state().book().unanswered());
+  meters.queued.set(engine_.router.queued());
+  meters.log_end.set(context_.journal.end());
+  if (warmer_) meters.warming_orders.set(warmer_->orders_sent());
+  for (const TmpLine& line : lines_) line.publish_gauges();
+}
+
+Stamp OmsCore::next_turn() noexcept {
+  const bool has_input = channels_.inbound.front() != nullptr && !engine_.disk_wait.waiting();
+  if ((has_input && context_.room.for_outputs()) || channels_.core.waiting()) return {};
+  // A time-out that found no room for its notice is due already. The engine's deadline then says when to look again.
+  return context_.room.put_off_work() ? engine_.deadline() : std::min(engine_.deadline(), venue_.deadline());
+}
+
+void OmsCore::sleep() noexcept {
+  Doorbell& doorbell = channels_.core.doorbell;
+  doorbell.prepare_to_sleep();
+  const Stamp deadline = next_turn();
+  if (deadline == Stamp{}) return doorbell.stay_awake();
+  doorbell.sleep_until(std::min(deadline, context_.clock.latest() + SignOfLife::kPeriod));
+  note_sleep();
+}
+
+void OmsCore::log_out_fix_sessions(fix::Why why) noexcept {
+  context_.clock.read();
+  if (fix_) fix_->log_out_all(why);
+}
+
+bool OmsCore::at_rest() noexcept {
+  return state().book().unanswered() == 0 && !engine_.supervisor.recovering() && channels_.inbound.front() == nullptr;
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,50 @@
+// The core thread's duty cycle: hand a batch of inputs to the engine and the adapters, make one send() a line, and then
+// publish the results. It allocates nothing, takes no lock, formats no text, and never waits for a disk or a socket.
+#pragma once
+
+#include "gateway/app/warmer.hpp"
+
+namespace ordergate::gateway {
+
+class OmsCore {
+ public:
+  OmsCore(const Config& config, const LogDay& day, State& state, journal::Ring& ring, journal::Recorder& recorder,
+          Channels& channels, Host& host);
+
+  // One turn; returns how much work it did.
+  std::size_t poll() noexcept;
+  // After a turn without work: sleeps until there is an input, a task or a deadline.
+  void sleep() noexcept;
+  // After a turn without work: when the next one is due, unless the doorbell rings first. Zero is at once.
+  Stamp next_turn() noexcept;
+  // Before a sleep that isn't sleep(), so that the gap is not taken for a stall.
+  void note_sleep() noexcept { slept_ = true; }
+
+  // The rest is for tasks that other threads send through Channels::core.
+  Engine& engine() noexcept { return engine_; }
+  const State& state() const noexcept { return context_.state; }
+  void log_out_fix_sessions(fix::Why why) noexcept;
+  // Whether no request is waiting or unanswered, and no line is recovering.
+  bool at_rest() noexcept;
+
+ private:
+  std::size_t take_inputs() noexcept;
+  bool take(const Input& input, std::size_t place_in_batch) noexcept;
+  void take_observations() noexcept;
+  void fetch_for_next_order() noexcept;
+  void signal_congestion() noexcept;
+  void publish_results(bool made_room) noexcept;
+  void publish_gauges() noexcept;
+
+  Channels& channels_;
+  EngineContext context_;
+  TmpLines lines_;
+  Engine engine_;
+  TmpVenue venue_;
+  std::unique_ptr<FixRequests> fix_;
+  std::unique_ptr<Warmer> warmer_;
+  Stamp congested_since_;
+  bool slept_ = false;
+};
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,118 @@
+#include "gateway/app/opening.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "core/journal/reader.hpp"
+#include "core/journal/ring.hpp"
+#include "gateway/admin/limit_text.hpp"
+#include "gateway/state/carry_over.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path find_or_create_log(const Config& config, std::uint32_t trading_day) {
+  fs::path path = config.log_dir / std::to_string(trading_day) / journal::kFileName;
+  const std::vector<fs::path> logs = journal::logs_in(config.log_dir);
+  if (!logs.empty() && logs.back() >= path) return logs.back();  // a clock set back never reopens an earlier day
+  journal::LogFile::create(path, trading_day,
+                           logs.empty() ? journal::Batch() : carry_over(logs.back(), config.journal.ring_dir));
+  return path;
+}
+
+void report(const journal::LogFile& file, const State& state, const OperatorLog& log) {
+  const journal::LogFile::Resumption& found = file.resumption();
+  log.write(Severity::Info, fmt::format("log {}: {} orders so far, {} requests unanswered", file.path().string(),
+                                        state.book().orders().size(), state.book().unanswered()));
+  if (found.torn_bytes != 0) {
+    log.write(Severity::Warning, fmt::format("cut a torn tail of {} bytes off the log", found.torn_bytes));
+  }
+  if (found.salvaged_bytes != 0) {
+    log.write(Severity::Warning, fmt::format("recovered {} bytes from the journal ring", found.salvaged_bytes));
+  }
+  if (found.may_have_lost) {
+    log.write(
+        Severity::Warning,
+        "the last run ended without a clean stop and left no journal ring, as after a power cut: its last records "
+        "may be lost. Orders are adopted from the exchange's replay, and clients must reconcile (a new epoch)");
+  }
+}
+
+// A configured position counts when it is new or has been edited. Otherwise the one carried over stands.
+void add_edited_positions(const Config& config, const State& state, journal::Batch& batch, const OperatorLog& log) {
+  for (const OpeningPosition& opening : config.trading.positions) {
+    const auto known = state.opening_positions().find({opening.account, opening.symbol});
+    if (known != state.opening_positions().end()) {
+      if (known->second.flags != 0 && known->second.configured_lots == opening.lots) continue;
+      log.write(Severity::Warning, fmt::format("account {} opens with {} in {}, as now configured, instead of {}",
+                                               raw(opening.account), opening.lots, opening.symbol, known->second.lots));
+    }
+    batch.add(journal::Position{opening.lots, opening.account, journal::Position::kConfigured, opening.lots},
+              opening.symbol);
+  }
+}
+
+journal::Batch first_records(const Config& config, std::string_view conditions, const State& state, bool after_loss,
+                             Host& host) {
+  std::random_device random;
+  const Epoch fresh{std::uniform_int_distribution<std::uint64_t>(1)(random)};
+  const Stamp now = host.now();
+  journal::Batch batch;
+  batch.add(journal::Start{now, host.wall(), boot_id(), after_loss || state.epoch() == Epoch{} ? fresh : state.epoch(),
+                           static_cast<std::uint32_t>(::getpid()),
+                           journal::Start::kMarksCommits | (after_loss ? journal::Start::kAfterLoss : 0)},
+            conditions.substr(0, journal::kMaxTextBytes));
+  for (std::size_t i = 0; i < config.lines.size(); ++i) {
+    batch.add(line_record(config, static_cast<LineIndex>(i), journal::LineChange::Configured, now));
+  }
+  for (const std::string& part : describe_limits(*config.trading.limits, state.directory(), "(start)")) {
+    batch.add(journal::Limits{now}, part);
+  }
+  for (std::size_t i = 0; i < state.directory().instruments().size(); ++i) {
+    const oms::InstrumentRules& rules = config.trading.limits->instruments[i];
+    batch.add(journal::PriceLimits{now, rules.limit_down, rules.limit_up},
+              state.directory().instruments()[i].symbol.view());
+  }
+  // A restart disconnects everybody.
+  for (const oms::User& user : state.directory().users()) {
+    if (!user.cancel_on_disconnect || state.book().orders().size() == 0) continue;
+    batch.add(journal::Control{.at = now, .action = journal::Action::CancelAll, .scope = journal::Scope::User},
+              "(disconnect)\t" + user.name);
+  }
+  return batch;
+}
+
+}  // namespace
+
+std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t trading_day, std::string_view conditions,
+                                           State& state, Host& host, OperatorLog& log) {
+  const fs::path path = find_or_create_log(config, trading_day);
+  log.write_also_to(path.parent_path() / "gateway.log");
+  auto file = std::make_unique<journal::LogFile>(path, config.journal.ring_dir,
+                                                 [&](const journal::Record& record) { state.apply(record); });
+  report(*file, state, log);
+  if (!file->resumption().may_have_lost) {
+    // A log without a ring means a power cut. This empty one prevents that verdict if the start is killed from here on.
+    const journal::Ring witness(file->ring_path(), file->file_id(), file->size(), journal::kMaxRecordBytes);
+  }
+
+  const auto write = [&](const journal::Batch& batch) {
+    file->append(batch.bytes());
+    for (std::string_view rest = batch.bytes(); const auto record = journal::decode(rest);) {
+      state.apply(*record);
+      rest.remove_prefix(record->size_bytes);
+    }
+  };
+  journal::Batch batch = first_records(config, conditions, state, file->resumption().may_have_lost, host);
+  add_edited_positions(config, state, batch, log);
+  write(batch.commit());
+  write(journal::Batch().add(state.order_numbers().new_lease()).commit());
+  file->sync();
+  return file;
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,152 @@
+#include "gateway/app/receiver.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+constexpr Nanos kTick = std::chrono::milliseconds(50);
+constexpr std::size_t kOutputsPerTurn = 2048;
+constexpr std::uint32_t kTurnsPerSocketLook = 16;
+
+Transport transport_of(Access access) {
+  return access == Access::SharedMemory ? Transport::SharedMemory : Transport::Tcp;
+}
+
+}  // namespace
+
+Receiver::Receiver(const Config& config, Channels& channels, const Services& services, Host& host)
+    : channels_(channels),
+      notices_(services.notices),
+      reactor_(channels.receive.doorbell, kTick),
+      feeder_(channels),
+      context_{config, host, reactor_, feeder_, services.background},
+      fix_clients_(context_, services.history),
+      native_clients_(context_, services.history, services.commands,
+                      [this](CommandCall& call) { describe_for_status(call); }),
+      gate_(context_) {
+  for (std::size_t line = 0; line < config.lines.size(); ++line) {
+    lines_.emplace_back(static_cast<LineIndex>(line), context_, channels.meters.dialled[line]);
+  }
+}
+
+ClientProtocol& Receiver::protocol_of(Access access) noexcept {
+  if (access == Access::Fix) return fix_clients_;
+  return native_clients_;
+}
+
+void Receiver::listen(Descriptor listener, Access access) {
+  gate_.listen(std::move(listener), transport_of(access), protocol_of(access));
+}
+
+void Receiver::admit(Accepted accepted, Access access) {
+  gate_.admit(std::move(accepted), transport_of(access), protocol_of(access));
+}
+
+std::size_t Receiver::poll() {
+  std::size_t work = native_clients_.poll_rings();
+  work += take_outputs();
+  work += channels_.receive.poll();
+  work += feeder_.poll();
+  work += resume_lines();
+  work += poll_clients();
+  // A look at the sockets is a system call, which an order in shared memory would have to wait for.
+  if (work == 0 && native_clients_.has_rings() && ++turns_ % kTurnsPerSocketLook != 0) return 0;
+  work += reactor_.poll();
+  if (const Stamp now = context_.host.now(); now >= next_tick_) on_tick(now);
+  return work;
+}
+
+void Receiver::on_tick(Stamp now) {
+  next_tick_ = now + kTick / 2;
+  for (LineReader& line : lines_) line.on_tick(now);
+  gate_.on_tick(now);
+  std::size_t logged_on = 0;
+  for (ClientProtocol* protocol : protocols_) {
+    protocol->on_tick(now);
+    logged_on += protocol->logged_on();
+  }
+  channels_.meters.clients.set(logged_on);
+  channels_.meters.receive_turn.set(now);
+}
+
+std::size_t Receiver::take_outputs() {
+  std::size_t taken = 0;
+  for (; taken < kOutputsPerTurn; ++taken, channels_.outbound.pop()) {
+    const Output* output = channels_.outbound.front();
+    if (output == nullptr) break;
+    std::visit(
+        [&]<class Kind>(const Kind& each) {
+          if constexpr (std::is_same_v<Kind, notice::Notice>) {
+            on(each);
+          } else if constexpr (std::is_same_v<Kind, out::SlowDown>) {
+            for (ClientProtocol* protocol : protocols_) protocol->on(each);
+          } else if constexpr (std::is_same_v<Kind, out::AwaitWritable>) {
+            lines_[each.link.line].on(each);
+          } else if constexpr (requires { native_clients_.on(each); }) {
+            native_clients_.on(each);
+          } else {
+            fix_clients_.on(each);
+          }
+        },
+        *output);
+  }
+  if (taken != 0) channels_.outbound.release();
+  return taken;
+}
+
+void Receiver::on(const notice::Notice& notice) {
+  if (const auto* up = std::get_if<notice::LineUp>(&notice)) lines_[up->line].on_up();
+  const auto* refused = std::get_if<notice::LogonRefused>(&notice);
+  if (refused != nullptr && refused->stops_line) lines_[refused->line].stop();
+  const auto* reset = std::get_if<notice::ExchangeReset>(&notice);
+  if (reset != nullptr && reset->stops_line) lines_[reset->line].stop();
+  notices_.write(notice);
+}
+
+// The protocol that is polled first gets the room in a nearly full ring, so the protocols take turns at being first.
+std::size_t Receiver::poll_clients() {
+  const std::size_t first = first_protocol_;
+  std::size_t work = protocols_[first]->poll();
+  if (work != 0) first_protocol_ = (first + 1) % protocols_.size();
+  for (std::size_t i = 1; i < protocols_.size(); ++i) work += protocols_[(first + i) % protocols_.size()]->poll();
+  return work;
+}
+
+void Receiver::describe_for_status(CommandCall& call) {
+  call.inbound_depth = feeder_.depth();
+  for (const ClientProtocol* protocol : protocols_) protocol->describe(call.sessions);
+}
+
+std::size_t Receiver::resume_lines() {
+  std::size_t resumed = 0;
+  for (LineReader& line : lines_) {
+    if (!line.held_up() || !feeder_.takes_line_message()) continue;
+    line.resume();
+    ++resumed;
+  }
+  return resumed;
+}
+
+void Receiver::shut_down(const std::string& reason) {
+  while (take_outputs() != 0) poll_clients();
+  native_clients_.close_all(reason);
+}
+
+void Receiver::sleep_until(Stamp deadline) {
+  const bool line_waits = feeder_.holds_events() || std::ranges::any_of(lines_, &LineReader::held_up);
+  // The core may miss this store once. That is harmless: the ring is full then, so it looks again after its next batch.
+  const bool held_up = line_waits || std::ranges::any_of(protocols_, &ClientProtocol::any_held_up);
+  if (held_up != channels_.receiver_held_up.load(std::memory_order_relaxed)) channels_.receiver_held_up = held_up;
+
+  feeder_.depth();  // fetches the core's count now, rather than when the next order is waiting
+  Doorbell& doorbell = channels_.receive.doorbell;
+  doorbell.prepare_to_sleep();
+  const bool has_work =
+      channels_.outbound.front() != nullptr || channels_.receive.waiting() ||
+      std::ranges::any_of(protocols_, &ClientProtocol::has_work) || (line_waits && channels_.inbound.has_room()) ||
+      (context_.config.core_inline && channels_.core.waiting()) || !native_clients_.prepare_to_sleep();
+  has_work ? doorbell.stay_awake() : reactor_.sleep_until(deadline);
+  native_clients_.stay_awake();
+  turns_ = kTurnsPerSocketLook - 1;
+}
+
+}  // namespace ordergate::gateway

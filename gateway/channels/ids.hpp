@@ -1,0 +1,19 @@
+// How the threads name a connection to each other.
+#pragma once
+
+#include "core/journal/records.hpp"
+
+namespace ordergate::gateway {
+
+using journal::LineIndex;
+
+// Counts a run's client connections from 1.
+enum class ConnectionId : std::uint64_t {};
+
+// One connection of a line. Messages that belong to an earlier generation are dropped.
+struct LineLink {
+  LineIndex line = 0;
+  std::uint32_t generation = 0;
+};
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,69 @@
+// The parts that make the gateway's decisions, wired together. Each part uses only those that are declared before it.
+// No part names a protocol: adapters reach it through `requests`, `logons`, `outcomes` and `supervisor`.
+// Owned by the core thread.
+#pragma once
+
+#include "gateway/engine/disk_wait.hpp"
+#include "gateway/engine/line_supervisor.hpp"
+#include "gateway/engine/logon_handler.hpp"
+
+namespace ordergate::gateway {
+
+struct Engine {
+  Engine(EngineContext& shared, const VenueLines& lines)
+      : context(shared),
+        risk(context.state.exposure(), context.config.trading.limits),
+        outcomes(context),
+        request_log(context, sessions),
+        leases(context),
+        disk_wait(context, leases),
+        allowance(context, risk, sessions),
+        router(context, outcomes, lines),
+        checks(context, risk, router),
+        requests(context, {sessions, checks, allowance, leases, request_log, router, outcomes}),
+        mass_cancel(context, router, requests),
+        controls(context, risk, mass_cancel),
+        logons(context, sessions, controls),
+        executions(context, {request_log, outcomes, mass_cancel, controls}),
+        supervisor(context, lines, {router, requests, outcomes, executions, mass_cancel}) {}
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  // The work that no input asks for: recovery, mass cancels, queues and leases. Returns how much there was.
+  std::size_t poll() noexcept {
+    const Stamp now = context.clock.latest();
+    logons.poll();
+    std::size_t work = supervisor.poll();
+    work += mass_cancel.poll(now);
+    work += router.poll();
+    leases.poll();
+    return work;
+  }
+
+  // When poll() next has work, unless an input comes first.
+  Stamp deadline() const noexcept {
+    constexpr Nanos kLookAgain = std::chrono::microseconds(500);  // for what is awaited and wakes nobody
+    const bool waits = disk_wait.waiting() || context.room.put_off_work() || supervisor.recovering();
+    const Stamp timed = std::min({supervisor.deadline(), router.deadline(), mass_cancel.deadline()});
+    return waits ? context.clock.latest() + kLookAgain : timed;
+  }
+
+  EngineContext& context;
+  oms::Risk risk;
+  ClientSessions sessions;
+  Outcomes outcomes;
+  RequestLog request_log;
+  OrderNumberLeases leases;
+  DiskWait disk_wait;
+  RefusalAllowance allowance;
+  Router router;
+  RequestChecks checks;
+  RequestHandler requests;
+  MassCancel mass_cancel;
+  Controls controls;
+  LogonHandler logons;
+  ExecutionHandler executions;
+  LineSupervisor supervisor;
+};
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,58 @@
+// The engine's only way to change the State: write() appends a record to the log and applies that same record. Records
+// count from the next commit(), and nothing of them may be seen outside before it. Owned by the core thread.
+#pragma once
+
+#include "core/journal/recorder.hpp"
+#include "gateway/engine/invariant.hpp"
+#include "gateway/engine/log_budget.hpp"
+#include "gateway/state/state.hpp"
+
+namespace ordergate::gateway {
+
+class Journal {
+ public:
+  Journal(State& state, journal::Ring& ring, journal::Recorder& recorder)
+      : state_(state), ring_(ring), recorder_(recorder) {}
+
+  // Headroom has said that there is room for the step that this record is part of.
+  template <Fields Kind>
+  void write(const Kind& fields, std::string_view text = {}) noexcept {
+    require(ring_.append(fields, text), "a step began without room for its records");
+    state_.apply({.type = Kind::kType, .fields = bytes_of(fields), .text = text});
+  }
+
+  // The same, with a text of two words and a tab between them.
+  template <Fields Kind>
+  void write(const Kind& fields, std::string_view first, std::string_view second) noexcept {
+    std::array<char, StepBounds::kShortTextBytes> text;
+    std::size_t size = first.copy(text.data(), text.size() / 2);
+    text[size++] = '\t';
+    size += second.copy(&text[size], text.size() - size);
+    write(fields, {text.data(), size});
+  }
+
+  // Call it only between steps, because a restart keeps what is committed and drops the rest.
+  void commit() noexcept {
+    ring_.commit();
+    if (std::exchange(sync_wanted_, false)) recorder_.hurry_sync_to(end());
+  }
+  // Has this step synced to disk as soon as it is committed, without waiting for journal.sync_ms.
+  void sync_soon() noexcept { sync_wanted_ = true; }
+
+  // Offsets in the log.
+  std::uint64_t end() const noexcept { return ring_.appended(); }
+  std::uint64_t synced() const noexcept { return recorder_.synced(); }
+  // The bytes that wait in the ring for the disk.
+  std::size_t backlog_bytes() const noexcept { return ring_.used(); }
+  // Any thread. Whether the log can't be written or synced.
+  bool failing() const noexcept { return recorder_.failing(); }
+  void fetch_ahead() const noexcept { ring_.fetch_ahead(); }
+
+ private:
+  State& state_;
+  journal::Ring& ring_;
+  journal::Recorder& recorder_;
+  bool sync_wanted_ = false;
+};
+
+}  // namespace ordergate::gateway

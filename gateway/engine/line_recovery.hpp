@@ -1,0 +1,55 @@
+// Finds out what became of the requests that one line was carrying when it was lost. It walks the pending changes and
+// then the open orders, a stretch each turn. Owned by the core thread.
+#pragma once
+
+#include "gateway/engine/request_handler.hpp"
+
+namespace ordergate::gateway {
+
+class LineRecovery {
+ public:
+  enum class Pass : std::uint8_t {
+    None,
+    MarkInDoubt,  // after the loss: what was sent and not answered is in doubt
+    Resolve,      // after the next logon's replay: what is still in doubt is refused or queried
+    Expire,       // the exchange no longer has the line's orders
+  };
+
+  LineRecovery(EngineContext& context, VenueLine& line, RequestHandler& requests, Outcomes& outcomes)
+      : context_(context), line_(line), requests_(requests), outcomes_(outcomes) {}
+
+  // Abandons the present pass and its queries. `why_expired` is for Pass::Expire.
+  void begin(Pass pass, RejectCode why_expired = RejectCode::None) noexcept;
+  Pass pass() const noexcept { return pass_; }
+  // Whether no pass is under way and no query is unanswered.
+  bool is_idle() const noexcept { return pass_ == Pass::None && open_queries_ == 0; }
+
+  // Does a stretch of the pass, and returns how much work that was. pass() is None once it is complete.
+  // `all_replayed` says whether every line to the same system has replayed in this run.
+  std::size_t advance(bool all_replayed) noexcept;
+
+  void on_query_answered(Refusal refusal) noexcept;
+  // Begins another pass if orders have been left in doubt. False if the exchange has failed to answer the queries.
+  bool on_time(Stamp now) noexcept;
+  Stamp deadline() const noexcept { return std::min(give_up_at_, ask_again_at_); }
+
+ private:
+  bool concerns(OrderState stage, oms::Route route) const noexcept;
+  bool visit(const oms::Change& change) noexcept;
+  bool visit(const oms::Order& order, bool all_replayed) noexcept;
+  bool query(const oms::Order& order, bool all_replayed, Stamp now) noexcept;
+
+  EngineContext& context_;
+  VenueLine& line_;
+  RequestHandler& requests_;
+  Outcomes& outcomes_;
+  Pass pass_ = Pass::None;
+  RejectCode why_expired_ = RejectCode::None;
+  std::uint32_t next_change_ = 0;  // indexes in the Book; IndexSet::kNone when all have been visited
+  std::uint32_t next_order_ = 0;
+  std::size_t open_queries_ = 0;
+  Stamp give_up_at_ = kNever;
+  Stamp ask_again_at_ = kNever;
+};
+
+}  // namespace ordergate::gateway

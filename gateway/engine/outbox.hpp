@@ -1,0 +1,29 @@
+// The core's end of the outbound ring. What is put here is published after the turn's records have been committed.
+// Owned by the core thread.
+#pragma once
+
+#include "gateway/channels/channels.hpp"
+#include "gateway/engine/invariant.hpp"
+
+namespace ordergate::gateway {
+
+class Outbox {
+ public:
+  explicit Outbox(SpscRing<Output>& ring) : ring_(ring) {}
+
+  bool has_room(std::size_t outputs) noexcept { return ring_.has_room(outputs); }
+
+  // Headroom has said that there is room for the step that this output is part of.
+  template <class Kind>
+  Kind& put(const Kind& output) noexcept {
+    require(ring_.has_room(), "a step began without room for its reports");
+    return ring_.claim().template emplace<Kind>(output);
+  }
+
+  void notify(const notice::Notice& notice) noexcept { put(notice); }
+
+ private:
+  SpscRing<Output>& ring_;
+};
+
+}  // namespace ordergate::gateway

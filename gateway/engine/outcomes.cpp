@@ -1,0 +1,67 @@
+#include "gateway/engine/outcomes.hpp"
+
+#include "core/oms/life_cycle.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+journal::Event answer_to(const journal::Request& request, oms::Outcome outcome, const Reject& why) noexcept {
+  outcome.request = request.serial;
+  outcome.reject = why.code;
+  outcome.flags = oms::Outcome::kAnswer;
+  return {.at = request.dequeued, .outcome = outcome, .reject_limit = why.limit, .reject_actual = why.actual};
+}
+
+}  // namespace
+
+void Outcomes::publish(const oms::Order& order, const oms::Change* change, const oms::Outcome& outcome,
+                       const Cause& cause, const Reject& why) noexcept {
+  publish({.at = cause.at,
+           .outcome = outcome,
+           .line_seq = cause.line_seq,
+           .line = cause.line,
+           .flags = cause.flags,
+           .reject_limit = why.limit,
+           .reject_actual = why.actual},
+          asker_of(order, change), change != nullptr ? change->kind : RequestKind::New, order);
+}
+
+void Outcomes::answer(const journal::Request& request, const oms::Order& order, EventKind kind,
+                      const Reject& why) noexcept {
+  publish(answer_to(request, oms::as_it_stands(order, nullptr, kind), why), origin_of(request), request.kind, order);
+}
+
+void Outcomes::refuse(const journal::Request& request, oms::UserIndex user, const Symbol& symbol,
+                      const Reject& why) noexcept {
+  assert(why && request.order == Serial{});
+  const oms::Outcome outcome{
+      .price = request.terms.price, .order_number = request.order_number, .kind = EventKind::Rejected};
+  const out::Audience audience{request.session, user, context_.state.directory().find_account(request.terms.account)};
+  complete(context_.outbox.put(out::Report{answer_to(request, outcome, why), origin_of(request), request.kind,
+                                           request.terms, symbol, audience}),
+           nullptr);
+}
+
+void Outcomes::publish(const journal::Event& event, const oms::Origin& asker, RequestKind kind,
+                       const oms::Order& order) noexcept {
+  const State& state = context_.state;
+  assert(event.outcome.order == order.origin.serial && event.outcome.request == asker.serial);
+  complete(context_.outbox.put(out::Report{event,
+                                           asker,
+                                           kind,
+                                           order.terms,
+                                           state.directory()[order.instrument].symbol,
+                                           {order.origin.session, order.user, state.account_of(order)}}),
+           &order);
+}
+
+// The report is in the outbox already, but no other thread sees it before the turn's commit.
+void Outcomes::complete(out::Report& report, const oms::Order* order) noexcept {
+  report.event.number = after(context_.state.last_report());
+  for (OutcomeObserver* observer : observers_) observer->on_outcome(report, order);
+  context_.journal.write(report.event);
+  report.log_end = context_.journal.end();
+  context_.meters.on_event(report.event);
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,37 @@
+#include "gateway/engine/request_log.hpp"
+
+namespace ordergate::gateway {
+
+const oms::Order& RequestLog::add_order(journal::Request& request, std::string_view symbol) noexcept {
+  const oms::Book& book = context_.state.book();
+  assert(request.kind == RequestKind::New && !book.orders().full());
+  request.order = after(context_.state.last_serial());
+  add(request, symbol);
+  assert(book.orders().slots().back().origin.serial == request.serial);
+  return book.orders().slots().back();
+}
+
+const oms::Change& RequestLog::add_change(journal::Request& request, const oms::Order& order) noexcept {
+  const oms::Book& book = context_.state.book();
+  assert(request.order == order.origin.serial && !book.changes().full());
+  add(request, context_.state.directory()[order.instrument].symbol.view());
+  const oms::Change* change = book.find_change(order, oms::short_id(request.serial));
+  assert(change != nullptr);
+  return *change;
+}
+
+void RequestLog::add(journal::Request& request, std::string_view symbol) noexcept {
+  const State& state = context_.state;
+  // A client that resumes is told that every request up to the last logged one has arrived. So the log must also name
+  // those before it that were refused without a record.
+  if (const Session* session = state.sessions().find(request.session)) {
+    if (const RequestId last = sessions_[*session].last_unlogged; last > session->last_request) {
+      context_.journal.write(journal::Unlogged{session->id, after(session->last_request), last, state.last_report()});
+    }
+  }
+  request.serial = after(state.last_serial());
+  context_.journal.write(request, symbol);
+  if (request.disposition != journal::Disposition::Adopted) context_.meters.requests[request.kind].add(1);
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,79 @@
+#include "gateway/history/history.hpp"
+
+#include "core/protocol/fix/notice.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+using journal::RecordType;
+
+constexpr Nanos kRecorderPatience = std::chrono::milliseconds(200);
+
+}  // namespace
+
+bool History::reach(std::uint64_t offset) {
+  for (std::size_t steps = 0; reader_.offset() < offset && steps < kRecordsPerStep; ++steps) {
+    const std::uint64_t at = reader_.offset();
+    const auto record = reader_.next();
+    if (!record) {
+      // The recorder has yet to write it. If it takes long, the disk may be full, and clients must still catch up.
+      if (waiting_since_ == Stamp{}) waiting_since_ = host_.now();
+      host_.now() - waiting_since_ < kRecorderPatience ? host_.pause() : reader_.borrow_from_ring(ring_path_);
+      break;
+    }
+    waiting_since_ = {};
+    if (record->type == RecordType::Request) {
+      const auto request = record->as<journal::Request>();
+      requests_.push_back({at, request.session, request.terms.account});
+    } else if (record->type == RecordType::Event) {
+      if (raw(record->as<journal::Event>().number) % kReportsPerMark == 0) marks_.push_back(at);
+    } else if (record->type == RecordType::Session) {
+      const auto user = directory_.find_user(cut(record->text, '\t').first);
+      users_[record->as<journal::Session>().session] = user.value_or(oms::kNobody);
+    } else if (record->type == RecordType::FixReport || record->type == RecordType::FixNotice) {
+      index_fix_message(*record, at);
+    }
+  }
+  return reader_.offset() >= offset;
+}
+
+void History::index_fix_message(const journal::Record& record, std::uint64_t offset) {
+  const auto envelope = record.as<journal::FixEnvelope>();
+  std::deque<FixEntry>& messages = fix_messages_[envelope.key];
+  if (record.type == RecordType::FixNotice) {
+    const fix::Notice notice = fix::restore(record.as<journal::FixNotice>().message);
+    if (fix::resets_sequence(notice)) messages.clear();
+    if (!fix::is_resent(notice)) return;
+  }
+  messages.push_back({offset, envelope.seq});
+}
+
+History::FixEntry History::first_to_resend(journal::FixKey session, std::uint32_t from) const {
+  const auto messages = fix_messages_.find(session);
+  if (messages == fix_messages_.end()) return {};
+  const auto found = std::ranges::lower_bound(messages->second, from, {}, &FixEntry::seq);
+  return found == messages->second.end() ? FixEntry{} : *found;
+}
+
+journal::Record History::read(std::uint64_t offset, std::span<char, journal::kMaxRecordBytes> space) const {
+  const auto record = reader_.record_at(offset, space);
+  if (!record) throw std::runtime_error(kChanged);
+  return *record;
+}
+
+oms::UserIndex History::user_of(SessionId session) const {
+  const auto found = users_.find(session);
+  return found == users_.end() ? oms::kNobody : found->second;
+}
+
+std::uint64_t History::offset_before(ReportNumber number) const {
+  return marks_[std::min<std::size_t>(raw(number) / kReportsPerMark, marks_.size() - 1)];
+}
+
+std::pair<journal::Request, std::string> History::read_request(Serial serial) const {
+  std::array<char, journal::kMaxRecordBytes> space;
+  const journal::Record record = read((*this)[serial].offset, space);
+  return {record.as<journal::Request>(), std::string(record.text)};
+}
+
+}  // namespace ordergate::gateway

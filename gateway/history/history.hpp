@@ -1,0 +1,67 @@
+// The day so far, read back from the log: for clients that missed reports, and for the story of one order.
+// The index is built only when someone asks. Owned by the service thread.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "core/journal/fix_records.hpp"
+#include "core/journal/log_file.hpp"
+#include "core/journal/reader.hpp"
+#include "core/oms/directory.hpp"
+#include "core/platform/host.hpp"
+
+namespace ordergate::gateway {
+
+class History {
+ public:
+  // Short enough that a halt, which the same thread serves, waits about a millisecond behind it.
+  static constexpr std::size_t kRecordsPerStep = 8192;
+  static constexpr const char* kChanged = "the log has been changed under the gateway";
+
+  struct Entry {
+    std::uint64_t offset = 0;
+    SessionId session{};
+    AccountId account{};
+  };
+
+  // A FIX message that is sent again when it is asked for.
+  struct FixEntry {
+    std::uint64_t offset = 0;
+    std::uint32_t seq = UINT32_MAX;
+  };
+
+  History(const journal::LogFile& file, const oms::Directory& directory, Host& host)
+      : ring_path_(file.ring_path()), directory_(directory), host_(host), reader_(file.path()) {}
+
+  // Indexes a stretch more, and tells whether the index has reached the offset.
+  bool reach(std::uint64_t offset);
+
+  journal::Reader reader_from(std::uint64_t offset) const { return reader_.fork(offset); }
+  const oms::Directory& directory() const { return directory_; }
+  const Entry& operator[](Serial serial) const { return requests_.at(raw(serial) - 1); }
+  oms::UserIndex user_of(SessionId session) const;
+  // Where to start reading so as to miss nothing that came after this report.
+  std::uint64_t offset_before(ReportNumber number) const;
+  std::pair<journal::Request, std::string> read_request(Serial serial) const;
+  // The first from this MsgSeqNum on, since the session's latest reset.
+  FixEntry first_to_resend(journal::FixKey session, std::uint32_t from) const;
+  journal::Record read(std::uint64_t offset, std::span<char, journal::kMaxRecordBytes> space) const;
+
+ private:
+  static constexpr std::uint32_t kReportsPerMark = 1024;
+
+  void index_fix_message(const journal::Record& record, std::uint64_t offset);
+
+  std::filesystem::path ring_path_;
+  const oms::Directory& directory_;
+  Host& host_;
+  journal::Reader reader_;
+  Stamp waiting_since_;  // for the recorder
+  std::deque<Entry> requests_;
+  std::vector<std::uint64_t> marks_{sizeof(journal::FileHeader)};
+  std::unordered_map<SessionId, oms::UserIndex> users_;
+  std::unordered_map<journal::FixKey, std::deque<FixEntry>> fix_messages_;
+};
+
+}  // namespace ordergate::gateway

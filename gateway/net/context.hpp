@@ -1,0 +1,18 @@
+// What every part of the receive thread works with.
+#pragma once
+
+#include "gateway/channels/background.hpp"
+#include "gateway/net/feeder.hpp"
+#include "gateway/net/reactor.hpp"
+
+namespace ordergate::gateway {
+
+struct ReceiveContext {
+  const Config& config;
+  Host& host;
+  Reactor& reactor;
+  Feeder& feeder;
+  Background& background;
+};
+
+}  // namespace ordergate::gateway

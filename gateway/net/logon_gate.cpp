@@ -1,0 +1,42 @@
+#include "gateway/net/logon_gate.hpp"
+
+#include <fmt/core.h>
+
+namespace ordergate::gateway {
+
+void LogonGate::listen(Descriptor listener, Transport transport, ClientProtocol& protocol) {
+  // It accepts one at a time, so that a flood of connections takes turns with the sessions that trade.
+  const auto on_acceptable = [this, index = listeners_.size(), transport, &protocol] {
+    try {
+      if (auto accepted = accept_from(listeners_[index].descriptor())) admit(std::move(*accepted), transport, protocol);
+      listeners_[index].await_readable();
+    } catch (const std::runtime_error& error) {
+      context_.background.log_repetitive(Severity::Error, error.what());  // the next tick tries again
+    }
+  };
+  listeners_.emplace_back(context_.reactor, std::move(listener), on_acceptable).await_readable();
+}
+
+void LogonGate::admit(Accepted accepted, Transport transport, ClientProtocol& protocol) {
+  if (pending_.size() >= kMaxPending) forget_finished(context_.host.now());
+  if (pending_.size() >= kMaxPending) {
+    auto victim = std::ranges::find_if_not(pending_, &Handshake::is_being_checked);
+    if (victim == pending_.end()) victim = pending_.begin();
+    (*victim)->refuse(fmt::format("{} connections are waiting to log on, and this was the oldest", kMaxPending), false);
+    pending_.erase(victim);
+  }
+  last_id_ = after(last_id_);
+  pending_.push_back(protocol.greet(std::make_unique<Connection>(last_id_, std::move(accepted), transport, context_)));
+}
+
+void LogonGate::on_tick(Stamp now) {
+  for (Watch& listener : listeners_) listener.await_readable();
+  forget_finished(now);
+  for (const auto& handshake : pending_) handshake->on_tick(now);
+}
+
+void LogonGate::forget_finished(Stamp now) {
+  std::erase_if(pending_, [&](const auto& handshake) { return handshake->is_over(now); });
+}
+
+}  // namespace ordergate::gateway

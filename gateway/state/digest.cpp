@@ -1,0 +1,105 @@
+#include "gateway/state/digest.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+// FNV-1a, over fields one at a time, so that padding and pointers stay out of it.
+class Hash {
+ public:
+  template <class... Values>
+  void add(const Values&... values) noexcept {
+    (add_one(values), ...);
+  }
+  std::uint64_t value() const noexcept { return value_; }
+
+ private:
+  template <class Value>
+  void add_one(const Value& value) noexcept {
+    static_assert(std::has_unique_object_representations_v<Value> && !std::is_pointer_v<Value>);
+    add_bytes(bytes_of(value));
+  }
+  void add_one(std::string_view text) noexcept {
+    add_one(text.size());
+    add_bytes(text);
+  }
+  void add_one(oms::Value wide) noexcept {
+    add(static_cast<std::uint64_t>(wide), static_cast<std::int64_t>(wide >> 64));
+  }
+  void add_bytes(std::string_view bytes) noexcept {
+    for (const char byte : bytes) value_ = (value_ ^ static_cast<std::uint8_t>(byte)) * 0x100'0000'01B3;
+  }
+
+  std::uint64_t value_ = 0xCBF2'9CE4'8422'2325;
+};
+
+void add_book(Hash& hash, const oms::Book& book) noexcept {
+  hash.add(book.orders().size(), book.unanswered());
+  for (const oms::Order& order : book.orders().slots()) {
+    hash.add(order.terms, order.origin, order.lot_value, order.holding, order.priced_by, order.pending_changes,
+             order.pending_cancels, order.pending_reduction, order.open, order.filled, order.explained_to,
+             order.written_off, order.instrument, order.user, order.number, order.state, order.route,
+             order.change_route, order.ends_filled);
+  }
+  book.open_orders().for_each([&](std::uint32_t index) { hash.add(index); });
+  book.pending_changes().for_each([&](std::uint32_t index) {
+    const oms::Change& change = book.changes().slots()[index];
+    hash.add(change.price, change.origin, change.order, change.qty, change.kind, change.price_type,
+             change.time_in_force, change.stage, change.route);
+  });
+  for (const oms::Book::EarlyEvent& event : book.early_events().slots())
+    hash.add(event.order, event.before, event.after);
+}
+
+void add_exposure(Hash& hash, const State& state) noexcept {
+  const oms::Exposure& exposure = state.exposure();
+  for (const oms::Holding& holding : exposure.holdings().slots()) {
+    const oms::AccountUse& use = exposure.use_of(holding.account);
+    hash.add(holding.account, holding.instrument, holding.position, holding.open_buy, holding.open_sell, use.open_value,
+             use.open_orders);
+  }
+  for (std::size_t i = 0; i < state.directory().instruments().size(); ++i) {
+    hash.add(exposure.band_of(static_cast<oms::InstrumentIndex>(i)));
+  }
+  for (const auto& [pair, position] : state.opening_positions()) hash.add(std::string_view(pair.second), position);
+}
+
+void add_halts(Hash& hash, const State& state) noexcept {
+  state.for_each_halt_target([&](const Target& target) {
+    hash.add(state.halt_status(target).halted, state.halt_status(target).cancel_below, state.halted_by(target));
+  });
+}
+
+void add_fix(Hash& hash, const FixState& fix, std::size_t orders) noexcept {
+  hash.add(fix.last_loss().value_or(WallTime::min()), fix.taken_ids(), fix.other_ids());
+  for (const FixSessionState& session : fix.sessions()) {
+    hash.add(session.key, session.next_in, session.next_out);
+    for (const auto& by_side : session.cancel_below) hash.add(by_side);
+  }
+  for (const ClOrdIdEntry& entry : fix.cl_ord_ids().slots().first(fix.cl_ord_ids().size())) {
+    hash.add(entry.id.view(), entry.serial, entry.order_number, entry.session, entry.kind, entry.side);
+  }
+  for (std::uint32_t index = 0; index < orders; ++index) {
+    const FixOrder& order = fix[index];
+    hash.add(order.filled_value, order.cl_ord_id != nullptr ? fix.request_id(*order.cl_ord_id) : RequestId{},
+             order.pending_request, order.reduced, order.pending_kind, order.ending);
+  }
+}
+
+}  // namespace
+
+std::uint64_t digest_of(const State& state) noexcept {
+  Hash hash;
+  hash.add(state.epoch(), state.last_serial(), state.last_report(), state.cancel_below(), state.line_unknown_below());
+  hash.add(state.order_numbers().next_rank(), state.order_numbers().leased_to());
+  for (const std::uint32_t seq : state.last_seq()) hash.add(seq);
+  for (const Session& session : state.sessions().slots()) {
+    hash.add(session.id, session.user, session.has_unlogged, session.last_request, session.cancel_below);
+  }
+  add_book(hash, state.book());
+  add_exposure(hash, state);
+  add_halts(hash, state);
+  if (state.fix() != nullptr) add_fix(hash, *state.fix(), state.book().orders().size());
+  return hash.value();
+}
+
+}  // namespace ordergate::gateway

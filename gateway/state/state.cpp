@@ -1,0 +1,267 @@
+#include "gateway/state/state.hpp"
+
+#include <fmt/core.h>
+
+#include "core/platform/cache.hpp"
+#include "core/platform/mapping.hpp"
+
+namespace ordergate::gateway {
+
+using journal::Disposition;
+using journal::RecordType;
+using journal::Scope;
+
+State::State(const StateShape& shape)
+    : directory_(shape.directory),
+      lines_(shape.lines),
+      exposure_(directory_, shape.bands, shape.holdings, huge_page_memory()),
+      book_(exposure_, shape.orders, shape.changes, huge_page_memory()),
+      halts_(directory_),
+      halted_by_(1 + directory_.users().size() + directory_.accounts().size()),
+      order_numbers_(shape.order_number_prefix, book_),
+      fix_(shape.fix_sessions.empty() ? nullptr : std::make_unique<FixState>(shape)),
+      last_seq_(lines_.size()) {}
+
+void State::apply(const journal::Record& record) {
+  switch (record.type) {
+    case RecordType::Start:
+      return on(record.as<journal::Start>());
+    case RecordType::Session:
+      return on(record.as<journal::Session>(), record.text);
+    case RecordType::Request:
+      return on(record.as<journal::Request>(), record.text);
+    case RecordType::Dispatch:
+      return on(record.as<journal::Dispatch>());
+    case RecordType::Event:
+      return on(record.as<journal::Event>());
+    case RecordType::Line:
+      return on(record.as<journal::Line>());
+    case RecordType::Control:
+      return on(record.as<journal::Control>(), record.text);
+    case RecordType::PriceLimits:
+      return on(record.as<journal::PriceLimits>(), record.text);
+    case RecordType::Position:
+      return on(record.as<journal::Position>(), record.text);
+    case RecordType::Lease:
+      return order_numbers_.on_lease(record.as<journal::Lease>());
+    case RecordType::Unlogged:
+      return on(record.as<journal::Unlogged>());
+    case RecordType::FixRequest:
+      if (fix_) on(record.as<journal::FixRequest>(), record.text);
+      return;
+    case RecordType::FixReport:
+      if (fix_) fix_->on_sent(record.as<journal::FixEnvelope>());
+      return;
+    case RecordType::FixNotice:
+      if (fix_) fix_->on_notice(record.as<journal::FixNotice>());
+      return;
+    default:  // stamps and evidence, which change nothing
+      return;
+  }
+}
+
+void State::on(const journal::Start& start) {
+  counters_.epoch = start.epoch;
+  const bool marks_commits = (start.flags & journal::Start::kMarksCommits) != 0;
+  const bool ended_on_a_whole_step = std::exchange(counters_.run_marks_commits, marks_commits);
+  if ((start.flags & journal::Start::kAfterLoss) == 0) return;
+  order_numbers_.skip_lease();
+  take_queued_as_sent();
+  if (fix_) fix_->on_loss(start.wall);
+  if (fix_ && !ended_on_a_whole_step) fix_->drop_message_without_request(last_serial());
+}
+
+// A queued request's Dispatch may be among the lost records, so only the exchange can tell whether it was sent.
+void State::take_queued_as_sent() {
+  const auto mark_sent = [&](const oms::Order& order, const oms::Change* change) {
+    const auto line = std::ranges::find(lines_, system_of(order), &StateShape::Line::system);
+    if (line != lines_.end()) book_.mark_sent(order, change, static_cast<LineIndex>(line - lines_.begin()));
+  };
+  book_.open_orders().for_each([&](std::uint32_t index) {
+    const oms::Order& order = book_.orders().slots()[index];
+    if (order.state != OrderState::Queued) return;
+    mark_sent(order, nullptr);
+    counters_.line_unknown_below = index + 1;
+  });
+  book_.pending_changes().for_each([&](std::uint32_t index) {
+    const oms::Change& change = book_.changes().slots()[index];
+    if (change.stage == OrderState::Queued) mark_sent(book_.order_of(change), &change);
+  });
+}
+
+void State::on(const journal::Session& session, std::string_view text) {
+  sessions_.open(session.session, directory_.find_user(cut(text, '\t').first).value_or(oms::kNobody));
+}
+
+void State::on(const journal::Request& request, std::string_view symbol) {
+  counters_.last_serial = request.serial;
+  Session* session = sessions_.find(request.session);
+  if (session != nullptr) session->last_request = request.id;
+  if (request.disposition == Disposition::Rejected || request.disposition == Disposition::Abandoned) return;
+
+  const bool is_new = request.kind == RequestKind::New;
+  const oms::Order& order = is_new ? add_order(request, symbol, session != nullptr ? session->user : oms::kNobody)
+                                   : order_named(request.order_number);
+  if (!is_new && request.disposition != Disposition::Local) add_change(request, order);
+  if (fix_) fix_->on_taken(request, book_.orders().index_of(order));
+}
+
+const oms::Order& State::add_order(const journal::Request& request, std::string_view symbol, oms::UserIndex user) {
+  if (book_.orders().full()) fail_for_capacity();
+  const oms::Holding* holding = holding_named(request.terms.account, symbol);
+  if (holding == nullptr) {
+    throw std::runtime_error(fmt::format(
+        "today's log has orders of account {} in {}; keep both in the configuration until the next trading day",
+        raw(request.terms.account), escaped(symbol)));
+  }
+  const oms::Order& order = book_.add(*holding, request.order_number, request.terms, origin_of(request), user);
+  fetch_into_cache(&order + 1, sizeof order);
+  order_numbers_.on_order(order.number, (request.flags & journal::Request::kOwnNumber) != 0);
+  if (request.disposition != Disposition::Queued) book_.mark_sent(order, nullptr, request.line);
+  return order;
+}
+
+void State::add_change(const journal::Request& request, const oms::Order& order) {
+  if (book_.changes().full()) fail_for_capacity();
+  const oms::Change& change = book_.add(order, {.price = request.terms.price,
+                                                .origin = origin_of(request),
+                                                .qty = request.terms.qty,
+                                                .kind = request.kind,
+                                                .price_type = request.terms.price_type,
+                                                .time_in_force = request.terms.time_in_force});
+  if (request.disposition != Disposition::Queued) book_.mark_sent(order, &change, request.line);
+}
+
+void State::on(const journal::Dispatch& dispatch) {
+  const oms::Order& order = order_named(dispatch.order_number);
+  book_.mark_sent(order, change_of(order, dispatch.serial), dispatch.line);
+}
+
+void State::on(const journal::Event& event) {
+  const oms::Outcome& outcome = event.outcome;
+  counters_.last_report = event.number;
+  if (event.line_seq != 0) last_seq_.at(event.line) = std::max(last_seq_.at(event.line), event.line_seq);
+  if (outcome.order == Serial{}) return;
+  const oms::Order& order = order_named(outcome.order_number);
+  const oms::Change* change = change_of(order, outcome.request);
+  if (fix_) fix_->on_outcome(book_.orders().index_of(order), asker_of(order, change), outcome);
+  book_.apply(order, change, outcome);
+}
+
+void State::on(const journal::Line& line) {
+  // A line that was only configured holds nothing, so a mistyped one can be corrected.
+  if (line.change == journal::LineChange::Configured) return;
+  if (line.line >= lines_.size() || lines_[line.line].fcm_id != line.fcm_id ||
+      lines_[line.line].session_id != line.session_id || lines_[line.line].system_type != line.system_type) {
+    throw std::runtime_error(
+        fmt::format("today's log used line {}/{} as exchange.lines.{}; keep it there until the next trading day, and "
+                    "add new lines after it",
+                    line.fcm_id, line.session_id, line.line));
+  }
+  last_seq_[line.line] = line.last_seq;
+}
+
+void State::on(const journal::Control& control, std::string_view text) {
+  const auto [by, user_name] = cut(text, '\t');
+  const auto user = directory_.find_user(user_name);
+  const auto account = directory_.find_account(control.account);
+  if ((control.scope == Scope::User && !user) || (control.scope == Scope::Account && !account)) return;
+  const bool cancels = control.action != journal::Action::Resume;
+  if (cancels) counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
+  if (control.scope == Scope::Session) {
+    if (Session* session = sessions_.find(control.session)) session->cancel_below = cancel_below();
+    return;
+  }
+  const Target target{control.scope, user.value_or(oms::kNobody), account.value_or(oms::AccountIndex{})};
+  auto& status = const_cast<oms::HaltStatus&>(halt_status(target));
+  if (cancels) status.cancel_below = cancel_below();
+  if (control.action == journal::Action::CancelAll) return;
+  status.halted = control.action == journal::Action::Halt;
+  halted_by_[place_of(target)].assign(status.halted ? by : "");
+}
+
+void State::on(const journal::PriceLimits& limits, std::string_view symbol) {
+  if (const auto instrument = directory_.find_instrument(symbol)) {
+    exposure_.set_band(*instrument, {limits.down, limits.up});
+  }
+}
+
+// A later record for the same pair corrects the opening position, and leaves the day's trades as they are.
+void State::on(const journal::Position& position, std::string_view symbol) {
+  const journal::Position before = std::exchange(openings_[{position.account, std::string(symbol)}], position);
+  if (oms::Holding* holding = holding_named(position.account, symbol)) holding->position += position.lots - before.lots;
+}
+
+void State::on(const journal::Unlogged& unlogged) {
+  if (Session* session = sessions_.find(unlogged.session)) {
+    session->last_request = unlogged.last;
+    session->has_unlogged = true;
+  }
+}
+
+void State::on(const journal::FixRequest& message, std::string_view text) {
+  if ((message.flags & journal::FixRequest::kUsesUpId) != 0 && fix_->cl_ord_ids().full()) fail_for_capacity();
+  const auto [id, symbol] = cut(text, '\t');
+  fix_->on_message(message, id, after(last_serial()));
+  if ((message.flags & journal::FixRequest::kCancelsAll) == 0) return;
+  if (const auto instrument = directory_.find_instrument(symbol); instrument || symbol.empty()) {
+    counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
+    fix_->on_mass_cancel(message, instrument, cancel_below());
+  }
+}
+
+void State::clear() noexcept {
+  book_.clear();
+  exposure_.clear();
+  halts_.everything = {};
+  for (auto* scopes : {&halts_.users, &halts_.accounts}) std::ranges::fill(*scopes, oms::HaltStatus{});
+  std::ranges::fill(halted_by_, FixedText<32>{});
+  sessions_.clear();
+  order_numbers_.clear();
+  if (fix_) fix_->clear();
+  openings_.clear();
+  std::ranges::fill(last_seq_, 0);
+  counters_ = {};
+}
+
+const oms::HaltStatus& State::halt_status(const Target& target) const noexcept {
+  assert(target.scope != Scope::Session);
+  if (target.scope == Scope::User) return halts_.users[raw(target.user)];
+  return target.scope == Scope::Account ? halts_.accounts[raw(target.account)] : halts_.everything;
+}
+
+std::size_t State::place_of(const Target& target) const noexcept {
+  if (target.scope == Scope::User) return std::size_t{1} + raw(target.user);
+  return target.scope == Scope::Account ? 1 + halts_.users.size() + raw(target.account) : 0;
+}
+
+bool State::wants_cancelled(const oms::Order& order) const noexcept {
+  const std::uint32_t index = book_.orders().index_of(order);
+  if (index >= cancel_below()) return false;
+  const Session* session = sessions_.find(order.origin.session);
+  return (session != nullptr && index < session->cancel_below) || (fix_ && fix_->wants_cancelled(index, order)) ||
+         halts_.wants_cancelled(index, order.user, account_of(order));
+}
+
+// Null if the shape lacks the account or the instrument, or has no room for the pair.
+oms::Holding* State::holding_named(AccountId account_id, std::string_view symbol) {
+  const auto instrument = directory_.find_instrument(symbol);
+  const auto account = directory_.find_account(account_id);
+  return instrument && account ? exposure_.find_or_add(*account, *instrument) : nullptr;
+}
+
+const oms::Order& State::order_named(OrderNumber number) const {
+  if (const oms::Order* order = book_.find(number)) return *order;
+  throw std::runtime_error(fmt::format("the log tells of order {} before it was made", escaped(number.view())));
+}
+
+const oms::Change* State::change_of(const oms::Order& order, Serial serial) const noexcept {
+  return serial == order.origin.serial ? nullptr : book_.find_change(order, oms::short_id(serial));
+}
+
+void State::fail_for_capacity() const {
+  throw std::runtime_error(fmt::format("capacity.orders is {}, but today's log needs more; set it back to what it was",
+                                       book_.orders().capacity()));
+}
+
+}  // namespace ordergate::gateway

@@ -1,0 +1,101 @@
+#include "gateway/venue/tmp/tmp_line.hpp"
+
+#include <sys/socket.h>
+
+#include "core/platform/cache.hpp"
+#include "core/protocol/tmp/codec.hpp"
+#include "gateway/venue/tmp/tmp_translation.hpp"
+
+namespace ordergate::gateway {
+
+TmpLine::TmpLine(LineIndex index, EngineContext& context, Host& host)
+    : VenueLine(index),
+      context_(context),
+      host_(host),
+      config_(context.config.lines[index]),
+      received_seq_(context.state.last_seq()[index]),
+      out_(kFullBytes + kCongestedBytes),
+      session_(config_.credentials, received_seq_, out_),
+      unsent_(kFullBytes / tmp::frame_bytes(tmp::MessageType::R01) + 2) {
+  out_.touch();
+}
+
+void TmpLine::open(Descriptor socket, std::uint32_t generation) noexcept {
+  socket_ = std::move(socket);
+  generation_ = generation;
+  session_.open(context_.clock.moment());
+}
+
+void TmpLine::close() noexcept {
+  if (socket_) ::shutdown(socket_.get(), SHUT_RDWR);
+  socket_ = {};
+  session_.close();
+  out_.clear();
+  unsent_.clear();
+  blocked_ = was_blocked_ = false;
+}
+
+Stamp TmpLine::ready_at() const noexcept {
+  // Under a flow limit nothing may pile up behind a full socket, or it would all arrive at once.
+  if (out_.size() >= kFullBytes || (blocked_ && session_.flow_limit() != 0)) return kNever;
+  return session_.next_credit();
+}
+
+void TmpLine::write(const oms::Order& order, const oms::Change* change, Stamp t1) noexcept {
+  assert(phase == LinePhase::Up || phase == LinePhase::Settling);
+  tmp::Request request = to_tmp(order, change, context_.state.directory()[order.instrument], config_);
+  session_.send(request, context_.clock.moment());
+  unsent_.push({sent_bytes_ + out_.size(), t1, asker_of(order, change).serial});
+}
+
+void TmpLine::publish_gauges() const noexcept {
+  LineMeters& meters = context_.meters.lines[index()];
+  meters.phase.set(phase);
+  meters.unsent_bytes.set(out_.size());
+  meters.flow_limit.set(flow_limit());
+}
+
+void TmpLine::fetch_ahead() noexcept {
+  fetch_into_cache(this, sizeof *this);
+  fetch_into_cache(&config_, sizeof config_);
+  fetch_into_cache(out_.view().data(), 2 * tmp::frame_bytes(tmp::MessageType::R01));
+  fetch_into_cache(&unsent_[0], sizeof(Unsent));
+}
+
+bool TmpLine::send() noexcept {
+  context_.journal.commit();  // no byte leaves before its record is safe
+  const Stamp presend = context_.clock.read();
+  const std::optional<std::size_t> taken = host_.send_to_exchange(socket_.get(), out_.view());
+  const Stamp t2 = context_.clock.read_after_wait();
+  if (!taken) return false;
+
+  out_.consume(*taken);
+  sent_bytes_ += *taken;
+  stamp_sent(presend, t2);
+  blocked_ = was_blocked_ = !out_.empty();
+  if (blocked_) context_.outbox.put(out::AwaitWritable{{index(), generation_}});
+  return true;
+}
+
+void TmpLine::stamp_sent(Stamp presend, Stamp t2) noexcept {
+  std::uint32_t batch = 0;
+  while (batch < unsent_.size() && unsent_[batch].end <= sent_bytes_) ++batch;
+  if (batch == 0) return;
+  context_.meters.lines[index()].requests_sent.add(batch);
+  context_.meters.presend_to_t2.add(t2 - presend);
+  context_.meters.on_sent(unsent_[0].serial, t2);
+
+  const journal::Sent sent{presend, t2, batch, index(), was_blocked_ ? journal::Sent::kWasBlocked : std::uint8_t{0}};
+  constexpr std::size_t kSerialsPerRecord = 512;
+  std::array<char, kSerialsPerRecord * sizeof(Serial)> serials;
+  while (batch != 0) {
+    std::size_t size = 0;
+    for (; batch != 0 && size < serials.size(); --batch, unsent_.pop()) {
+      size += bytes_of(unsent_[0].serial).copy(&serials[size], sizeof(Serial));
+      if (unsent_[0].t1 != Stamp{}) context_.meters.t1_to_t2.add(t2 - unsent_[0].t1);
+    }
+    if (context_.room.in_log(LogUse::Report)) context_.journal.write(sent, {serials.data(), size});
+  }
+}
+
+}  // namespace ordergate::gateway

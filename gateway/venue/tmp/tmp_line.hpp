@@ -1,0 +1,67 @@
+// The core's end of one TMP line: its session, the bytes that wait for the socket, and their stamps.
+// Owned by the core thread.
+#pragma once
+
+#include "gateway/engine/context.hpp"
+#include "gateway/engine/venue_line.hpp"
+
+namespace ordergate::gateway {
+
+class TmpLine final : public VenueLine {
+ public:
+  TmpLine(LineIndex index, EngineContext& context, Host& host);
+
+  Stamp ready_at() const noexcept override;
+  void write(const oms::Order& order, const oms::Change* change, Stamp t1) noexcept override;
+  bool has_unsent_requests() const noexcept override { return !unsent_.empty(); }
+  bool congested() const noexcept override { return out_.size() >= kCongestedBytes; }
+  std::uint16_t flow_limit() const noexcept override { return session_.flow_limit(); }
+  // The receive thread then sees the connection end.
+  void close() noexcept override;
+  void reset_report_numbers() noexcept override { received_seq_ = 0; }
+
+  const LineConfig& config() const noexcept { return config_; }
+  tmp::ClientSession& session() noexcept { return session_; }
+  const tmp::ClientSession& session() const noexcept { return session_; }
+  // It is ahead of the State's number while the engine holds reports of this line.
+  std::uint32_t received_seq() const noexcept { return received_seq_; }
+  bool is_current(const LineLink& link) const noexcept { return socket_ && link.generation == generation_; }
+
+  void open(Descriptor socket, std::uint32_t generation) noexcept;
+  // Between steps. One send() of all that is waiting, unless the socket is known to be full. False if the connection
+  // is broken.
+  bool flush() noexcept { return out_.empty() || blocked_ || send(); }
+  void on_writable() noexcept { blocked_ = false; }
+  void publish_gauges() const noexcept;
+  // Brings what write() touches into the cache.
+  void fetch_ahead() noexcept;
+
+ private:
+  // Clients are no longer read from kCongestedBytes on; the rest is for what is in the inbound ring by then.
+  static constexpr std::size_t kCongestedBytes = std::size_t{512} << 10U;
+  static constexpr std::size_t kFullBytes = std::size_t{1536} << 10U;
+
+  struct Unsent {
+    std::uint64_t end = 0;  // just past its last byte, counted over all that was ever queued
+    Stamp t1;
+    Serial serial{};
+  };
+
+  bool send() noexcept;
+  void stamp_sent(Stamp presend, Stamp t2) noexcept;
+
+  EngineContext& context_;
+  Host& host_;
+  const LineConfig& config_;
+  std::uint32_t received_seq_;
+  ByteQueue out_;
+  tmp::ClientSession session_;
+  FixedQueue<Unsent> unsent_;
+  Descriptor socket_;
+  std::uint32_t generation_ = 0;
+  std::uint64_t sent_bytes_ = 0;
+  bool blocked_ = false;      // until the receive thread says that the socket is writable
+  bool was_blocked_ = false;  // since the buffer was last empty
+};
+
+}  // namespace ordergate::gateway

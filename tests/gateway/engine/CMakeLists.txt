@@ -1,0 +1,1 @@
+ordergate_tests(engine_tests LIBRARIES ordergate_gateway)

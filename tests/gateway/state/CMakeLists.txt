@@ -1,0 +1,1 @@
+ordergate_tests(state_tests LIBRARIES ordergate_gateway)
