@@ -130,7 +130,7 @@ TEST(Recovery, DamageInTheMiddle_IsRefusedWithItsOffset_AndLeftUntouched) {
   journal::Reader reader(rig.log_file());
   while (reader.next()->type != journal::RecordType::Request) continue;
   std::string bytes = read_file(rig.log_file());
-  bytes[reader.offset() + 20] ^= 1;
+  bytes[reader.offset()] ^= 1;  // in the checksum of the next record
   write_file(rig.log_file(), bytes);
 
   const Finished gateway = run(rig.gateway_launch());
