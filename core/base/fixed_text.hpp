@@ -33,6 +33,7 @@ struct FixedText {
   constexpr bool empty() const noexcept { return bytes[0] == '\0'; }
   // Whether from() could have made it; bytes from outside must pass this.
   constexpr bool valid() const noexcept {
+    if (empty()) return *this == FixedText{};  // most labels are, and this is much quicker
     const std::string_view text = view();
     return is_printable(text) &&
            std::all_of(bytes.begin() + text.size(), bytes.end(), [](char c) { return c == '\0'; });

@@ -25,6 +25,7 @@ struct OrderNumber {
   // `rank` is below kCount.
   static constexpr OrderNumber from_rank(std::uint32_t rank) noexcept {
     OrderNumber number;
+#pragma GCC unroll 5
     for (std::size_t i = kLength; i-- > 0; rank /= kBase) number.chars[i] = kDigits[rank % kBase];
     return number;
   }
@@ -45,7 +46,11 @@ struct OrderNumber {
   constexpr bool empty() const noexcept { return *this == OrderNumber{}; }
   constexpr std::string_view view() const noexcept { return {chars.data(), empty() ? 0 : kLength}; }
 
-  friend constexpr bool operator==(const OrderNumber&, const OrderNumber&) = default;
+  // Written out, because comparing the arrays would call memcmp().
+  friend constexpr bool operator==(const OrderNumber& a, const OrderNumber& b) noexcept {
+    return a.chars[4] == b.chars[4] && a.chars[3] == b.chars[3] && a.chars[2] == b.chars[2] &&
+           a.chars[1] == b.chars[1] && a.chars[0] == b.chars[0];
+  }
 
  private:
   // By byte: its value as a digit, or kBase if it is none.

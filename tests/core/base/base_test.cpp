@@ -100,6 +100,11 @@ TEST(FixedText, IsNeverCut_AndStrayBytesAreInvalid) {
   EXPECT_FALSE(FixedText<3>::from("a\n"));
   EXPECT_TRUE(FixedText<3>::from("a")->valid());
   EXPECT_FALSE((FixedText<3>{{'a', '\0', 'b'}}.valid()));
+  EXPECT_FALSE((FixedText<3>{{'\0', '\0', 'b'}}.valid()));
+  EXPECT_FALSE((FixedText<3>{{'a', 'b', '\x7f'}}.valid()));
+  EXPECT_FALSE((FixedText<3>{{'\x80'}}.valid()));
+  EXPECT_TRUE((FixedText<3>{{' ', '~', 'z'}}.valid()));
+  EXPECT_TRUE(FixedText<3>{}.valid());
   EXPECT_FALSE((FixedText<3>{{'\x1b'}}.valid()));
 }
 
