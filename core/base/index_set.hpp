@@ -32,7 +32,9 @@ class IndexSet {
 
   void erase(std::uint32_t index) noexcept {
     for (auto& words : levels_) {
-      if ((words[index / kWordBits] &= ~bit_of(index)) != 0) return;
+      std::uint64_t& word = words[index / kWordBits];
+      word &= ~bit_of(index);
+      if (word != 0) return;
       index /= kWordBits;
     }
   }
