@@ -145,12 +145,22 @@ void body_layout(auto& io, M& m) noexcept {
     walk(io, m.is_eof, m.file_size);
   } else if constexpr (Is<M, L50>) {
     walk(io, m.heart_bt_int, m.max_flow_ctrl_cnt);
+  } else if constexpr (Is<M, R14>) {
+    walk(io, m.request_id, m.bulletin_number, m.bulletin_time, m.system_type);
   } else if constexpr (Is<M, Request>) {
     order_layout(io, m, m.long_symbol);
     walk(io, m.order_source, m.info_source);
   } else if constexpr (Is<M, Report>) {
     report_layout(io, m);
   }
+}
+
+// The size of a frame without its `data`, for the messages that end in some; 0 for the others.
+template <class Message>
+constexpr std::size_t overhead_bytes() noexcept {
+  if (Is<Message, L41>) return kL41OverheadBytes;
+  if (Is<Message, R14>) return kR14OverheadBytes;
+  return Is<Message, R18> ? kR18OverheadBytes : 0;
 }
 
 template <class Message>
@@ -212,6 +222,9 @@ template <class Message>
   if (frame.size() < kMinFrameBytes) return message;
   const MessageType type = type_in(frame);
   if (!carries<Message>(type) || !size_suits(type, frame.size())) return message;
+  // next_frame() lets a short R14 through, since a bulletin that can't be read is no reason to drop a line.
+  constexpr std::size_t kOverhead = overhead_bytes<Message>();
+  if (frame.size() < kOverhead) return message;
   message.emplace();
   if constexpr (std::derived_from<Message, OrderFields>) {
     message->long_symbol = type == MessageType::R31 || type == MessageType::R32;
@@ -220,7 +233,7 @@ template <class Message>
   Reader reader{frame.data() + kLengthBytes};
   header_layout(reader, message->header);
   body_layout(reader, *message);
-  if constexpr (Is<Message, L41>) message->data = {reader.at, frame.size() - kL41OverheadBytes};
+  if constexpr (kOverhead != 0) message->data = {reader.at, frame.size() - kOverhead};
   return message;
 }
 
@@ -229,13 +242,14 @@ template <class Message>
   Header header = message.header;
   header.message_type = type_of(message);
   std::size_t size = frame_bytes(header.message_type);
-  if constexpr (Is<Message, L41>) size = kL41OverheadBytes + message.data.size();
+  constexpr std::size_t kOverhead = overhead_bytes<Message>();
+  if constexpr (kOverhead != 0) size = kOverhead + message.data.size();
   if (!carries<Message>(header.message_type) || size > space.size() || size > kMaxFrameBytes) return 0;
   Writer writer{space.data()};
   writer.scalar(static_cast<std::uint16_t>(size - kUncountedBytes));
   header_layout(writer, header);
   body_layout(writer, message);
-  if constexpr (Is<Message, L41>) message.data.copy(writer.at, message.data.size());
+  if constexpr (kOverhead != 0) message.data.copy(writer.at, message.data.size());
   space[size - 1] = checksum({space.data(), size - 1});
   return size;
 }
@@ -260,6 +274,10 @@ template std::optional<R04> decode(std::string_view) noexcept;
 template std::size_t encode(std::span<char>, const R04&) noexcept;
 template std::optional<R05> decode(std::string_view) noexcept;
 template std::size_t encode(std::span<char>, const R05&) noexcept;
+template std::optional<R14> decode(std::string_view) noexcept;
+template std::size_t encode(std::span<char>, const R14&) noexcept;
+template std::optional<R18> decode(std::string_view) noexcept;
+template std::size_t encode(std::span<char>, const R18&) noexcept;
 template std::optional<Request> decode(std::string_view) noexcept;
 template std::size_t encode(std::span<char>, const Request&) noexcept;
 template std::optional<Report> decode(std::string_view) noexcept;

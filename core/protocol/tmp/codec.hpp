@@ -17,8 +17,10 @@ inline constexpr std::size_t kMaxLinkBytes = 33;      // L40; any L message but 
 inline constexpr std::size_t kMaxRequestBytes = 100;  // R31
 inline constexpr std::size_t kMaxReportBytes = 153;   // R32
 inline constexpr std::size_t kL41OverheadBytes = 24;
+inline constexpr std::size_t kR14OverheadBytes = 34;
+inline constexpr std::size_t kR18OverheadBytes = 19;
 
-// The size of every frame of this type; 0 for L41 and for types that the codec doesn't know.
+// The size of every frame of this type; 0 for L41, R14 and R18, and for types that the codec doesn't know.
 constexpr std::size_t frame_bytes(MessageType type) noexcept {
   switch (type) {
     using enum MessageType;

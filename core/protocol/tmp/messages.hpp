@@ -26,6 +26,8 @@ enum class MessageType : std::uint8_t {
   R03 = 103,
   R04 = 104,
   R05 = 105,
+  R14 = 114,
+  R18 = 118,
   R22 = 122,
   R31 = 131,
   R32 = 132,
@@ -117,6 +119,24 @@ struct L50 {
   Header header;
   std::uint8_t heart_bt_int = 0;        // seconds
   std::uint16_t max_flow_ctrl_cnt = 0;  // messages a second; 0 is unlimited
+};
+
+// A bulletin, word that a file is ready, or the answer to an R13.
+struct R14 {
+  static constexpr MessageType kType = MessageType::R14;
+  Header header;
+  std::uint32_t request_id = 0;       // of the R13; 0 if nobody asked
+  std::uint32_t bulletin_number = 0;  // 0 if the data names a file that is ready
+  MsgTime bulletin_time;
+  std::uint8_t system_type = 0;
+  std::string_view data;  // any bytes; after decoding, a view into the decoded bytes
+};
+
+// A notice that nobody asked for, or the answer to an R17.
+struct R18 {
+  static constexpr MessageType kType = MessageType::R18;
+  Header header;
+  std::string_view data;  // any bytes; after decoding, a view into the decoded bytes
 };
 
 // R01 and R02 carry the first kShortSymbolBytes of it.

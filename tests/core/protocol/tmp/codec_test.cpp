@@ -179,6 +179,22 @@ std::string summary_of(std::string_view frame) {
   return text.str();
 }
 
+TEST(TmpCodec, Bulletins_HaveTheSpecifiedBytes) {
+  expect_bytes(R14{kHeader, 0x01020304, 9, {5, 6}, 21, "P08.21"},
+               {"0025 00000007 6553f100 007b 72 0064 0001 00", "01020304 00000009 00000005 0006 15 5030382e3231"});
+  expect_bytes(R14{kHeader}, {"001f 00000007 6553f100 007b 72 0064 0001 00", "00000000 00000000 00000000 0000 00"});
+  expect_bytes(R18{kHeader, "K102"}, {"0014 00000007 6553f100 007b 76 0064 0001 00", "4b313032"});
+  expect_bytes(R18{kHeader}, {"0010 00000007 6553f100 007b 76 0064 0001 00"});
+}
+
+TEST(TmpCodec, R14ShorterThanItsFields_IsAFrameButDoesNotDecode) {
+  const std::string frame =
+      frame_of({"001e 00000007 6553f100 007b 72 0064 0001 00", "00000000 00000000 00000000 0000"});
+  EXPECT_EQ(next_frame(frame).framing, Framing::Complete);
+  EXPECT_FALSE(decode<R14>(frame));
+  EXPECT_FALSE(decode<R18>(frame));
+}
+
 TEST(TmpCodec, RecordedLine_DecodesAsNotedAndEncodesToTheSameBytes) {
   const auto path = test::reference_data("f9omstw/tmp-trace.txt");
   if (!path) GTEST_SKIP() << "no reference data";
