@@ -1,13 +1,16 @@
-// The simulator's configuration: its lines, its instruments and the faults that it is to show.
+// The simulator's configuration: its hours, its lines, its instruments and the faults that it is to show.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/order_terms.hpp"
 #include "core/platform/setting.hpp"
-#include "core/platform/trading_calendar.hpp"
+#include "core/protocol/tmp/codec.hpp"
+#include "exchange-sim/calendar.hpp"
+#include "exchange-sim/systems.hpp"
 
 namespace ordergate::sim {
 
@@ -25,7 +28,19 @@ struct Faults {
   std::uint32_t withhold_percent = 0;
   std::uint32_t repeat_percent = 0;
   std::uint32_t flow_limit = 0;
+  std::uint32_t skip_single_replay = 0;
+  std::uint32_t refuse_logon = 0;  // the status for every L40
 };
+
+// How many of each lock a line. Zero is no limit.
+struct LockLimits {
+  std::uint32_t logons = 0;
+  std::uint32_t flow_excesses = 0;
+  std::uint32_t disconnections = 0;
+};
+
+// As they are written: no name is resolved.
+inline bool same_address(const Address& a, const Address& b) noexcept { return a.host == b.host && a.port == b.port; }
 
 struct LineConfig {
   std::uint16_t fcm_id = 0;
@@ -34,7 +49,15 @@ struct LineConfig {
   Market market = Market::Futures;
   TradingSession session = TradingSession::Day;
   std::uint8_t heartbeat_s = 0;
+  Address listen;
+  std::vector<Address> sources;  // the numeric addresses that `source` stands for; empty admits any peer
   Faults faults;
+};
+
+// With hours for neither session, a product is always open. With hours for one, it doesn't trade in the other.
+struct ProductHours {
+  BySession<std::optional<Hours>> sessions;
+  std::optional<TimeOfDay> last_day_close;  // the day session's usual close, unless another is given
 };
 
 // Prices are as on the wire: times 10^decimals.
@@ -47,6 +70,16 @@ struct Instrument {
   std::int32_t limit_down = 0;
   std::int32_t limit_up = 0;
   std::int64_t protection = 0;  // how far a protected market order may go past its own side's best price
+  ProductHours hours;
+  std::optional<Date> last_day;  // with it, hours.last_day_close is set
+};
+
+inline constexpr std::size_t kMaxBulletinBytes = tmp::kMaxFrameBytes - tmp::kR14OverheadBytes;
+
+struct Bulletin {
+  TimeOfDay at{};
+  tmp::MessageType type = tmp::MessageType::R14;
+  std::string text;
 };
 
 struct Config {
@@ -55,7 +88,13 @@ struct Config {
 
   Address listen;
   std::string ledger;  // empty: none
-  TradingCalendar calendar;
+  std::string trades;  // empty: none
+  Calendar calendar;
+  BySession<std::optional<Hours>> systems;  // without hours, they always run and start afresh at the roll
+  std::chrono::milliseconds clock_offset{};
+  bool clock_warning = false;
+  LockLimits locks;
+  std::vector<Bulletin> bulletins;
   std::vector<LineConfig> lines;
   std::vector<Instrument> instruments;
 };

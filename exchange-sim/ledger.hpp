@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "core/platform/descriptor.hpp"
 #include "core/protocol/tmp/messages.hpp"
 #include "exchange-sim/config.hpp"
+#include "exchange-sim/csv_file.hpp"
 
 namespace ordergate::sim {
 
@@ -22,17 +22,13 @@ struct LedgerRow {
 class LedgerFile {
  public:
   // Appends to the file. Throws if it can't, or if the file holds something else than a ledger.
-  explicit LedgerFile(std::string path);
+  explicit LedgerFile(const std::string& path);
 
   // The rows are in the file when this returns. Throws otherwise: a ledger with holes would be a false witness.
   void append(std::span<const LedgerRow> rows);
 
  private:
-  void write(std::string_view text);
-
-  std::string path_;
-  Descriptor file_;
-  std::string buffer_;
+  CsvFile file_;
 };
 
 }  // namespace ordergate::sim

@@ -1,11 +1,12 @@
-// What the exchange keeps of one line whether or not anybody is connected: the day's numbered reports, for sending
-// and for replay, and the dice for its faults.
+// What the exchange keeps of one line whether or not anybody is connected: the run's numbered reports, for sending
+// and for replay, its lock, and the dice for its faults.
 #pragma once
 
 #include <random>
 #include <span>
 
 #include "core/protocol/tmp/codec.hpp"
+#include "exchange-sim/line_lock.hpp"
 #include "exchange-sim/matcher.hpp"
 
 namespace ordergate::sim {
@@ -14,9 +15,10 @@ class Session;
 
 class Line {
  public:
-  Line(const LineConfig& line, std::uint16_t place, const Matcher& matcher)
+  Line(const LineConfig& line, std::uint16_t place, const Matcher& matcher, const LockLimits& limits)
       : config(line),
         index(place),
+        lock(limits),
         matcher_(matcher),
         dice_(std::uint64_t{line.faults.seed} << 32U | std::uint64_t{line.fcm_id} << 16U | line.session_id) {}
 
@@ -27,7 +29,10 @@ class Line {
   // Gives the event the next number.
   std::uint32_t store(const Event& event) { return reports_.add(event) + 1; }
   const Event& stored(std::uint32_t seq) const noexcept { return reports_[seq - 1]; }
-  void start_day() { reports_ = {}; }
+  void end_run() {
+    reports_ = {};
+    lock.clear_counts();
+  }
 
   std::size_t encode(std::span<char> space, const Event& event, std::uint32_t seq) const noexcept {
     tmp::Report report = matcher_.report_of(event);
@@ -39,6 +44,7 @@ class Line {
 
   const LineConfig& config;
   const std::uint16_t index;
+  LineLock lock;
   Session* holder = nullptr;   // the session whose L40 was accepted
   bool short_reports = false;  // as the latest logon asked
 

@@ -15,6 +15,7 @@ using tmp::ExecType;
 namespace {
 
 constexpr Order kBlankOrder;
+constexpr std::uint32_t kOutsideAccount = kMaxAccount + 1;  // no line can trade for it
 
 // Pseq1 and nothing else: a single product.
 tmp::SymbolField numeric_symbol(std::uint16_t pseq) {
@@ -43,15 +44,37 @@ Matcher::Matcher(const Config& config) : config_(config) {
   }
 }
 
-void Matcher::start_day() {
-  for (Listing& listing : listings_) listing.book = {};
-  orders_ = {};
-  uniq_id_ = 0;
+std::size_t Matcher::drop_resting_orders(std::size_t instrument, TradingSession session) {
+  Orders& orders = systems_[session][config_.instruments[instrument].market].orders;
+  std::size_t dropped = 0;
+  for (const bool buys : {true, false}) {
+    BookSide& side = listings_[instrument].books[session].side(buys);
+    for (OrderIndex index = side.best(); index != kNoOrder; index = side.best()) {
+      side.take(orders, index, orders[index].leaves);
+      orders[index].state = OrderState::Cancelled;
+      ++dropped;
+    }
+  }
+  return dropped;
+}
+
+void Matcher::end_run(TradingSession session) {
+  for (Listing& listing : listings_) {
+    listing.books[session] = {};
+    listing.states[session] = {};
+  }
+  systems_[session] = {};
 }
 
 const Order* Matcher::find(const OrderKey& key) const {
-  const OrderIndex index = key.ord_no.valid() ? orders_.find(key) : kNoOrder;
-  return index == kNoOrder ? nullptr : &orders_[index];
+  const Orders& orders = systems_[key.session][key.market].orders;
+  const OrderIndex index = key.ord_no.valid() ? orders.find(key) : kNoOrder;
+  return index == kNoOrder ? nullptr : &orders[index];
+}
+
+const Order& Matcher::order_of(const Event& event) const noexcept {
+  const LineConfig& line = config_.lines[event.line];
+  return systems_[line.session][line.market].orders[event.order];
 }
 
 std::int64_t Matcher::position(AccountId account, std::string_view symbol) const {
@@ -63,13 +86,13 @@ std::int64_t Matcher::position(AccountId account, std::string_view symbol) const
 [[gnu::flatten]] Outcome Matcher::execute(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time,
                                           std::uint8_t refusal) {
   const LineConfig& from = config_.lines[line];
-  Job job{request, line, time, {from.market, request.fcm_id != 0 ? request.fcm_id : from.fcm_id, request.ord_no}};
-  events_.clear();
-  ++uniq_id_;
+  const std::uint16_t fcm_id = request.fcm_id != 0 ? request.fcm_id : from.fcm_id;
+  Job job = start_job(request, line, time, {from.market, fcm_id, request.ord_no, from.session});
 
   const bool listed = identify_instrument(job);
   if (refusal == kOk) refusal = check_common_fields(request);
   if (refusal == kOk && !listed) refusal = kBadSymbol;
+  if (refusal == kOk) refusal = check_hours(job);
   if (refusal == kOk) refusal = request.exec_type == ExecType::New ? enter(job) : change(job);
   if (refusal != kOk) {
     // An R03 repeats the request, so the request is kept as an order that no OrdNo leads to.
@@ -78,6 +101,40 @@ std::int64_t Matcher::position(AccountId account, std::string_view symbol) const
     reply.status = refusal;
   }
   return {listed ? &config_.instruments[job.instrument] : nullptr, refusal == kOk, job.filled, events_};
+}
+
+Outcome Matcher::trade_from_outside(TradingSession session, std::string_view symbol, Side side, Qty lots,
+                                    std::int32_t price, tmp::MsgTime time) {
+  const std::uint16_t listed = by_symbol_.at(symbol);
+  const Instrument& instrument = config_.instruments[listed];
+  const tmp::Request request{{.price = price,
+                              .ivac_no = kOutsideAccount,
+                              .qty = lots.lots,
+                              .side = tmp::to_wire(side),
+                              .pri_type = tmp::to_wire(PriceType::Limit),
+                              .time_in_force = tmp::to_wire(TimeInForce::Ioc)}};
+  Job job = start_job(request, kOutsideLine, time, {.market = instrument.market, .session = session});
+  job.instrument = listed;
+  if (check_hours(job) != kOk) return {&instrument};
+
+  const OrderIndex index = add_order(job);
+  job.orders[index].price = price;
+  job.orders[index].leaves = lots;
+  trade(job, index);
+  return {&instrument, true, job.filled, events_};
+}
+
+Matcher::Job Matcher::start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time,
+                                const OrderKey& key) {
+  System& system = systems_[key.session][key.market];
+  events_.clear();
+  return {request, line, time, key, system.orders, ++system.uniq_id};
+}
+
+std::uint8_t Matcher::check_hours(const Job& job) const noexcept {
+  const Phase phase = state(job.instrument, job.key.session).phase;
+  if (phase == Phase::Open) return kOk;
+  return phase == Phase::Closed ? kClosed : kNotOpen;
 }
 
 bool Matcher::identify_instrument(Job& job) {
@@ -99,14 +156,14 @@ bool Matcher::identify_instrument(Job& job) {
 
 std::uint8_t Matcher::enter(Job& job) {
   // First, so that an order sent twice is always told so.
-  OrderIndex& index = orders_.slot(job.key);
+  OrderIndex& index = job.orders.slot(job.key);
   if (index != kNoOrder) return kDuplicateOrdNo;
   if (const auto fault = check_new_order(job.request, config_.instruments[job.instrument])) return fault;
   const auto price = price_for(job);
   if (!price) return kNoSameSideOrder;
 
   index = add_order(job);
-  Order& order = orders_[index];
+  Order& order = job.orders[index];
   order.price = *price;
   order.leaves = order.qty;
   order.state = OrderState::Working;
@@ -121,9 +178,9 @@ std::uint8_t Matcher::enter(Job& job) {
 
 std::uint8_t Matcher::change(Job& job) {
   const tmp::Request& request = job.request;
-  const OrderIndex index = orders_.find(job.key);
+  const OrderIndex index = job.orders.find(job.key);
   if (index == kNoOrder) return kUnknownOrdNo;
-  Order& order = orders_[index];
+  Order& order = job.orders[index];
   if (request.side != order.side) return kSideDiffers;
   if (job.instrument != order.instrument) return kSymbolDiffers;
   if (request.exec_type == ExecType::Query) {
@@ -144,9 +201,9 @@ std::uint8_t Matcher::change(Job& job) {
 }
 
 void Matcher::reduce(const Job& job, OrderIndex index, Qty lots) {
-  Order& order = orders_[index];
+  Order& order = job.orders[index];
   const Qty before = order.leaves;
-  listings_[order.instrument].book.side(order.buys()).take(orders_, index, std::min(lots, before));
+  book_of(job).side(order.buys()).take(job.orders, index, std::min(lots, before));
   if (!order.leaves) order.state = OrderState::Cancelled;
   add_reply(job, index, before).status = lots > before ? kReducedToNothing : kOk;
 }
@@ -157,15 +214,15 @@ std::uint8_t Matcher::reprice(Job& job, OrderIndex index) {
   const auto price = price_for(job);
   if (!price) return kNoSameSideOrder;
 
-  Order& order = orders_[index];
+  Order& order = job.orders[index];
   const Qty leaves = order.leaves;
-  listings_[order.instrument].book.side(order.buys()).take(orders_, index, leaves);
+  book_of(job).side(order.buys()).take(job.orders, index, leaves);
   order.leaves = leaves;
   order.price = *price;
   order.pri_type = request.pri_type;
   order.time_in_force = request.time_in_force;
   order.user_define = request.user_define;
-  order.uniq_id = uniq_id_;
+  order.uniq_id = job.uniq_id;
   if (request.exec_type == ExecType::Reprice) order.fill_line = job.line;
   add_reply(job, index, leaves);
   trade(job, index);
@@ -176,17 +233,17 @@ std::uint8_t Matcher::reprice(Job& job, OrderIndex index) {
 std::optional<std::int32_t> Matcher::price_for(const Job& job) {
   if (job.request.pri_type != tmp::to_wire(PriceType::ProtectedMarket)) return job.request.price;
   const bool buys = job.request.side == tmp::to_wire(Side::Buy);
-  const OrderIndex best = listings_[job.instrument].book.side(buys).best();
+  const OrderIndex best = book_of(job).side(buys).best();
   if (best == kNoOrder) return std::nullopt;
   const Instrument& instrument = config_.instruments[job.instrument];
-  const std::int64_t price = orders_[best].price + (buys ? instrument.protection : -instrument.protection);
+  const std::int64_t price = job.orders[best].price + (buys ? instrument.protection : -instrument.protection);
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(price, instrument.limit_down, instrument.limit_up));
 }
 
 // Matches an order that is not in the book, then rests or removes what is left of it.
 void Matcher::trade(Job& job, OrderIndex index) {
-  Order& order = orders_[index];
-  Book& book = listings_[order.instrument].book;
+  Order& order = job.orders[index];
+  Book& book = book_of(job);
   BookSide& opposite = book.side(!order.buys());
   std::int32_t limit = order.price;
   if (order.pri_type == tmp::to_wire(PriceType::Market)) limit = order.buys() ? INT32_MAX : INT32_MIN;
@@ -195,16 +252,16 @@ void Matcher::trade(Job& job, OrderIndex index) {
   while (!killed && order.leaves) {
     const OrderIndex resting = opposite.best_within(limit);
     if (resting == kNoOrder) break;
-    const std::int32_t price = orders_[resting].price;
-    const Qty lots = std::min(order.leaves, orders_[resting].leaves);
+    const std::int32_t price = job.orders[resting].price;
+    const Qty lots = std::min(order.leaves, job.orders[resting].leaves);
     order.leaves -= lots;
-    opposite.take(orders_, resting, lots);
+    opposite.take(job.orders, resting, lots);
     record_fill(job, index, price, lots);
     record_fill(job, resting, price, lots);
     job.filled += lots;
   }
   if (!order.leaves) return;
-  if (order.time_in_force == tmp::to_wire(TimeInForce::Rod)) return book.side(order.buys()).add(orders_, index);
+  if (order.time_in_force == tmp::to_wire(TimeInForce::Rod)) return book.side(order.buys()).add(job.orders, index);
 
   const Qty before = std::exchange(order.leaves, {});
   order.state = OrderState::Cancelled;
@@ -214,7 +271,7 @@ void Matcher::trade(Job& job, OrderIndex index) {
 
 // The lots have left the order's `leaves` by now.
 void Matcher::record_fill(const Job& job, OrderIndex index, std::int32_t price, Qty lots) {
-  Order& order = orders_[index];
+  Order& order = job.orders[index];
   order.filled += lots;
   order.px_sub_total += std::int64_t{price} * lots.lots;
   order.state = order.leaves ? OrderState::PartlyFilled : OrderState::Filled;
@@ -226,32 +283,32 @@ void Matcher::record_fill(const Job& job, OrderIndex index, std::int32_t price, 
 
 OrderIndex Matcher::add_order(const Job& job) {
   const tmp::Request& request = job.request;
-  const OrderIndex index = orders_.add(kBlankOrder);
+  const OrderIndex index = job.orders.add(kBlankOrder);
   // Built in place, here and in add_event(): copying a struct just after writing its small fields stalls the CPU.
-  new (&orders_[index]) Order{.user_define = request.user_define,
-                              .entered = job.time,
-                              .ivac_no = request.ivac_no,
-                              .ord_id = request.ord_id,
-                              .uniq_id = uniq_id_,
-                              .cm_id = request.cm_id,
-                              .fcm_id = request.fcm_id,
-                              .qty = {request.qty},
-                              .instrument = job.instrument,
-                              .fill_line = job.line,
-                              .ord_no = request.ord_no,
-                              .long_symbol = request.long_symbol,
-                              .symbol_type = request.symbol_type,
-                              .ivac_flag = request.ivac_flag,
-                              .pos_eff = request.pos_eff,
-                              .side = request.side,
-                              .pri_type = request.pri_type,
-                              .time_in_force = request.time_in_force};
+  new (&job.orders[index]) Order{.user_define = request.user_define,
+                                 .entered = job.time,
+                                 .ivac_no = request.ivac_no,
+                                 .ord_id = request.ord_id,
+                                 .uniq_id = job.uniq_id,
+                                 .cm_id = request.cm_id,
+                                 .fcm_id = request.fcm_id,
+                                 .qty = {request.qty},
+                                 .instrument = job.instrument,
+                                 .fill_line = job.line,
+                                 .ord_no = request.ord_no,
+                                 .long_symbol = request.long_symbol,
+                                 .symbol_type = request.symbol_type,
+                                 .ivac_flag = request.ivac_flag,
+                                 .pos_eff = request.pos_eff,
+                                 .side = request.side,
+                                 .pri_type = request.pri_type,
+                                 .time_in_force = request.time_in_force};
   return index;
 }
 
 // The order as it now stands, as a fill report would show it.
 Event& Matcher::add_event(const Job& job, OrderIndex index, Qty before) {
-  const Order& order = orders_[index];
+  const Order& order = job.orders[index];
   return *new (&events_.emplace_back())
       Event{.px_sub_total = order.px_sub_total,
             .user_define = order.user_define,
@@ -278,12 +335,12 @@ Event& Matcher::add_reply(const Job& job, OrderIndex index, Qty before) {
   event.ord_id = job.request.ord_id;
   event.user_define = job.request.user_define;
   event.qty = {job.request.qty};
-  event.uniq_id = uniq_id_;
+  event.uniq_id = job.uniq_id;
   return event;
 }
 
 tmp::Report Matcher::report_of(const Event& event) const noexcept {
-  const Order& order = orders_[event.order];
+  const Order& order = order_of(event);
   const Listing& listing = listings_[order.instrument];
   return {{.ord_id = event.ord_id,
            .price = event.price,

@@ -1,5 +1,5 @@
 // The matching engine: it carries out requests against price-time order books, and says what happened as events.
-// It knows nothing of connections or sequence numbers.
+// Each of the four systems has its own books and orders. It knows nothing of connections, sequence numbers or clocks.
 #pragma once
 
 #include <map>
@@ -8,9 +8,12 @@
 #include <vector>
 
 #include "exchange-sim/book.hpp"
-#include "exchange-sim/config.hpp"
+#include "exchange-sim/timetable.hpp"
 
 namespace ordergate::sim {
+
+// In the place of a line's index, for the order of a broker that has no line here.
+inline constexpr std::uint16_t kOutsideLine = UINT16_MAX;
 
 // What a report says that its order may later stop saying. With the order, it gives the report again at any time,
 // in half the space of the frame.
@@ -51,32 +54,57 @@ class Matcher {
   Outcome execute(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, std::uint8_t refusal);
   // All but the line's ids and the sequence numbers.
   tmp::Report report_of(const Event& event) const noexcept;
-  // Forgets every order. Positions stay.
-  void start_day();
+  // The event must be for a configured line.
+  const Order& order_of(const Event& event) const noexcept;
+  // An IOC order of another broker. Its own events are for kOutsideLine. Throws if the symbol is unknown.
+  Outcome trade_from_outside(TradingSession session, std::string_view symbol, Side side, Qty lots, std::int32_t price,
+                             tmp::MsgTime time);
 
-  // Null if no such order was accepted today.
+  // `instrument` is an index into the configured instruments.
+  const ProductState& state(std::size_t instrument, TradingSession session) const noexcept {
+    return listings_[instrument].states[session];
+  }
+  void set_state(std::size_t instrument, TradingSession session, const ProductState& state) noexcept {
+    listings_[instrument].states[session] = state;
+  }
+  // Ends them without an event, and returns their number.
+  std::size_t drop_resting_orders(std::size_t instrument, TradingSession session);
+  // Forgets every order of the session's two systems, and leaves their products not open. Positions stay.
+  void end_run(TradingSession session);
+
+  // Null if no such order was accepted in the current run of its system.
   const Order* find(const OrderKey& key) const;
-  // Lots bought less lots sold, since the start: what tests hold the gateway's positions against.
+  // Lots bought less lots sold, in all systems and runs: what tests hold the gateway's positions against.
   std::int64_t position(AccountId account, std::string_view symbol) const;
 
  private:
+  struct System {
+    Orders orders;
+    std::uint32_t uniq_id = 0;
+  };
   // The request in hand.
   struct Job {
     const tmp::Request& request;
     std::uint16_t line;
     tmp::MsgTime time;
     OrderKey key;
+    Orders& orders;  // of its system
+    std::uint32_t uniq_id;
     std::uint16_t instrument = 0;
     Qty filled;
   };
   struct Listing {
     tmp::SymbolField text;
     tmp::SymbolField numeric;
-    Book book;
+    BySession<Book> books;
+    BySession<ProductState> states;
     std::unordered_map<std::uint32_t, std::int64_t> positions;
   };
 
+  Job start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, const OrderKey& key);
+  Book& book_of(const Job& job) noexcept { return listings_[job.instrument].books[job.key.session]; }
   bool identify_instrument(Job& job);
+  std::uint8_t check_hours(const Job& job) const noexcept;
   std::uint8_t enter(Job& job);
   std::uint8_t change(Job& job);
   std::uint8_t reprice(Job& job, OrderIndex index);
@@ -94,8 +122,7 @@ class Matcher {
   std::unordered_map<std::string_view, std::uint16_t> by_symbol_;
   std::map<std::pair<Market, tmp::SymbolField>, std::uint16_t> by_pseq_;
   std::uint16_t latest_instrument_ = 0;
-  Orders orders_;
-  std::uint32_t uniq_id_ = 0;
+  BySession<ByMarket<System>> systems_;
   std::vector<Event> events_;
 };
 

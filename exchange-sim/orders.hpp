@@ -1,4 +1,4 @@
-// The day's orders, finished ones included, and the way from an OrdNo to its order in constant time.
+// The orders of one system's run, finished ones included, and the way from an OrdNo to its order in constant time.
 #pragma once
 
 #include <array>
@@ -44,11 +44,12 @@ struct Order {
   bool buys() const noexcept { return side == tmp::to_wire(Side::Buy); }
 };
 
-// An OrdNo is unique among one broker's orders in one market. It must be valid().
+// An OrdNo is unique among one broker's orders in one run of one system. It must be valid().
 struct OrderKey {
   Market market = Market::Futures;
   std::uint16_t fcm_id = 0;
   OrderNumber ord_no;
+  TradingSession session = TradingSession::Day;
 };
 
 class Orders {
@@ -63,7 +64,7 @@ class Orders {
   OrderIndex add(const Order& order) { return orders_.add(order); }
 
   OrderIndex find(const OrderKey& key) const {
-    const auto root = roots_.find({key.market, key.fcm_id});
+    const auto root = roots_.find(key.fcm_id);
     std::uint32_t at = root == roots_.end() ? kEmpty : root->second;
     const std::uint32_t rank = key.ord_no.rank();
     for (const unsigned shift : kShifts) at = nodes_[at][(rank >> shift) % kFanOut];
@@ -72,7 +73,7 @@ class Orders {
 
   // Where find() looks for this key; kNoOrder until it is assigned.
   OrderIndex& slot(const OrderKey& key) {
-    std::uint32_t* at = &roots_[{key.market, key.fcm_id}];
+    std::uint32_t* at = &roots_[key.fcm_id];
     const std::uint32_t rank = key.ord_no.rank();
     for (const unsigned shift : kShifts) {
       if (*at == kEmpty) *at = nodes_.add({});
@@ -90,7 +91,7 @@ class Orders {
 
   ChunkedVector<Order> orders_;
   ChunkedVector<std::array<std::uint32_t, kFanOut>> nodes_;
-  std::map<std::pair<Market, std::uint16_t>, std::uint32_t> roots_;
+  std::map<std::uint16_t, std::uint32_t> roots_;
 };
 
 }  // namespace ordergate::sim

@@ -2,9 +2,9 @@
 
 #include <poll.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <systemd/sd-daemon.h>
 
+#include <algorithm>
 #include <csignal>
 #include <iostream>
 
@@ -32,30 +32,63 @@ Descriptor stop_signals() {
   return descriptor;
 }
 
+struct Listener {
+  std::string key;  // the first that names the address
+  Address configured;
+  Descriptor socket;
+};
+
+// One for each address, and the top-level one first.
+std::vector<Listener> open_listeners(const Config& config) {
+  std::vector<Listener> listeners;
+  const auto open = [&](const std::string& key, const Address& address) {
+    const auto same = [&](const Listener& other) { return same_address(other.configured, address); };
+    if (std::ranges::any_of(listeners, same)) return;
+    Descriptor socket = listen_on(key, address);
+    listeners.push_back({key, address, std::move(socket)});
+  };
+  open("listen", config.listen);
+  for (std::size_t i = 0; i < config.lines.size(); ++i)
+    open("lines." + std::to_string(i) + ".listen", config.lines[i].listen);
+  return listeners;
+}
+
 class Server {
  public:
-  explicit Server(const Config& config)
-      : listener_(listen_on("listen", config.listen)), exchange_(config, read_clocks()) {
+  explicit Server(const Config& config) : listeners_(open_listeners(config)), exchange_(config, read_clocks()) {
     if (!config.ledger.empty()) ledger_.emplace(config.ledger);
+    if (!config.trades.empty()) trades_.emplace(config.trades);
   }
 
   void run() {
-    std::cout << "ready on " << to_string(local_address(listener_)) << '\n' << std::flush;
+    for (const Listener& listener : listeners_) {
+      const std::string address = to_string(local_address(listener.socket));
+      if (&listener == &listeners_.front()) {
+        std::cout << "ready on " << address << '\n';
+      } else {
+        std::cout << listener.key << " is " << address << '\n';
+      }
+    }
+    std::cout << std::flush;
+    record();
     ::sd_notify(0, "READY=1");
     for (Moment now = read_clocks(); wait(now);) {
       now = read_clocks();
       exchange_.poll(now);
       // Oldest first, so that a line's old connection is seen to end before its new one asks for the line.
-      for (std::size_t i = 0; i < peers_.size(); ++i) read(peers_[i], watched_[kFirstPeer + i].revents, now);
+      const std::size_t first_peer = kFirstListener + listeners_.size();
+      for (std::size_t i = 0; i < peers_.size(); ++i) read(peers_[i], watched_[first_peer + i].revents, now);
       for (Peer& peer : peers_) write(peer, now);
       std::erase_if(peers_, [](const Peer& peer) { return peer.session == nullptr; });
-      if (watched_[kListener].revents != 0) accept(now);
+      for (std::size_t i = 0; i < listeners_.size(); ++i) {
+        if (watched_[kFirstListener + i].revents != 0) accept(listeners_[i], now);
+      }
       record();
     }
   }
 
  private:
-  enum Watched : std::size_t { kSignals, kListener, kFirstPeer };
+  enum Watched : std::size_t { kSignals, kFirstListener };  // the peers follow the listeners
 
   struct Peer {
     Descriptor socket;
@@ -64,7 +97,8 @@ class Server {
 
   // False when it is time to stop.
   bool wait(Moment now) {
-    watched_.assign({{signals_.get(), POLLIN}, {listener_.get(), POLLIN}});
+    watched_.assign(1, {signals_.get(), POLLIN});
+    for (const Listener& listener : listeners_) watched_.push_back({listener.socket.get(), POLLIN});
     for (const Peer& peer : peers_) {
       const int events = (peer.session->room(now) > 0 ? POLLIN : 0) | (peer.session->output(now).empty() ? 0 : POLLOUT);
       watched_.push_back({peer.socket.get(), static_cast<short>(events)});
@@ -78,14 +112,13 @@ class Server {
     return watched_[kSignals].revents == 0;
   }
 
-  void accept(Moment now) {
-    Descriptor socket(::accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    if (!socket) {
-      if (errno == EMFILE || errno == ENFILE) throw_errno("cannot accept a connection");
-    } else if (peers_.size() == kMaxConnections) {
+  void accept(const Listener& listener, Moment now) {
+    auto accepted = accept_from(listener.socket.get());
+    if (!accepted) return;
+    if (peers_.size() == kMaxConnections) {
       exchange_.notices().push_back("connection refused: " + std::to_string(kMaxConnections) + " are open");
     } else {
-      peers_.push_back({std::move(socket), &exchange_.connect(now)});
+      peers_.push_back({std::move(accepted->socket), &exchange_.connect(now, listener.configured, accepted->peer)});
     }
   }
 
@@ -116,18 +149,21 @@ class Server {
 
   void end(Peer& peer) { exchange_.disconnect(*std::exchange(peer.session, nullptr)); }
 
-  // After the replies, so that they don't wait for the disk; before sleeping, so that the file is never behind.
+  // After the replies, so that they don't wait for the disk; before sleeping, so that the files are never behind.
   void record() {
     if (ledger_) ledger_->append(exchange_.ledger());
     exchange_.ledger().clear();
+    if (trades_) trades_->append(exchange_.trades());
+    exchange_.trades().clear();
     for (const std::string& notice : exchange_.notices()) std::cout << notice << '\n' << std::flush;
     exchange_.notices().clear();
   }
 
   Descriptor signals_ = stop_signals();
-  Descriptor listener_;
+  std::vector<Listener> listeners_;
   Exchange exchange_;
   std::optional<LedgerFile> ledger_;
+  std::optional<TradesFile> trades_;
   std::vector<Peer> peers_;
   std::vector<pollfd> watched_;
   std::vector<char> buffer_ = std::vector<char>(kReadBytes);

@@ -1,4 +1,4 @@
-// Puts an Exchange on a TCP port, on one thread that sleeps whenever there is nothing to do.
+// Puts an Exchange on its TCP ports, on one thread that sleeps whenever there is nothing to do.
 #pragma once
 
 #include "exchange-sim/config.hpp"
@@ -6,7 +6,7 @@
 namespace ordergate::sim {
 
 // Prints `ready` and then the exchange's notices on standard output. Returns on SIGINT or SIGTERM.
-// Throws if it can't listen, or can't write the ledger.
+// Throws if it can't listen, or can't write the ledger or the trades file.
 void serve(const Config& config);
 
 }  // namespace ordergate::sim

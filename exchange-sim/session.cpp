@@ -1,5 +1,8 @@
 #include "exchange-sim/session.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/base/reject.hpp"
 #include "exchange-sim/exchange.hpp"
 
@@ -13,13 +16,30 @@ namespace {
 
 constexpr auto kLogonStep = 10s;
 constexpr auto kAnswerTime = 5s;  // for R05, and for a closing connection to take its last bytes
+constexpr auto kClockTolerance = 500ms;
 constexpr std::size_t kInputBytes = 2 * tmp::kMaxFrameBytes;
 constexpr std::size_t kReplayBlockBytes = 32 * 1024;
 
+std::string line_name(const tmp::Header& ids) {
+  return "line " + std::to_string(ids.session_fcm_id) + "/" + std::to_string(ids.session_id);
+}
+
+bool may_connect(const LineConfig& line, Address peer) {
+  // A listener on an IPv6 address sees IPv4 peers in this form.
+  constexpr std::string_view kMapped = "::ffff:";
+  if (peer.host.starts_with(kMapped)) peer.host.erase(0, kMapped.size());
+  return line.sources.empty() ||
+         std::ranges::any_of(line.sources, [&](const Address& source) { return same_address(source, peer); });
+}
+
 }  // namespace
 
-Session::Session(Exchange& exchange, Moment now)
-    : exchange_(exchange), timeout_(now.steady + kLogonStep), input_(kInputBytes) {}
+Session::Session(Exchange& exchange, Moment now, Address listened_on, Address peer)
+    : exchange_(exchange),
+      listened_on_(std::move(listened_on)),
+      peer_(std::move(peer)),
+      timeout_(now.steady + kLogonStep),
+      input_(kInputBytes) {}
 
 std::size_t Session::room(Moment now) const noexcept {
   return paused(now.steady) ? 0 : std::min(input_.room(), bandwidth_.allowance(now.steady));
@@ -102,36 +122,58 @@ void Session::on_l10(const tmp::Header& header, Moment now) {
   for (Line& line : exchange_.lines_) {
     if (line.config.fcm_id != header.session_fcm_id) continue;
     known_broker = true;
-    if (line.config.session_id != header.session_id) continue;
-    if (line.holder != nullptr) return refuse(kBadSessionId, "another connection holds the line", now);
-    line_ = &line;
-    outbox_.attach(line);
-    bandwidth_ = Bandwidth(line.config.faults.bytes_per_second);
-    return restart_logon(kOk, "", now);
+    if (line.config.session_id == header.session_id && same_address(line.config.listen, listened_on_)) {
+      return admit(line, now);
+    }
   }
-  refuse(known_broker ? kBadSessionId : kBadSessionFcmId, "no such line is configured", now);
+  refuse(known_broker ? kBadSessionId : kBadSessionFcmId, "no such line is configured on this address", now);
+}
+
+void Session::admit(Line& line, Moment now) {
+  if (!exchange_.running_[line.config.session]) return abort("its system is not running");
+  if (!may_connect(line.config, peer_)) {
+    return abort("it comes from " + to_string(peer_) + ", but the line's source is " +
+                 to_string(line.config.sources.front()));
+  }
+  if (line.holder != nullptr) return refuse(kBadSessionId, "another connection holds the line", now);
+  line_ = &line;
+  outbox_.attach(line);
+  bandwidth_ = Bandwidth(line.config.faults.bytes_per_second);
+  restart_logon(kOk, "", now);
+}
+
+Session::Refusal Session::check_logon(const tmp::L40& logon) const {
+  const LineConfig& config = line_->config;
+  if (line_->lock.locked()) return {kBadSessionId, "the line is locked after " + line_->lock.cause()};
+  if (const auto status = config.faults.refuse_logon) return {static_cast<std::uint8_t>(status), "faults.refuse_logon"};
+  if (logon.append_no != append_no_) return {kBadAppendNo, "AppendNo is not the one of L30"};
+  if (logon.fcm_id != config.fcm_id) return {kBadSessionFcmId, "L40 has another FcmId"};
+  if (logon.session_id != config.session_id) return {kBadSessionId, "L40 has another SessionId"};
+  if (logon.system_type != tmp::system_type(config.market, config.session)) {
+    return {kBadSystemType, "SystemType is not that of the line's market and session"};
+  }
+  if (logon.ap_code != tmp::kApCodeFullReports && logon.ap_code != tmp::kApCodeShortReports) {
+    return {kBadApCode, "ApCode must be 4 or 6"};
+  }
+  if (logon.key_value != tmp::key_value(append_no_, config.password)) return {kBadKeyValue, "wrong password"};
+  if (line_->holder != nullptr && line_->holder != this) {
+    return {kBadSessionId, "another connection holds the line"};
+  }
+  return {};
 }
 
 void Session::on_l40(const tmp::L40& logon, Moment now) {
-  const LineConfig& config = line_->config;
-  if (logon.append_no != append_no_) return refuse(kBadAppendNo, "AppendNo is not the one of L30", now);
-  if (logon.fcm_id != config.fcm_id) return refuse(kBadSessionFcmId, "L40 has another FcmId", now);
-  if (logon.session_id != config.session_id) return refuse(kBadSessionId, "L40 has another SessionId", now);
-  if (logon.system_type != tmp::system_type(config.market, config.session)) {
-    return refuse(kBadSystemType, "SystemType is not that of the line's market and session", now);
+  if (const Refusal refusal = check_logon(logon); refusal.status != kOk) {
+    refuse(refusal.status, refusal.why, now);
+    if (line_->lock.count_refused_logon()) note_lock();
+    return;
   }
-  if (logon.ap_code != tmp::kApCodeFullReports && logon.ap_code != tmp::kApCodeShortReports) {
-    return refuse(kBadApCode, "ApCode must be 4 or 6", now);
-  }
-  if (logon.key_value != tmp::key_value(append_no_, config.password))
-    return refuse(kBadKeyValue, "wrong password", now);
-  if (line_->holder != nullptr && line_->holder != this) {
-    return refuse(kBadSessionId, "another connection holds the line", now);
-  }
+  line_->lock.clear_refused_logons();
   line_->holder = this;
   line_->short_reports = logon.ap_code == tmp::kApCodeShortReports;
   cancel_order_sec_ = logon.cancel_order_sec;
   replayed_seq_ = std::min(logon.request_start_seq, end_out_bound_num_);
+  if (line_->config.faults.skip_single_replay != 0 && end_out_bound_num_ - replayed_seq_ == 1) ++replayed_seq_;
   replay_bytes_ = 0;
   for (std::uint32_t seq = replayed_seq_; seq < end_out_bound_num_;) {
     replay_bytes_ += static_cast<std::uint32_t>(tmp::frame_bytes(line_->stored(++seq).message_type));
@@ -159,9 +201,20 @@ void Session::start_trading(Moment now) {
   await(State::Trading, now);
   last_inbound_seq_.reset();
   requests_ = 0;
+  has_logged_on_ = true;
   note("logged on");
   // Fills that came during the logon.
   for (std::uint32_t seq = end_out_bound_num_; seq < line_->last_seq();) outbox_.add_report(++seq, now.steady);
+}
+
+void Session::announce(MessageType type, std::uint32_t number, std::string_view text, Moment now) {
+  if (state_ != State::Trading) return;
+  if (type == MessageType::R18) return send(tmp::R18{.data = text}, now);
+  send(tmp::R14{.bulletin_number = number,
+                .bulletin_time = tmp::MsgTime::from(exchange_.clock(now)),
+                .system_type = tmp::system_type(line_->config.market, line_->config.session),
+                .data = text},
+       now);
 }
 
 void Session::on_report(std::uint32_t seq, Stamp now) {
@@ -179,18 +232,26 @@ std::uint8_t Session::check_request(const tmp::Request& request, Moment now) {
     last_inbound_seq_ = header.msg_seq_num;
   }
   const bool can_go_stale = cancel_order_sec_ != 0 && request.exec_type != tmp::ExecType::Cancel;
-  return can_go_stale && now.wall - header.msg_time.wall() > std::chrono::seconds(cancel_order_sec_) ? kStale : kOk;
+  if (!can_go_stale) return kOk;
+  return exchange_.clock(now) - header.msg_time.wall() > std::chrono::seconds(cancel_order_sec_) ? kStale : kOk;
+}
+
+// The warning that the request's MsgTime earns, or kOk.
+std::uint8_t Session::check_clock(const tmp::Request& request, Moment now) const noexcept {
+  if (!exchange_.config_.clock_warning) return kOk;
+  return std::chrono::abs(exchange_.clock(now) - request.header.msg_time.wall()) > kClockTolerance ? kClockOff : kOk;
 }
 
 void Session::on_request(const tmp::Request& request, std::uint8_t flow_status, Moment now) {
   const std::uint8_t refusal = check_request(request, now);
   if (refusal != kOk && refusal != kStale) {
-    exchange_.ledger_.push_back({.time = now.wall, .request = request, .status = refusal});
+    exchange_.ledger_.push_back({.time = exchange_.clock(now), .request = request, .status = refusal});
     return restart_logon(refusal, exchange_status_text(refusal), now);
   }
   if (flow_status == kFlowExceeded) {
     exchange_.execute(*line_, request, kFlowExceeded, kOk, now);
     flow_ = {};
+    if (line_->lock.count_flow_excess()) note_lock();
     return restart_logon(kFlowExceeded, "the flow limit was exceeded", now);
   }
   const Faults& faults = line_->config.faults;
@@ -200,7 +261,7 @@ void Session::on_request(const tmp::Request& request, std::uint8_t flow_status, 
 
   // The line drops first, so that the request is carried out and its answer is lost.
   if (reached(faults.drop_after)) close("faults.drop_after", now);
-  exchange_.execute(*line_, request, refusal, flow_status, now);
+  exchange_.execute(*line_, request, refusal, flow_status != kOk ? flow_status : check_clock(request, now), now);
   if (state_ != State::Trading) return;
   if (reached(faults.stall_after)) {
     stalled_until_ = now.steady + std::chrono::milliseconds(faults.stall_ms);
@@ -225,11 +286,13 @@ void Session::on_timeout(Moment now) {
 
 template <class Message>
 void Session::send(Message message, Moment now, std::uint8_t status) {
-  message.header = {.msg_time = tmp::MsgTime::from(now.wall),
+  message.header = {.msg_time = tmp::MsgTime::from(exchange_.clock(now)),
                     .session_fcm_id = ids_.session_fcm_id,
                     .session_id = ids_.session_id,
                     .status_code = status};
-  std::string frame(tmp::kMaxLinkBytes + (std::is_same_v<Message, tmp::L41> ? kReplayBlockBytes : 0), '\0');
+  std::size_t size = std::max(tmp::kMaxLinkBytes, tmp::kR14OverheadBytes);
+  if constexpr (requires { message.data; }) size += message.data.size();
+  std::string frame(size, '\0');
   frame.resize(tmp::encode(frame, message));
   outbox_.add_link_message(std::move(frame));
 }
@@ -257,11 +320,17 @@ void Session::close(std::string_view why, Moment now) {
   state_ = State::Closing;
   timeout_ = now.steady + kAnswerTime;
   release_line();
+  if (std::exchange(has_logged_on_, false) && line_->lock.count_disconnection()) note_lock();
 }
 
 void Session::abort(std::string_view why) {
   if (state_ != State::Closing) close(why, {});
   outbox_.clear();
+}
+
+void Session::end_with_run(std::string_view why) {
+  has_logged_on_ = false;
+  abort(why);
 }
 
 void Session::release_line() noexcept {
@@ -271,10 +340,15 @@ void Session::release_line() noexcept {
 void Session::note(std::string_view text) {
   std::string who = "connection";
   if (ids_.session_fcm_id != 0) {
-    who = "line " + std::to_string(ids_.session_fcm_id) + "/" + std::to_string(ids_.session_id);
+    who = line_name(ids_);
     if (line_ == nullptr || line_->holder != this) who = "connection for " + who;
   }
   exchange_.notices_.push_back(who + " " + std::string(text));
+}
+
+void Session::note_lock() {
+  exchange_.notices_.push_back(line_name(ids_) + " locked after " + line_->lock.cause() +
+                               "; only a restart of the simulator unlocks it");
 }
 
 }  // namespace ordergate::sim

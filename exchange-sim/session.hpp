@@ -12,7 +12,7 @@ class Exchange;
 
 class Session {
  public:
-  Session(Exchange& exchange, Moment now);
+  Session(Exchange& exchange, Moment now, Address listened_on, Address peer);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -32,10 +32,18 @@ class Session {
 
   enum class State : std::uint8_t { AwaitL10, AwaitL20, AwaitL40, AwaitL42, AwaitL60, Trading, Closing };
 
+  struct Refusal {
+    std::uint8_t status = tmp::status::kOk;
+    std::string why;
+  };
+
   void poll(Moment now);
   Stamp deadline(Moment now) const noexcept;
   // Ends the session without another byte.
   void abort(std::string_view why);
+  // The same, but it is not held against the line as a disconnection.
+  void end_with_run(std::string_view why);
+  void announce(tmp::MessageType type, std::uint32_t number, std::string_view text, Moment now);
   void on_report(std::uint32_t seq, Stamp now);
 
   bool paused(Stamp now) const noexcept { return state_ == State::Closing || now < stalled_until_ || outbox_.full(); }
@@ -43,11 +51,14 @@ class Session {
   void on_frame(const tmp::Frame& frame, Moment now);
   void on_link_message(const tmp::Frame& frame, Moment now);
   void on_l10(const tmp::Header& header, Moment now);
+  void admit(Line& line, Moment now);
+  Refusal check_logon(const tmp::L40& logon) const;
   void on_l40(const tmp::L40& logon, Moment now);
   void continue_replay(Moment now);
   void start_trading(Moment now);
   void on_request(const tmp::Request& request, std::uint8_t flow_status, Moment now);
   std::uint8_t check_request(const tmp::Request& request, Moment now);
+  std::uint8_t check_clock(const tmp::Request& request, Moment now) const noexcept;
   void on_timeout(Moment now);
 
   template <class Message>
@@ -58,11 +69,15 @@ class Session {
   void close(std::string_view why, Moment now);
   void release_line() noexcept;
   void note(std::string_view text);
+  void note_lock();
 
   Exchange& exchange_;
+  Address listened_on_;
+  Address peer_;
   Line* line_ = nullptr;  // named by the first L10
   tmp::Header ids_;       // as that L10 gave them
   State state_ = State::AwaitL10;
+  bool has_logged_on_ = false;
   Stamp timeout_;
   bool prompted_ = false;  // a timeout has passed and was answered with R04 or L10; the next one ends the session
 

@@ -9,13 +9,15 @@
 
 namespace ordergate::sim {
 
-// The shipped configuration, a second futures line 51, and the overrides. It is 08:00 in Taipei.
+// The shipped configuration, a second futures line 51, no locks, and the overrides.
+// It is 08:00 in Taipei on Monday 4 January 2027.
 struct Rig {
   explicit Rig(std::vector<std::string> overrides = {}) : exchange(config_with(std::move(overrides)), now) {}
   explicit Rig(const Config& config) : exchange(config, now) {}
 
   static Config config_with(std::vector<std::string> overrides) {
-    overrides.insert(overrides.begin(), {"lines.1.fcm_id=279", "lines.1.session_id=51", "lines.1.password=9999"});
+    overrides.insert(overrides.begin(), {"lines.1.fcm_id=279", "lines.1.session_id=51", "lines.1.password=9999",
+                                         "locks={logons: 0, flow_excesses: 0, disconnections: 0}"});
     return Config::read(Setting::load(test::source_dir() / "config/exchange.yaml", overrides));
   }
 
@@ -72,7 +74,7 @@ inline std::string describe(std::string_view frame) {
   using std::to_string;
   const tmp::Header header = tmp::decode_header(frame).value();
   const int type = raw(header.message_type);
-  std::string text = type < 100 ? "L" + to_string(type) : "R0" + to_string(type - 100);
+  std::string text = type < 100 ? "L" + to_string(type) : "R" + to_string(type).substr(1);
   if (const auto report = tmp::decode<tmp::Report>(frame)) {
     text = std::string(report->ord_no.view()) + ' ' + raw(report->exec_type) + ' ';
     const bool rejected = header.message_type == tmp::MessageType::R03;
@@ -94,8 +96,11 @@ inline void take_frames(std::string& stream, Texts& frames) {
 
 class Broker {
  public:
-  explicit Broker(Rig& rig, std::uint16_t session_id = 50)
-      : session(rig.exchange.connect(rig.now)), logon{{}, 0, 279, session_id, 20, 4}, rig_(rig), id_(session_id) {}
+  explicit Broker(Rig& rig, std::uint16_t session_id = 50, const Address& listened_on = {}, const Address& peer = {})
+      : session(rig.exchange.connect(rig.now, listened_on, peer)),
+        logon{{}, 0, 279, session_id, 20, 4},
+        rig_(rig),
+        id_(session_id) {}
   Broker(const Broker&) = delete;
   Broker& operator=(const Broker&) = delete;
   ~Broker() { rig_.exchange.disconnect(session); }
