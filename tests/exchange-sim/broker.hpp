@@ -26,6 +26,11 @@ struct Rig {
     exchange.poll(now);
   }
 
+  // To a time in Taipei on a day of January 2027, in one step.
+  void pass_to(int day, Nanos time_of_day) {
+    pass(std::chrono::sys_days(std::chrono::January / day / 2027) + time_of_day - std::chrono::hours(8) - now.wall);
+  }
+
   Moment now{Stamp(std::chrono::hours(1)), std::chrono::sys_days(std::chrono::January / 4 / 2027)};
   Exchange exchange;
 };

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
+#include <netinet/in.h>
 #include <poll.h>
+#include <sys/socket.h>
 
 #include <csignal>
 
@@ -30,6 +32,8 @@ class TcpBroker {
  public:
   explicit TcpBroker(const Address& address) : socket_(connect_to(address, 60s)) {}
 
+  explicit TcpBroker(Descriptor socket) : socket_(std::move(socket)) {}
+
   void write(std::string_view bytes) {
     while (!bytes.empty()) {
       await(POLLOUT);
@@ -50,14 +54,14 @@ class TcpBroker {
     return frames;
   }
 
-  void log_on() {
+  void log_on(std::uint8_t system_type = 20) {
     write(frame_of(tmp::L10{}) + frame_of(tmp::L20{}));
     const auto challenge = tmp::decode<tmp::L30>(read(2).at(1)).value();
     write(frame_of(tmp::L40{{},
                             challenge.append_no,
                             279,
                             50,
-                            20,
+                            system_type,
                             4,
                             tmp::key_value(challenge.append_no, 9999),
                             challenge.end_out_bound_num}));
@@ -107,6 +111,65 @@ TEST(SimProgram, Ledger_HasARowForEachRequestAndOutlivesARestart) {
   EXPECT_THAT(std::string(rows[6]), EndsWith("Z,50,3,0,A0002,3,10,%3DA1%2C%22%0A,B,23000,1,20,0,rejected,279"));
 }
 
+TEST(SimProgram, TradesFile_LiesBesideTheLedgerAndHasBothSides) {
+  const test::TempDir folder;
+  for (int start = 0; start < 2; ++start) {
+    test::Process exchange(launch({"ledger=" + (folder / "day.csv").string(),
+                                   "instruments.A,1={decimals: 2, tick: 0.05, limit_down: 1, limit_up: 200}"}));
+    TcpBroker broker(address_of(exchange));
+    broker.log_on();
+    for (auto request : {buy(0, 3, 10925), sell(1, 2, 10900)}) {
+      request.symbol = tmp::text_symbol("A,1");
+      broker.submit(request);
+    }
+    EXPECT_EQ(broker.read(3).size(), 3U);
+    exchange.signal(SIGTERM);
+    EXPECT_EQ(exchange.wait(), 0);
+  }
+  const std::string trades = test::read_file(folder / "day.trades.csv");
+  const auto rows = split(trades, '\n');
+  ASSERT_EQ(rows.size(), 6U);
+  EXPECT_EQ(rows[0], "time,trade_date,market,session,line,fcm,ordno,account,symbol,side,price,qty,role");
+  EXPECT_THAT(std::string(rows[1]), testing::MatchesRegex("[-0-9]{10}T[:.0-9]{15}Z,[-0-9]{10},futures,.*"));
+  EXPECT_THAT(std::string(rows[1]), EndsWith(",futures,day,50,279,A0001,20,A%2C1,S,109.25,2,incoming"));
+  EXPECT_THAT(std::string(rows[4]), EndsWith(",futures,day,50,279,A0000,10,A%2C1,B,109.25,2,resting"));
+}
+
+TEST(SimProgram, LineWithItsOwnAddress_IsServedThere) {
+  // Written differently from the top-level address, so it takes a free port of its own.
+  test::Process exchange(
+      launch({"lines.1={fcm_id: 279, session_id: 50, password: 9999, session: after_hours, listen: '127.1:0'}"}));
+  TcpBroker day(address_of(exchange));
+  day.log_on();
+  exchange.await("logged on");
+  const std::string output = exchange.output();
+  const auto words = split(split(output, '\n').at(1), ' ');
+  EXPECT_EQ(words.at(0), "lines.1.listen");
+  TcpBroker night(Address::parse(words.at(2)).value());
+  night.log_on(21);
+  for (TcpBroker* broker : {&day, &night}) {
+    broker->submit(buy(0));
+    EXPECT_EQ(describe(broker->read(1).at(0)), "A0000 0 1>1");
+  }
+}
+
+TEST(SimProgram, Source_AdmitsThatPortAlone) {
+  Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  ASSERT_EQ(::bind(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
+  const std::string source = to_string(local_address(socket));
+  test::Process exchange(launch({"lines.0.source=" + source}));
+
+  TcpBroker stranger(address_of(exchange));
+  stranger.write(frame_of(tmp::L10{}));
+  EXPECT_EQ(stranger.read(1), Texts{});
+  exchange.await("but the line's source is " + source);
+
+  address.sin_port = htons(address_of(exchange).port);
+  ASSERT_EQ(::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
+  TcpBroker(std::move(socket)).log_on();
+}
+
 TEST(SimProgram, PeerThatWritesEverythingBeforeReading_GetsEveryAnswer) {
   test::Process exchange(launch({"faults.stall_after=100", "faults.stall_ms=20", "faults.delay_us=500"}));
   TcpBroker broker(address_of(exchange));
@@ -139,6 +202,8 @@ TEST(SimProgram, BadSetting_IsOneLineThatNamesIt) {
       {"listen=" + address, address},
       {"ledger=" + (folder / "notes.txt").string(), "a ledger's header"},
       {"ledger=" + (folder / "missing/ledger.csv").string(), "missing/ledger.csv"},
+      {"trades=" + (folder / "notes.txt").string(), "a trades file's header"},
+      {"lines.0.listen=" + address, "lines.0.listen"},
       {"faults.delay=1", "faults.delay is not a known key"},
       {"lines.0.faults.repeat_percent=101", "from 0 to 100"},
       {"lines.1={fcm_id: 279, session_id: 50, password: 1}", "earlier line"},
