@@ -86,8 +86,8 @@ std::int64_t Matcher::position(AccountId account, std::string_view symbol) const
 [[gnu::flatten]] Outcome Matcher::execute(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time,
                                           std::uint8_t refusal) {
   const LineConfig& from = config_.lines[line];
-  const std::uint16_t fcm_id = request.fcm_id != 0 ? request.fcm_id : from.fcm_id;
-  Job job = start_job(request, line, time, {from.market, fcm_id, request.ord_no, from.session});
+  Job job = start_job(request, line, time, from.market, from.session);
+  if (request.fcm_id == 0) job.key.fcm_id = from.fcm_id;
 
   const bool listed = identify_instrument(job);
   if (refusal == kOk) refusal = check_common_fields(request);
@@ -113,7 +113,7 @@ Outcome Matcher::trade_from_outside(TradingSession session, std::string_view sym
                               .side = tmp::to_wire(side),
                               .pri_type = tmp::to_wire(PriceType::Limit),
                               .time_in_force = tmp::to_wire(TimeInForce::Ioc)}};
-  Job job = start_job(request, kOutsideLine, time, {.market = instrument.market, .session = session});
+  Job job = start_job(request, kOutsideLine, time, instrument.market, session);
   job.instrument = listed;
   if (check_hours(job) != kOk) return {&instrument};
 
@@ -124,11 +124,11 @@ Outcome Matcher::trade_from_outside(TradingSession session, std::string_view sym
   return {&instrument, true, job.filled, events_};
 }
 
-Matcher::Job Matcher::start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time,
-                                const OrderKey& key) {
-  System& system = systems_[key.session][key.market];
+Matcher::Job Matcher::start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, Market market,
+                                TradingSession session) {
+  System& system = systems_[session][market];
   events_.clear();
-  return {request, line, time, key, system.orders, ++system.uniq_id};
+  return {request, line, time, {market, request.fcm_id, request.ord_no, session}, system.orders, ++system.uniq_id};
 }
 
 std::uint8_t Matcher::check_hours(const Job& job) const noexcept {

@@ -101,7 +101,8 @@ class Matcher {
     std::unordered_map<std::uint32_t, std::int64_t> positions;
   };
 
-  Job start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, const OrderKey& key);
+  Job start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, Market market,
+                TradingSession session);
   Book& book_of(const Job& job) noexcept { return listings_[job.instrument].books[job.key.session]; }
   bool identify_instrument(Job& job);
   std::uint8_t check_hours(const Job& job) const noexcept;
