@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "core/journal/salvage.hpp"
 #include "gateway/app/passwd.hpp"
 #include "gateway/app/server.hpp"
 
@@ -12,6 +13,7 @@ constexpr auto kExamples = R"(Examples:
   oms-gateway --config /etc/ordergate/gateway.yaml --check
   chrt -f 90 taskset -c 0,1 oms-gateway --set core.wait=busy --set core.cpu=1
   oms-gateway passwd alice
+  oms-gateway salvage logs/20270104
 
 Every key is described in docs/configuration.md.)";
 
@@ -36,6 +38,11 @@ int main(int argc, char** argv) try {
   std::string user;
   CLI::App* passwd = app.add_subcommand("passwd", "Print the verifier of a user's new password")->excludes(check);
   passwd->add_option("USER", user, "The user's name")->required();
+  std::string log;
+  std::string ring_dir(journal::kUsualRingDir);
+  CLI::App* salvage = app.add_subcommand("salvage", "Repair a damaged log, or keep what can be read")->excludes(check);
+  salvage->fallthrough()->add_option("LOG", log, "The omstw.log, or its day's folder")->required();
+  salvage->add_option("--ring-dir", ring_dir, "journal.ring_dir (that of --config, or /dev/shm)")->type_name("DIR");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -50,7 +57,10 @@ int main(int argc, char** argv) try {
     return 0;
   }
   if (app.count("--config") == 0) source.path = default_config("gateway.yaml");
-  if (*check) {
+  if (*salvage) {
+    const bool configured = app.count("--config") + app.count("--set") != 0 && salvage->count("--ring-dir") == 0;
+    print(journal::salvage(log, configured ? read_config(source).journal.ring_dir.string() : ring_dir));
+  } else if (*check) {
     print(effective_config(source));
   } else {
     serve(read_config(source), ORDERGATE_VERSION);
