@@ -5,10 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <random>
 
 #include "core/journal/reader.hpp"
 #include "core/journal/ring.hpp"
+#include "core/journal/salvage.hpp"
 #include "core/platform/clock.hpp"
 
 namespace ordergate::journal {
@@ -65,6 +67,34 @@ std::uint64_t known_on_disk(const LastRun& run, std::optional<std::uint64_t> syn
   return run.synced;
 }
 
+// A path as one word of a shell command that works from any folder.
+std::string shell_word(const fs::path& path) {
+  const std::string text = absolute(path);
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("/._-", c) != nullptr; };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + "'";
+}
+
+[[noreturn]] void refuse(const fs::path& path, const fs::path& ring_dir, std::uint64_t offset, std::string_view where) {
+  throw std::runtime_error(
+      fmt::format("{} is damaged at offset {}, {}. It is left as it is. Without this log, the positions, halts and "
+                  "open orders that "
+                  "it holds would be lost. To repair it, or keep what can be read, run: oms-gateway salvage {}{}",
+                  path.string(), offset, where, shell_word(path),
+                  ring_dir == kUsualRingDir ? "" : " --ring-dir " + shell_word(ring_dir)));
+}
+
+// The Reader checks the header too, but it serves other programs and gives no advice.
+void check_header(const Descriptor& file, const fs::path& path, const fs::path& ring_dir) {
+  std::array<char, sizeof(FileHeader)> bytes{};
+  if (::pread(file.get(), bytes.data(), bytes.size(), 0) < 0) throw_errno("cannot read " + path.string());
+  const auto header = fields_from<FileHeader>({bytes.data(), bytes.size()});
+  if (header.magic != FileHeader{}.magic) refuse(path, ring_dir, 0, "in its header, or is not an Ordergate log");
+  if (header.crc != header.expected_crc()) refuse(path, ring_dir, 0, "in its header");
+}
+
 }  // namespace
 
 void LogFile::create(const fs::path& path, std::uint32_t trading_day, const Batch& opening) {
@@ -84,6 +114,7 @@ void LogFile::create(const fs::path& path, std::uint32_t trading_day, const Batc
 
 LogFile::LogFile(const fs::path& path, const fs::path& ring_dir, const std::function<void(const Record&)>& visit)
     : path_(path), file_(open_file(path, O_RDWR)) {
+  check_header(file_, path, ring_dir);
   Reader reader(path);
   file_id_ = reader.header().file_id;
   ring_path_ = Ring::path_for(ring_dir, file_id_);
@@ -98,10 +129,7 @@ LogFile::LogFile(const fs::path& path, const fs::path& ring_dir, const std::func
   visit_the_rest();
   size_ = reader.offset();
   if (reader.end() == Reader::End::Damaged) {
-    throw std::runtime_error(
-        fmt::format("{} is damaged at offset {}, with whole records after it. It is left as it is: restore it, or move "
-                    "it away and the day's orders are taken from the exchange's replay",
-                    path.string(), reader.damage_offset()));
+    refuse(path, ring_dir, reader.damage_offset(), "with whole records after it");
   }
 
   const std::optional<std::string> salvaged = Ring::salvage(ring_path_, file_id_, size_);

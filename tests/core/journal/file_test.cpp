@@ -150,9 +150,10 @@ TEST(LogFile, ForeignDamagedOrLaterHeader_IsRefused) {
   ScratchLog log;
   FileHeader later{.version = kFormatVersion + 1};
   write_file(log.path, "some text\n");
-  EXPECT_EQ(refusal_of(log), log.path.string() + " is not an Ordergate log");
+  EXPECT_TRUE(refusal_of(log).starts_with(log.path.string() +
+                                          " is damaged at offset 0, in its header, or is not an Ordergate log."));
   write_file(log.path, bytes_of(later));
-  EXPECT_EQ(refusal_of(log), log.path.string() + " is damaged at offset 0, in its header");
+  EXPECT_TRUE(refusal_of(log).starts_with(log.path.string() + " is damaged at offset 0, in its header."));
   later.crc = later.expected_crc();
   write_file(log.path, bytes_of(later));
   EXPECT_EQ(refusal_of(log), log.path.string() + " has log format 2, but this release reads up to 1; use a later one");
