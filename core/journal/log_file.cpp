@@ -69,7 +69,7 @@ std::uint64_t known_on_disk(const LastRun& run, std::optional<std::uint64_t> syn
 
 // A path as one word of a shell command that works from any folder.
 std::string shell_word(const fs::path& path) {
-  const std::string text = absolute(path);
+  std::string text = absolute(path);
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("/._-", c) != nullptr; };
   if (std::ranges::all_of(text, is_plain)) return text;
   std::string word = "'";

@@ -56,10 +56,14 @@ int main(int argc, char** argv) try {
     std::cerr << "Put this after `verifier:` in the entry of " << user << " under `users:`, and restart.\n";
     return 0;
   }
+  // Salvage reads a configuration only when it is told to take journal.ring_dir from one.
+  if (*salvage && (app.count("--config") + app.count("--set") == 0 || salvage->count("--ring-dir") != 0)) {
+    print(journal::salvage(log, ring_dir));
+    return 0;
+  }
   if (app.count("--config") == 0) source.path = default_config("gateway.yaml");
   if (*salvage) {
-    const bool configured = app.count("--config") + app.count("--set") != 0 && salvage->count("--ring-dir") == 0;
-    print(journal::salvage(log, configured ? read_config(source).journal.ring_dir.string() : ring_dir));
+    print(journal::salvage(log, read_config(source).journal.ring_dir));
   } else if (*check) {
     print(effective_config(source));
   } else {

@@ -55,7 +55,7 @@ fs::path end_the_day(Rig& rig) {
   return rig.log_file();
 }
 
-// Returns what the advised command printed.
+// Runs the advised command, in a folder without a configuration, and returns what it printed.
 std::string follow_the_advice(const Rig& rig) {
   const std::string before = read_file(rig.log_file());
   const Finished refusal = run(rig.gateway_launch());
@@ -64,7 +64,7 @@ std::string follow_the_advice(const Rig& rig) {
   EXPECT_TRUE(read_file(rig.log_file()) == before);
 
   const std::string arguments = refusal.errors.substr(refusal.errors.rfind(" salvage "));
-  const Finished salvage = run({{"sh", "-c", "\"$0\"" + arguments, program("oms-gateway")}});
+  const Finished salvage = run({{"sh", "-c", "cd / && \"$0\"" + arguments, program("oms-gateway")}});
   EXPECT_EQ(salvage.status, 0) << salvage.errors;
   EXPECT_TRUE(read_file(rig.log_file().string() + ".damaged") == before);
   return salvage.output;
