@@ -38,7 +38,7 @@ void append_number(std::string& line, Integer value) {
 }  // namespace
 
 std::string_view name_of(Disposition disposition) {
-  constexpr std::array kNames{"", "sending", "queued", "rejected", "abandoned", "local", "adopted"};
+  constexpr std::array kNames{"", "sending", "queued", "rejected", "abandoned", "local", "adopted", "carried"};
   return raw(disposition) < kNames.size() ? kNames[raw(disposition)] : "unknown";
 }
 

@@ -39,6 +39,8 @@ class OrderTracker {
       const oms::Outcome outcome = record.as<Event>().outcome;
       return learn(outcome.order_number, outcome.request, outcome.order);
     }
+    if (record.type == RecordType::CarriedOrder) return record.as<CarriedOrder>().order_number == number_;
+    if (record.type == RecordType::Reconciliation) return record.as<Reconciliation>().order_number == number_;
     if (record.type == RecordType::FixRequest) return record.as<FixRequest>().order_number == number_;
     if (record.type == RecordType::FixReport) {
       return std::bit_cast<fix::Report>(record.as<FixReport>().message).order_number == number_;

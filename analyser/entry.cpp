@@ -42,7 +42,9 @@ Entry describe(const Start& start, std::string_view conditions) {
   for (const std::uint8_t byte : start.boot) boot += fmt::format("{:02x}", byte);
   Entry entry{"start"};
   entry.stamp("at", start.at).number("pid", start.pid).text("boot", boot);
-  entry.text("epoch", std::to_string(raw(start.epoch))).text("flags", flag_names({"after-loss"}, start.flags));
+  entry.text("epoch", std::to_string(raw(start.epoch)))
+      .text("flags", flag_names({"after-loss", "after-roll"},
+                                (start.flags & Start::kAfterLoss) | (start.flags & Start::kAfterRoll) >> 1U));
   for (const std::string_view line : split(conditions, '\n')) {
     const auto [key, value] = cut(line, '=');
     entry.text(escaped(key), value);
@@ -70,7 +72,7 @@ Entry describe(const Request& request, std::string_view symbol) {
   entry.text("position_effect", letter(terms.position_effect)).number("account", raw(terms.account));
   entry.text("sub_account", request.sub_account.view()).text("account_flag", letter(terms.account_flag));
   entry.text("order_source", letter(terms.order_source)).text("info_source", terms.info_source.view());
-  entry.text("trading_session", letter(terms.session));
+  entry.text("trading_session", letter(terms.session)).nonzero("trade_date", raw(request.trade_date));
   entry.text("clordid", request.tags.client_order_id.view()).text("usrdef", request.tags.user_data.view());
   entry.number("session", raw(request.session)).nonzero("id", raw(request.id));
   add_line(entry, request.line);
@@ -106,7 +108,7 @@ Entry describe(const Event& event, std::string_view) {
     entry.text("reject", name_of(outcome.reject));
     entry.text("reason", describe(reject_of(event)));
   }
-  entry.number("report", raw(event.number));
+  entry.number("report", raw(event.number)).nonzero("trade_date", raw(event.trade_date));
   add_line(entry, event.line);
   entry.nonzero("line_seq", event.line_seq).stamp("at", event.at);
   const std::uint32_t own_flags = event.flags & (Event::kFromExchange | Event::kReplayed);
@@ -116,12 +118,44 @@ Entry describe(const Event& event, std::string_view) {
   return entry;
 }
 
-Entry describe(const Line& line, std::string_view) {
+Entry describe(const Line& line, std::string_view by) {
   Entry entry{"line"};
   entry.number("line", line.line)
-      .text("change", name_in({"configured", "up", "down", "reset", "advanced"}, raw(line.change)));
+      .text("change",
+            name_in({"configured", "up", "down", "reset", "advanced", "carried", "standing"}, raw(line.change)));
   entry.number("fcm_id", line.fcm_id).number("session_id", line.session_id).number("system_type", line.system_type);
-  return entry.number("flow_limit", line.flow_limit).number("last_seq", line.last_seq);
+  entry.number("flow_limit", line.flow_limit).number("last_seq", line.last_seq);
+  const LineStanding& standing = line.standing;
+  entry.nonzero("refused_logons", standing.refused_logons).nonzero("flow_excesses", standing.flow_excesses);
+  entry.nonzero("disconnections", standing.disconnections);
+  if (standing.hold != LineHold::None)
+    entry.text("hold", name_in({"operator", "credentials", "reset"}, raw(standing.hold)));
+  entry.text("flags",
+             flag_names({"up", "rolled", "watched", "saw-end", "no-gap", "lost-tail", "closed-by-roll", "saw-start"},
+                        standing.flags));
+  return entry.text("by", by);
+}
+
+Entry describe(const CarriedOrder& order, std::string_view) {
+  Entry entry{"carried-order"};
+  entry.text("ordno", order.order_number.view()).text("state", name_of(order.state));
+  return entry.number("open", order.open.lots).number("filled", order.filled.lots);
+}
+
+Entry describe(const Rolled& rolled, std::string_view) {
+  return Entry{"rolled"}
+      .number("previous_day", rolled.previous_day)
+      .text("flags", flag_names({"after-loss"}, rolled.flags));
+}
+
+Entry describe(const Reconciliation& change, std::string_view text) {
+  const auto [by, symbol] = cut(text, '\t');
+  const bool expires = !change.order_number.empty();
+  Entry entry{"reconciliation"};
+  entry.text("action", expires ? "expire" : "position").text("ordno", change.order_number.view());
+  entry.number("account", raw(change.account)).text("symbol", symbol);
+  if (!expires) entry.number("lots", change.lots).number("lots_before", change.lots_before);
+  return entry.text("by", by);
 }
 
 Entry describe(const Control& control, std::string_view text) {
@@ -236,7 +270,8 @@ Entry& Entry::text(std::string_view key, std::string_view value) {
 
 Entry entry_of(const Record& record) {
   return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, PriceLimits, Position,
-                     Lease, Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice>(record);
+                     Lease, Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice, CarriedOrder, Rolled,
+                     Reconciliation>(record);
 }
 
 std::vector<Serial> serials_in(std::string_view text) {

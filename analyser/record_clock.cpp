@@ -42,6 +42,8 @@ Stamp stamp_of(const Record& record) {
       return record.as<Line>().at;
     case RecordType::Control:
       return record.as<Control>().at;
+    case RecordType::Reconciliation:
+      return record.as<Reconciliation>().at;
     case RecordType::Limits:
       return record.as<Limits>().at;
     case RecordType::PriceLimits:

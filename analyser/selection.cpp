@@ -56,7 +56,8 @@ std::vector<Group> groups_of(const Trace& trace, const Filter& filter) {
   for (RowIndex index = 0; index < trace.rows.size(); ++index) {
     const Row& row = trace.rows[index];
     const std::size_t group = group_of_origin[row.origin];
-    if (group == kLeftOut || row.disposition == Disposition::Adopted) continue;
+    if (group == kLeftOut || row.disposition == Disposition::Adopted || row.disposition == Disposition::Carried)
+      continue;
     if (row.arrived >= from && row.arrived < to) groups[group].rows.push_back(index);
   }
   std::erase_if(groups, [](const Group& group) { return group.rows.empty(); });

@@ -22,11 +22,12 @@ order_numbers:
   prefix: A # A0000 to Azzzz
 
 exchange:
-  # When the exchange has started afresh and our log has not: `expire` the open orders and go on, or `stop`
+  # When the exchange starts afresh in mid-day: `expire` the open orders and go on, or `stop`
   # the line. Use stop, the default, with a real exchange.
   on_reset: expire
   lines:
-    - address: 127.0.0.1:9000
+    - address: 127.0.0.1:9000 # or a list, primary first
+      # bind: 127.0.0.1:49003 # the source address and port that the exchange expects
       fcm_id: 279
       session_id: 50
       password: 9999 # or password_file: PATH, or password_env: VARIABLE
@@ -45,8 +46,14 @@ journal:
   ring_dir: /dev/shm # a tmpfs
 
 trading_day:
-  roll: "14:30"
+  roll: "07:00" # when no TAIFEX system runs
   zone: Asia/Taipei
+  # closed: [saturday, sunday, 2027-01-01]
+
+# Without hours a product is always open, as the benchmark needs. Give them for a real exchange; see docs/trading-week.md.
+# products:
+#   TXF: { hours: { day: "08:30-13:45", after_hours: "14:50-05:00", last_day_close: "13:30" } }
+#   XJF: { hours: { day: "08:30-16:15", after_hours: "17:15-05:00" } }
 
 # Wide enough for the benchmark: five million resting orders of 33 lots at 8000. Set your own; see docs/risk.md.
 # A value is price x multiplier x lots.
@@ -71,6 +78,7 @@ accounts:
   - id: 10
   - id: 11
     # flag: 1 # TAIFEX's IvacNoFlag, for orders that give none
+    # fcm_id: 280 # of its branch, if that is not the line's
     # positions: { TXFA7: -3 } # at the opening
     # risk: { max_open_orders: 100 }
     # instrument_risk: { TXFA7: { max_position: 20 } }

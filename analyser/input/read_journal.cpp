@@ -48,6 +48,9 @@ class JournalReader {
         return sent(record.as<Sent>(), record.text);
       case RecordType::Event:
         return event(record.as<Event>());
+      case RecordType::CarriedOrder:
+        if (!trace_.rows.empty()) trace_.rows.back().state = record.as<CarriedOrder>().state;
+        return;
       case RecordType::Stall:
         return period(record.as<Stall>(), trace_.stalls);
       case RecordType::Usage:

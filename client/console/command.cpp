@@ -28,7 +28,10 @@ constexpr auto kCommands = std::to_array<CommandHelp>({
     {"cancel", "all", "cancel all your open orders", true},
     {"halt", "[user U | account A]", "refuse new orders and cancel the open ones", true},
     {"resume", "[user U | account A]", "lift a halt", true},
-    {"reload", "", "read the risk limits again", true},
+    {"reload", "", "read the risk limits and the lines' passwords again", true},
+    {"line", "stop|start NAME", "take a line down, or let it be dialled again", true},
+    {"position", "ACCOUNT SYMBOL LOTS", "set a position, after reconciling", true},
+    {"expire", "ORDNO", "end an order that the exchange no longer has", true},
     {"help", "", "show this list; so does ?"},
     {"quit", "", "leave; so does Ctrl-D"},
 });
@@ -182,7 +185,7 @@ LogFlags parse_log_flags(Scanner& line) {
 // Keywords go in lower case; names and symbols go as typed.
 Remote parse_remote(const std::string& verb, Scanner& line) {
   Remote remote{verb};
-  bool keyword = verb == "halt" || verb == "resume" || verb == "cancel";
+  bool keyword = verb == "halt" || verb == "resume" || verb == "cancel" || verb == "line";
   while (!line.at_end()) {
     const Text word = line.word();
     const std::size_t equals = word.find('=');

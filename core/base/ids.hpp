@@ -16,6 +16,8 @@ enum class SessionId : std::uint32_t {};
 enum class RequestId : std::uint32_t {};
 // An unbroken history. It changes with the trading day, and when a power cut may have lost the log's tail.
 enum class Epoch : std::uint64_t {};
+// The business day that an order's trades belong to, as yyyymmdd.
+enum class TradeDate : std::uint32_t {};
 // IvacNo: at most seven digits.
 enum class AccountId : std::uint32_t {};
 inline constexpr std::uint32_t kMaxAccount = 9'999'999;

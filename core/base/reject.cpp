@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ctime>
 
 #include "core/base/ids.hpp"
 #include "core/base/price.hpp"
@@ -71,6 +72,10 @@ constexpr auto kWordings = std::to_array<Wording>({
     {ExchangeReset, "exchange_reset", "the exchange has started afresh and forgotten the order"},
     {DayEnded, "day_ended", "the trading day has ended"},
     {ClOrdIdCapacity, "cl_ord_id_capacity", "the day's FIX requests have reached %l; see capacity.orders"},
+    {MarketClosed, "market_closed", "the product is closed; it next takes orders %t"},
+    {SessionClosed, "session_closed", "the order's session has closed"},
+    {FateUnknown, "fate_unknown", "the exchange ended its run while the line was down; the order may have traded"},
+    {ExpiredByAdmin, "expired_by_admin", "a risk admin has declared the order dead"},
     {NotReceived, "not_received", "the link dropped, and the gateway never received the request"},
     {OutcomeUnknown, "outcome_unknown", "the gateway's history has changed: check `orders` before sending it again"},
 });
@@ -83,6 +88,7 @@ struct Status {
 constexpr auto kStatuses = std::to_array<Status>({
     {1, "trading has ended"},
     {2, "the market is not open"},
+    {3, "quotes are not open"},
     {4, "busy, try again"},
     {5, "unknown OrdNo"},
     {6, "too late: already filled"},
@@ -99,17 +105,26 @@ constexpr auto kStatuses = std::to_array<Status>({
     {20, "bad Symbol"},
     {21, "price beyond the daily limit"},
     {22, "bad Qty"},
+    {23, "quote requests are not open, or the price is at a limit"},
     {24, "bad Side"},
     {25, "bad PriType"},
     {26, "the price conflicts with PriType"},
     {27, "bad TimeInForce"},
     {28, "bad PosEff"},
     {29, "price off tick"},
+    {31, "not a market maker of this product"},
     {32, "the reduction exceeded the remainder, which is cancelled"},
+    {33, "the quote's spread is too wide"},
+    {34, "the bid is above the offer"},
+    {35, "the quote's other side is empty"},
+    {36, "the quote is below the least size"},
+    {37, "a quote request is already out"},
     {38, "a market order cannot be ROD"},
+    {40, "bad price for one side of a quote"},
     {43, "bad CmId"},
     {44, "bad OrderSource"},
     {45, "bad InfoSource"},
+    {46, "the kill switch was not on"},
     {47, "removed by the price band"},
     {48, "price band limit"},
     {51, "FOK unfilled"},
@@ -118,9 +133,13 @@ constexpr auto kStatuses = std::to_array<Status>({
     {61, "Side differs from the order's"},
     {62, "Symbol differs from the order's"},
     {63, "an IOC order cannot be repriced"},
+    {65, "the kill switch is on"},
+    {89, "too many errors"},
     {92, "bad message length"},
     {93, "bad message format"},
     {99, "fatal error"},
+    {121, "more than one R13 in 10 s"},
+    {155, "the kill switch's serial did not rise"},
     {200, "clock off by over 0.5 s"},
     {201, "wrong AppendNo"},
     {202, "wrong FcmId"},
@@ -129,7 +148,10 @@ constexpr auto kStatuses = std::to_array<Status>({
     {205, "wrong SessionId, or the line is in use"},
     {206, "wrong SystemType"},
     {207, "wrong MsgSeqNum"},
+    {209, "bad flow group"},
+    {210, "bad kind of session state request"},
     {240, "flow limit exceeded"},
+    {241, "the line is locked for a while"},
     {242, "stale request"},
     {248, "80 % of the flow limit"},
     {249, "90 % of the flow limit"},
@@ -141,7 +163,22 @@ const Wording* wording_of(RejectCode code) noexcept {
   return found == kWordings.end() ? nullptr : found;
 }
 
-std::string_view value_of(char mark, const Reject& reject, PriceText& space) noexcept {
+using TimeText = std::array<char, 64>;
+
+// "at 2027-01-04 08:30:00 +0800"
+std::string_view opening_text(const Reject& reject, TimeText& space) noexcept {
+  constexpr std::int64_t kDay = 86'400;
+  const bool is_time = reject.actual > 0 && reject.actual < UINT32_MAX && reject.limit > -kDay && reject.limit < kDay;
+  if (!is_time) return "at no time in the calendar";
+  const std::time_t local = reject.actual + reject.limit;
+  std::tm parts{};
+  ::gmtime_r(&local, &parts);
+  parts.tm_gmtoff = reject.limit;
+  return {space.data(), std::strftime(space.data(), space.size(), "at %F %T %z", &parts)};
+}
+
+std::string_view value_of(char mark, const Reject& reject, PriceText& space, TimeText& time) noexcept {
+  if (mark == 't') return opening_text(reject, time);
   if (mark == 's') return exchange_status_text(reject.actual);
   const std::int64_t number = mark == 'l' || mark == 'L' ? reject.limit : reject.actual;
   if (mark == 'L' || mark == 'A') return to_text(Price::from_millionths(number), space);
@@ -166,8 +203,9 @@ std::string_view fill_in(Sentence& space, std::initializer_list<std::string_view
   for (const std::string_view pattern : patterns) {
     for (std::size_t at = 0; at < pattern.size(); ++at) {
       PriceText number;
+      TimeText time;
       const std::string_view part =
-          pattern[at] == '%' ? value_of(pattern[++at], reject, number) : pattern.substr(at, 1);
+          pattern[at] == '%' ? value_of(pattern[++at], reject, number, time) : pattern.substr(at, 1);
       size += part.copy(space.data() + size, space.size() - size);
     }
   }

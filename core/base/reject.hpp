@@ -71,6 +71,10 @@ enum class RejectCode : std::uint16_t {
   ExchangeReset = 409,
   DayEnded = 410,
   ClOrdIdCapacity = 411,
+  MarketClosed = 412,  // `actual` is the next opening in Unix seconds, or zero; `limit` is its zone's offset in seconds
+  SessionClosed = 413,
+  FateUnknown = 414,
+  ExpiredByAdmin = 415,
 
   // 500s: made by the client library after a reconnection, never sent by the gateway.
   NotReceived = 500,
@@ -95,7 +99,8 @@ std::string_view name_of(RejectCode code) noexcept;
 // A sentence that names the field or the limit, and both numbers.
 std::string describe(const Reject& reject);
 // The same in two steps, which allocate nothing. In a pattern, %l and %a stand for the limit and the actual number,
-// %L and %A for them as prices, and %s for the meaning of the exchange's status. What doesn't fit is cut.
+// %L and %A for them as prices, %s for the meaning of the exchange's status, and %t for a time. What doesn't fit is
+// cut.
 using Sentence = std::array<char, 200>;
 std::string_view pattern_of(RejectCode code) noexcept;
 std::string_view fill_in(Sentence& space, std::initializer_list<std::string_view> patterns,

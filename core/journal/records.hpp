@@ -29,6 +29,9 @@ enum class RecordType : std::uint8_t {
   FixNotice = 18,
   Commit = 19,
   PriceLimits = 20,
+  CarriedOrder = 21,
+  Rolled = 22,
+  Reconciliation = 23,
 };
 
 // The place of a line in the configuration.
@@ -40,6 +43,7 @@ struct Start {
   static constexpr auto kType = RecordType::Start;
   static constexpr std::uint32_t kAfterLoss = 1;     // the run before may have lost its last records
   static constexpr std::uint32_t kMarksCommits = 2;  // this run's records count only once a Commit follows them
+  static constexpr std::uint32_t kAfterRoll = 4;     // the same process has just closed the previous day's log
 
   Stamp at;
   WallTime wall;  // the same moment as `at`
@@ -78,6 +82,7 @@ enum class Disposition : std::uint8_t {
   Abandoned = 4,  // wrong in itself, so refused before it touched an order
   Local = 5,      // done without the exchange: the cancel of a queued order
   Adopted = 6,    // no request, but an order that the exchange's replay revealed; it has no stamps
+  Carried = 7,    // no request, but an order that was open at the roll; a CarriedOrder follows instead of an Event
 };
 
 // Every request, refused ones too. Serials rise by one. Text: the symbol.
@@ -107,7 +112,8 @@ struct Request {
   std::uint8_t flags = 0;
   std::uint8_t reserved = 0;
   SubAccount sub_account;
-  std::array<std::uint8_t, 6> reserved_too{};
+  std::uint16_t reserved_too = 0;
+  TradeDate trade_date{};  // of the order that it made
 };
 
 // A queued request is about to be written to a line.
@@ -152,7 +158,8 @@ struct Event {
   std::uint32_t line_seq = 0;  // the message's MsgSeqNum
   LineIndex line = kNoLine;
   std::uint8_t flags = 0;
-  std::array<std::uint8_t, 6> reserved{};
+  std::uint16_t reserved = 0;
+  TradeDate trade_date{};  // the order's
   std::int64_t reject_limit = 0;
   std::int64_t reject_actual = 0;
 };
@@ -168,8 +175,47 @@ enum class LineChange : std::uint8_t {
   Down = 3,
   Reset = 4,     // the exchange has started its report numbers afresh
   Advanced = 5,  // reports have been dealt with whose numbers no Event carries
+  Carried = 6,   // as the previous day's log left it. `line` is its place in that log, and its ids say which it is now
+  Standing = 7,  // only its standing has changed
 };
 
+// Why a line is not dialled, apart from its counts.
+enum class LineHold : std::uint8_t {
+  None = 0,
+  Operator = 1,     // until `line start`
+  Credentials = 2,  // until `line start`, a new password or a restart
+  Reset = 3,        // the exchange started afresh in mid-day; until `line start`, a restart or the roll
+};
+
+// What is remembered of a line across restarts and rolls. A run is one series of the exchange's report numbers.
+struct LineStanding {
+  static constexpr std::uint8_t kUp = 1;
+  static constexpr std::uint8_t kRolled = 2;  // the run began before this log did
+  // It was up to date at `seen`, and since then the exchange has only turned us away.
+  static constexpr std::uint8_t kWatched = 4;
+  static constexpr std::uint8_t kSawEnd = 8;     // the next that was heard of the exchange was a new run
+  static constexpr std::uint8_t kNoGap = 16;     // and that was within seconds
+  static constexpr std::uint8_t kLostTail = 32;  // a power cut may have taken records of it, and it has not replayed
+  static constexpr std::uint8_t kClosedByRoll = 64;  // it was we who hung up at `seen`
+  static constexpr std::uint8_t kSawStart = 128;     // the run before is known to have been over at `run_began`
+
+  WallTime run_began;
+  WallTime seen;      // when it last came up, went down or was reset
+  WallTime retry_at;  // no logon is tried before
+  // The ranks of the order numbers that earlier logs may have used in this run; the second is just past them.
+  std::uint32_t numbers_from = 0;
+  std::uint32_t numbers_to = 0;
+  std::uint16_t refused_logons = 0;
+  std::uint16_t flow_excesses = 0;
+  std::uint16_t disconnections = 0;
+  LineHold hold = LineHold::None;
+  std::uint8_t flags = 0;
+
+  bool has(unsigned flag) const noexcept { return (flags & flag) != 0; }
+  void set(unsigned flag, bool on) noexcept { flags = static_cast<std::uint8_t>(on ? flags | flag : flags & ~flag); }
+};
+
+// Text: who ordered it, if anybody did.
 struct Line {
   static constexpr auto kType = RecordType::Line;
 
@@ -182,6 +228,7 @@ struct Line {
   std::uint8_t system_type = 0;
   LineChange change{};
   std::array<std::uint8_t, 3> reserved{};
+  LineStanding standing;  // zero in Configured and Advanced, which leave it as it is
 };
 
 enum class Action : std::uint8_t { Halt = 1, Resume = 2, CancelAll = 3 };
@@ -224,6 +271,50 @@ struct Position {
   AccountId account{};
   std::uint32_t flags = 0;
   std::int64_t configured_lots = 0;
+};
+
+// How far the order of the Request before it had come at the roll. Text: `before` and `after`, 2 bytes each, of each
+// event that was applied while an earlier one was missing.
+struct CarriedOrder {
+  static constexpr auto kType = RecordType::CarriedOrder;
+  static constexpr std::uint8_t kEndsFilled = 1;
+  static constexpr std::uint8_t kLineUnknown = 2;    // a power cut took the record of which line carried it
+  static constexpr std::uint8_t kToldCancelled = 4;  // by FIX, ahead of a fill that is still missing
+
+  std::uint64_t filled_value_low = 0;  // millionths times lots, in 128 bits
+  std::int64_t filled_value_high = 0;
+  std::uint32_t fill_lines = 0;  // a bit for each line on which its fills may come
+  Qty open;
+  Qty filled;
+  Qty explained_to;
+  Qty reduced;
+  OrderNumber order_number;
+  OrderState state{};
+  std::uint8_t flags = 0;
+  std::array<std::uint8_t, 5> reserved{};
+};
+
+// Ends the records that the previous day's log handed over.
+struct Rolled {
+  static constexpr auto kType = RecordType::Rolled;
+  static constexpr std::uint32_t kAfterLoss = 1;  // that log may have lost its last records
+
+  WallTime wall;
+  std::uint32_t previous_day = 0;  // yyyymmdd
+  std::uint32_t flags = 0;
+};
+
+// A risk admin has set a position or, if there is an order number, expires that order in the Event that follows.
+// Text: who did it, a tab, the symbol.
+struct Reconciliation {
+  static constexpr auto kType = RecordType::Reconciliation;
+
+  Stamp at;
+  std::int64_t lots = 0;
+  std::int64_t lots_before = 0;
+  AccountId account{};
+  OrderNumber order_number;
+  std::array<std::uint8_t, 7> reserved{};
 };
 
 // Once this record is synced, the gateway may assign order numbers below this one, and from `first` on.

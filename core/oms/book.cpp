@@ -25,7 +25,7 @@ const Change* Book::find_change(const Order& order, std::uint32_t id) const noex
 }
 
 const Order& Book::add(const Holding& holding, OrderNumber number, const OrderTerms& terms, const Origin& origin,
-                       UserIndex user) noexcept {
+                       UserIndex user, TradeDate trade_date) noexcept {
   assert(!orders_.full() && terms.qty);
   const Order& order = *orders_.insert(
       number.rank(), {.terms = terms,
@@ -37,7 +37,8 @@ const Order& Book::add(const Holding& holding, OrderNumber number, const OrderTe
                       .instrument = holding.instrument,
                       .user = user,
                       .number = number,
-                      .state = OrderState::Queued});
+                      .state = OrderState::Queued,
+                      .trade_date = trade_date});
   exposure_.add(order);
   open_orders_.insert(orders_.index_of(order));
   ++unanswered_orders_;
@@ -68,6 +69,30 @@ void Book::mark_sent(const Order& subject, const Change* change, Route route) no
   (change != nullptr ? writable(*change).stage : order.state) = OrderState::Sent;
   (change != nullptr ? writable(*change).route : order.route) = route;
   order.change_route = route;
+  if (change == nullptr || change->kind == RequestKind::Reprice) add_fill_route(order, route);
+}
+
+void Book::add_fill_route(const Order& order, Route route) noexcept {
+  if ((order.fill_routes & bit_of(route)) != 0) return;
+  writable(order).fill_routes |= bit_of(route);
+  if (order.open) ++open_on_[route % kMaxRoutes];
+}
+
+void Book::restore(const Order& subject, const Progress& progress) noexcept {
+  Order& order = writable(subject);
+  assert(order.unanswered() && progress.open && !is_final(progress.state));
+  exposure_.remove(order);
+  order.open = progress.open;
+  order.filled = progress.filled;
+  order.explained_to = progress.explained_to;
+  order.state = progress.state;
+  order.ends_filled = progress.ends_filled;
+  exposure_.add(order);
+  if (!order.unanswered()) --unanswered_orders_;
+}
+
+void Book::restore_early_event(const Order& order, Qty before, Qty after) noexcept {
+  early_.insert(early_hash(order, before), {orders_.index_of(order), before, after});
 }
 
 void Book::apply(const Order& subject, const Change* change, const Outcome& outcome) noexcept {
@@ -79,11 +104,17 @@ void Book::apply(const Order& subject, const Change* change, const Outcome& outc
   if (outcome.before) note_applied(order, outcome);
   exposure_.remove(order);
   exposure_.add_fill(order, outcome.fill_qty);
-  if (order.open && !outcome.open) open_orders_.erase(orders_.index_of(order));
+  if (order.open && !outcome.open) {
+    open_orders_.erase(orders_.index_of(order));
+    for_each_route(order.fill_routes, [&](Route route) { --open_on_[route]; });
+    order.fate_unknown = outcome.reject == RejectCode::FateUnknown;
+  }
   if (outcome.writes_off()) order.written_off = outcome.removed_qty;
   if (outcome.reinstates()) {
     open_orders_.insert(orders_.index_of(order));
+    for_each_route(order.fill_routes, [&](Route route) { ++open_on_[route]; });
     order.written_off = {};
+    order.fate_unknown = false;
   }
   order.open = outcome.open;
   order.filled = outcome.filled;
@@ -106,6 +137,7 @@ void Book::clear() noexcept {
   open_orders_.clear();
   pending_changes_.clear();
   unanswered_orders_ = 0;
+  open_on_ = {};
 }
 
 bool Book::has_applied(const Order& order, Qty before) const noexcept {

@@ -18,10 +18,12 @@ class Book {
   // The indexes of the orders that have open lots, and of the changes that await their answer.
   const IndexSet& open_orders() const noexcept { return open_orders_; }
   const IndexSet& pending_changes() const noexcept { return pending_changes_; }
+  // How many open orders may be filled on that route.
+  std::uint32_t open_on(Route route) const noexcept { return open_on_[route % kMaxRoutes]; }
   // Requests, new and change, that await their answer.
   std::size_t unanswered() const noexcept { return unanswered_orders_ + changes_.size(); }
 
-  // The number must be valid.
+  // The number must be valid. If two orders have had it, this is the later.
   const Order* find(OrderNumber number) const noexcept {
     return orders_.find(number.rank(), [&](const Order& order) { return order.number == number; });
   }
@@ -33,14 +35,27 @@ class Book {
 
   // A request starts as queued. There must be room.
   const Order& add(const Holding& holding, OrderNumber number, const OrderTerms& terms, const Origin& origin,
-                   UserIndex user) noexcept;
+                   UserIndex user, TradeDate trade_date = {}) noexcept;
   const Change& add(const Order& order, const Change& change) noexcept;
   // The change if there is one, else the order itself, has gone to a line.
   void mark_sent(const Order& order, const Change* change, Route route) noexcept;
 
   // `change` is the pending one that the outcome is about, if any; an answer frees it.
   void apply(const Order& order, const Change* change, const Outcome& outcome) noexcept;
+  void add_fill_route(const Order& order, Route route) noexcept;
   void clear() noexcept;
+
+  // How far an order had come when an earlier day's Book let go of it.
+  struct Progress {
+    Qty open;
+    Qty filled;
+    Qty explained_to;
+    OrderState state{};
+    bool ends_filled = false;
+  };
+  // For an order that has just been added. Its fills are in the opening position already.
+  void restore(const Order& order, const Progress& progress) noexcept;
+  void restore_early_event(const Order& order, Qty before, Qty after) noexcept;
 
   // Whether the event has been applied that began with this many lots open. Open lots only ever fall at the exchange,
   // so that number identifies one event of the order.
@@ -70,6 +85,7 @@ class Book {
   IndexSet open_orders_;
   IndexSet pending_changes_;
   std::size_t unanswered_orders_ = 0;
+  std::array<std::uint32_t, kMaxRoutes> open_on_{};
 };
 
 }  // namespace ordergate::oms

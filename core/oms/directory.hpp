@@ -29,7 +29,8 @@ struct Instrument {
 
 struct Account {
   AccountId id{};
-  char flag = '1';  // IvacFlag
+  char flag = '1';           // IvacFlag
+  std::uint16_t fcm_id = 0;  // of its branch; zero takes the line's
 
   bool operator==(const Account&) const = default;
 };

@@ -1,6 +1,8 @@
 // An order, and a change to one that awaits its answer.
 #pragma once
 
+#include <bit>
+
 #include "core/oms/directory.hpp"
 #include "core/oms/outcome.hpp"
 
@@ -8,6 +10,15 @@ namespace ordergate::oms {
 
 // Which line carries a request. Here it is only compared.
 using Route = std::uint8_t;
+
+// A bit for each route.
+using Routes = std::uint32_t;
+inline constexpr std::size_t kMaxRoutes = 32;
+constexpr Routes bit_of(Route route) noexcept { return Routes{1} << route % kMaxRoutes; }
+template <class Visit>
+constexpr void for_each_route(Routes routes, Visit visit) {
+  for (; routes != 0; routes &= routes - 1) visit(static_cast<Route>(std::countr_zero(routes)));
+}
 
 // The exchange echoes seven digits of a request's identity, so it knows a serial by this, from 1 to 9,999,999.
 inline constexpr std::uint32_t kShortIds = 9'999'999;
@@ -45,8 +56,11 @@ struct alignas(64) Order {
   OrderNumber number;
   OrderState state = OrderState::None;
   Route route = 0;
-  Route change_route = 0;    // of the latest request, which the next must not overtake
-  bool ends_filled = false;  // the event that left nothing open was a fill
+  Route change_route = 0;     // of the latest request, which the next must not overtake
+  bool ends_filled = false;   // the event that left nothing open was a fill
+  bool fate_unknown = false;  // it ended with the exchange's run, while its line was down
+  Routes fill_routes = 0;     // where its fills may come: its own route, and those of its reprices
+  TradeDate trade_date{};     // zero in a log of release 0.1.0
 
   Qty cancelled() const noexcept { return terms.qty - open - filled; }
   // Whether the request that made it still awaits its answer.

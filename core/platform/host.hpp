@@ -15,7 +15,9 @@ class Host {
 
   virtual Stamp now() noexcept { return monotonic_now(); }
   virtual WallTime wall() noexcept { return wall_now(); }
-  virtual Descriptor dial(const Address& exchange) { return begin_connect(exchange); }
+  virtual Descriptor dial(const Address& exchange, const std::optional<Address>& from) {
+    return begin_connect(exchange, from);
+  }
   virtual std::optional<std::size_t> send_to_exchange(int socket, std::string_view bytes) noexcept {
     return send_some(socket, bytes);
   }

@@ -1,5 +1,6 @@
 #include "core/platform/socket.hpp"
 
+#include <arpa/inet.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -41,6 +42,18 @@ int try_connect(const Descriptor& socket, const addrinfo& target, Nanos timeout)
   return connect_error(socket.get());
 }
 
+// A fixed port must be free again at once. Closing with a reset leaves no TIME_WAIT behind, even after a kill.
+void bind_source(const Descriptor& socket, const Address& from) {
+  const AddressList list = resolve(from);
+  const int on = 1;
+  const linger reset{.l_onoff = 1, .l_linger = 0};
+  if (::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      ::setsockopt(socket.get(), SOL_SOCKET, SO_LINGER, &reset, sizeof reset) != 0 ||
+      ::bind(socket.get(), list->ai_addr, list->ai_addrlen) != 0) {
+    throw_errno("cannot bind to " + to_string(from));
+  }
+}
+
 Address numeric(const sockaddr* address, socklen_t size) {
   std::array<char, NI_MAXHOST> host{};
   std::array<char, NI_MAXSERV> port{};
@@ -76,6 +89,12 @@ std::vector<Address> resolve_numeric(const Address& address) {
     all.push_back(numeric(at->ai_addr, at->ai_addrlen));
   }
   return all;
+}
+
+bool is_numeric(const Address& address) {
+  in6_addr parsed{};
+  return ::inet_pton(AF_INET, address.host.c_str(), &parsed) == 1 ||
+         ::inet_pton(AF_INET6, address.host.c_str(), &parsed) == 1;
 }
 
 bool is_loopback(const Address& address) {
@@ -121,9 +140,10 @@ Address local_address(const Descriptor& socket) {
   return numeric(address, size);
 }
 
-Descriptor begin_connect(const Address& address) {
+Descriptor begin_connect(const Address& address, const std::optional<Address>& from) {
   const AddressList list = resolve(address);
   Descriptor socket = open_socket(list->ai_family);
+  if (socket && from) bind_source(socket, *from);
   if (!socket || (::connect(socket.get(), list->ai_addr, list->ai_addrlen) != 0 && errno != EINPROGRESS)) {
     throw_errno("cannot connect to " + to_string(address));
   }

@@ -19,12 +19,15 @@ struct Address {
 
   // "HOST:PORT", or "[IPv6]:PORT".
   static std::optional<Address> parse(std::string_view text);
+  bool operator==(const Address&) const = default;
 };
 
 std::string to_string(const Address& address);
 
 // The numeric addresses that the host name stands for.
 std::vector<Address> resolve_numeric(const Address& address);
+// Whether it needs no look-up.
+bool is_numeric(const Address& address);
 // Whether everything that the host name resolves to is a loopback address.
 bool is_loopback(const Address& address);
 
@@ -36,7 +39,8 @@ Descriptor connect_to(const Address& address, Nanos timeout);
 Address local_address(const Descriptor& socket);
 
 // Connecting without waiting, to a numeric address: once the socket is writable, connect_error() is 0 or an errno.
-Descriptor begin_connect(const Address& address);
+// `from` is the source address and port, also numeric.
+Descriptor begin_connect(const Address& address, const std::optional<Address>& from = {});
 int connect_error(int socket) noexcept;
 
 struct Accepted {

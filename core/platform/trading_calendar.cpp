@@ -1,7 +1,8 @@
 #include "core/platform/trading_calendar.hpp"
 
-#include <cctz/civil_time.h>
 #include <cctz/time_zone.h>
+
+#include <algorithm>
 
 #include "core/base/text.hpp"
 
@@ -9,8 +10,36 @@ namespace ordergate {
 namespace {
 
 using namespace std::chrono_literals;
+using std::chrono::days;
+using std::chrono::seconds;
 
-std::optional<std::chrono::seconds> parse_time_of_day(std::string_view text) {
+constexpr cctz::civil_day kFirstDay(1970, 1, 1);
+
+// From Sunday.
+std::optional<std::size_t> parse_weekday(std::string_view text) {
+  constexpr std::array<std::string_view, 7> kNames{"sunday",   "monday", "tuesday", "wednesday",
+                                                   "thursday", "friday", "saturday"};
+  for (std::size_t day = 0; day < kNames.size(); ++day) {
+    if (equal_ignoring_case(text, kNames[day]) || equal_ignoring_case(text, kNames[day].substr(0, 3))) return day;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+TradeDate to_trade_date(Date date) noexcept {
+  const std::chrono::year_month_day parts(date);
+  return TradeDate{(static_cast<unsigned>(int{parts.year()}) * 100 + unsigned{parts.month()}) * 100 +
+                   unsigned{parts.day()}};
+}
+
+Date to_date(TradeDate date) noexcept {
+  // A log may hold any number, and a WallTime ends in 2262.
+  const auto year = static_cast<int>(std::clamp(raw(date) / 10'000, 1970U, 2200U));
+  return Date(days(cctz::civil_day(year, raw(date) / 100 % 100, raw(date) % 100) - kFirstDay));
+}
+
+std::optional<seconds> parse_time_of_day(std::string_view text) {
   auto parts = split(text, ':');
   if (parts.size() == 2) parts.emplace_back("00");
   if (parts.size() != 3) return std::nullopt;
@@ -21,31 +50,86 @@ std::optional<std::chrono::seconds> parse_time_of_day(std::string_view text) {
   return *hour * 1h + *minute * 1min + *second * 1s;
 }
 
-}  // namespace
-
-TradingCalendar::TradingCalendar(const Setting& section) {
-  const Setting roll = section.with_keys({"roll", "zone"})["roll"].or_default("14:30");
-  const auto time_of_day = parse_time_of_day(roll.text());
-  if (!time_of_day) roll.fail("is '" + escaped(roll.text()) + "', but must be a 24-hour time such as 14:30");
-  roll_ = *time_of_day;
-
-  const Setting zone = section["zone"].or_default("Asia/Taipei");
-  zone_ = zone.text();
-  if (cctz::time_zone loaded; !cctz::load_time_zone(zone_, &loaded)) {
-    zone.fail("is '" + escaped(zone_) + "', but must be a zone of the tzdata package, such as Asia/Taipei or UTC");
-  }
+std::optional<Date> parse_date(std::string_view text) {
+  auto parts = split(text, text.find('/') != std::string_view::npos ? '/' : '-');
+  if (parts.size() == 1 && text.size() == 8) parts = {text.substr(0, 4), text.substr(4, 2), text.substr(6)};
+  if (parts.size() != 3) return std::nullopt;
+  const std::chrono::year_month_day date(std::chrono::year(parse_integer<std::int16_t>(parts[0]).value_or(0)),
+                                         std::chrono::month(parse_integer<std::uint8_t>(parts[1]).value_or(0)),
+                                         std::chrono::day(parse_integer<std::uint8_t>(parts[2]).value_or(0)));
+  return date.ok() && date.year() >= 2000y && date.year() <= 2199y ? std::optional(Date(date)) : std::nullopt;
 }
 
-TradingDay TradingCalendar::day_at(WallTime time) const {
-  cctz::time_zone zone;
-  cctz::load_time_zone(zone_, &zone);
-  const auto roll_on = [&](cctz::civil_day date) {
-    return WallTime(cctz::convert(cctz::civil_second(date) + roll_.count(), zone));
-  };
-  cctz::civil_day last_date(cctz::convert(time, zone));
-  if (time >= roll_on(last_date)) ++last_date;
-  const cctz::civil_day name = roll_ >= 12h ? last_date : last_date - 1;
-  return {static_cast<std::uint32_t>((name.year() * 100 + name.month()) * 100 + name.day()), roll_on(last_date)};
+struct TradingCalendar::Zone : cctz::time_zone {};
+
+TradingCalendar::TradingCalendar(const Setting& section) {
+  const Setting roll = section.with_keys({"roll", "zone", "closed"})["roll"].or_default("14:30");
+  const auto time_of_day = parse_time_of_day(roll.text());
+  if (!time_of_day) roll.fail("is '" + escaped(roll.text()) + "', but must be a 24-hour time such as 07:00");
+  roll_ = *time_of_day;
+
+  const Setting name = section["zone"].or_default("Asia/Taipei");
+  Zone zone;
+  if (!cctz::load_time_zone(name.text(), &zone)) {
+    name.fail("is '" + escaped(name.text()) +
+              "', but must be a zone of the tzdata package, such as Asia/Taipei or UTC");
+  }
+  zone_ = std::make_shared<Zone>(zone);
+  read_closed(section["closed"]);
+}
+
+void TradingCalendar::read_closed(const Setting& setting) {
+  for (const Setting& item : setting.items()) {
+    if (const auto weekday = parse_weekday(item.text())) {
+      closed_weekdays_[*weekday] = true;
+    } else if (const auto date = parse_date(item.text())) {
+      closed_dates_.push_back(*date);
+    } else {
+      item.fail("is '" + escaped(item.text()) + "', but must be a weekday such as saturday, or a date as 2027-01-01");
+    }
+  }
+  if (std::ranges::count(closed_weekdays_, false) == 0) setting.fail("closes every day of the week");
+  std::ranges::sort(closed_dates_);
+}
+
+TradingDay TradingCalendar::day_at(WallTime time) const noexcept {
+  Date last_date = date_at(time);
+  if (time >= time_on(last_date, roll_)) last_date += days(1);
+  return {raw(to_trade_date(roll_ >= 12h ? last_date : last_date - days(1))), time_on(last_date, roll_)};
+}
+
+WallTime TradingCalendar::end_of(std::uint32_t yyyymmdd) const noexcept {
+  return time_on(to_date(TradeDate{yyyymmdd}) + days(roll_ >= 12h ? 0 : 1), roll_);
+}
+
+Date TradingCalendar::date_at(WallTime time) const noexcept {
+  return Date(days(cctz::civil_day(cctz::convert(time, *zone_)) - kFirstDay));
+}
+
+WallTime TradingCalendar::time_on(Date date, seconds since_midnight) const noexcept {
+  const cctz::civil_second midnight(kFirstDay + date.time_since_epoch().count());
+  return cctz::convert(midnight + since_midnight.count(), *zone_);
+}
+
+seconds TradingCalendar::utc_offset_at(WallTime time) const noexcept { return seconds(zone_->lookup(time).offset); }
+
+bool TradingCalendar::has_the_days_of(const TradingCalendar& other) const noexcept {
+  return roll_ == other.roll_ && *zone_ == *other.zone_ && closed_weekdays_ == other.closed_weekdays_ &&
+         closed_dates_ == other.closed_dates_;
+}
+
+bool TradingCalendar::is_business_day(Date date) const noexcept {
+  return !closed_weekdays_[std::chrono::weekday(date).c_encoding()] && !std::ranges::binary_search(closed_dates_, date);
+}
+
+Date TradingCalendar::business_day_after(Date date) const noexcept {
+  for (date += days(1); !is_business_day(date);) date += days(1);
+  return date;
+}
+
+Date TradingCalendar::business_day_before(Date date) const noexcept {
+  for (date -= days(1); !is_business_day(date);) date -= days(1);
+  return date;
 }
 
 }  // namespace ordergate

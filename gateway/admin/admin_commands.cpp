@@ -5,15 +5,18 @@
 namespace ordergate::gateway {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Command*>, 9> kCommands{{{"orders", orders_command},
-                                                                          {"order", order_command},
-                                                                          {"positions", positions_command},
-                                                                          {"limits", limits_command},
-                                                                          {"status", status_command},
-                                                                          {"halt", halt_command},
-                                                                          {"resume", resume_command},
-                                                                          {"cancel", cancel_command},
-                                                                          {"reload", reload_command}}};
+constexpr std::array<std::pair<std::string_view, Command*>, 12> kCommands{{{"orders", orders_command},
+                                                                           {"order", order_command},
+                                                                           {"positions", positions_command},
+                                                                           {"limits", limits_command},
+                                                                           {"status", status_command},
+                                                                           {"halt", halt_command},
+                                                                           {"resume", resume_command},
+                                                                           {"cancel", cancel_command},
+                                                                           {"reload", reload_command},
+                                                                           {"line", line_command},
+                                                                           {"position", position_command},
+                                                                           {"expire", expire_command}}};
 
 Step begin(CommandContext& context, const CommandCall& call) {
   std::string names;
@@ -33,6 +36,13 @@ bool has_its_turn(const CommandContext& context, const CommandCall& call) {
 }
 
 }  // namespace
+
+Config AdminCommands::config_in_force() const {
+  Config config = context_.config;
+  config.trading.limits = context_.limits;
+  config.lines = context_.lines;
+  return config;
+}
 
 Answer AdminCommands::answer(CommandCall call) {
   return [&context = context_, call = std::move(call), step = Step()]() mutable {

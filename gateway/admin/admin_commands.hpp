@@ -11,6 +11,9 @@ class AdminCommands final : public Commands {
 
   Answer answer(CommandCall call) override;
 
+  // Once the service thread has stopped: the configuration with what the commands have changed of it.
+  Config config_in_force() const;
+
  private:
   CommandContext context_;  // the service thread's
 };

@@ -18,6 +18,7 @@ struct CommandContext {
   const OperatorLog& log;
   History& history;
   std::shared_ptr<const oms::LimitTable> limits = config.trading.limits;  // the table that the core has
+  std::vector<LineConfig> lines = config.lines;                           // with the passwords that the core has
   std::shared_future<Config> reading;                                     // of the latest reload
 
   const oms::Directory& directory() const { return config.trading.directory; }
@@ -45,6 +46,18 @@ Command halt_command;
 Command resume_command;
 Command cancel_command;
 Command reload_command;
+Command line_command;
+Command position_command;
+Command expire_command;
+
+// An answer without rows.
+Step finished(const std::string& closing);
+// Throws unless the caller is a risk admin.
+void require_admin(const CommandContext& context, const CommandCall& call);
+// Reads the configuration into `context.reading`, and then has `finish` give the answer.
+Step after_reading_config(CommandContext& context, std::function<std::string()> finish);
+// Returns how many have changed.
+std::size_t take_line_passwords(CommandContext& context, const Config& read, std::string_view who);
 
 // "everything, user bob, account 10", or empty. Only a risk admin is told of other users, and nobody of others'
 // accounts.

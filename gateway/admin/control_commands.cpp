@@ -11,15 +11,6 @@ namespace {
 using journal::Action;
 using journal::Scope;
 
-Step finished(const std::string& closing) {
-  return [closing](Table& /*table*/) { return closing; };
-}
-
-void require_admin(const CommandContext& context, const CommandCall& call) {
-  if (context.directory()[call.user].risk_admin) return;
-  throw std::runtime_error(fmt::format("{} needs the risk_admin role", call.words().front()));
-}
-
 Target target_of(const CommandContext& context, const CommandCall& call) {
   require_admin(context, call);
   const auto words = call.words();
@@ -46,8 +37,9 @@ std::string issue_control(CommandContext& context, const CommandCall& call, Acti
   context.tell_core([&] { logged = context.engine.controls.issue(action, target, who); });
   if (!logged) throw std::runtime_error("the log has no room to record this; only `halt` of everything works now");
   const auto lines = std::span(context.channels.meters.core.lines).first(context.config.lines.size());
-  const bool all_up =
-      std::ranges::all_of(lines, [](const LineMeters& line) { return line.phase.get() == LinePhase::Up; });
+  const bool all_up = std::ranges::all_of(lines, [](const LineMeters& line) {
+    return line.phase.get() == LinePhase::Up || line.phase.get() == LinePhase::Closed;
+  });
   context.log.write(Severity::Warning, fmt::format("{}: {}", who, trimmed(call.text)));
   return all_up ? "" : " (a line is down: orders that no other can reach are cancelled when it is back)";
 }
@@ -58,7 +50,7 @@ void check_only_limits_differ(const TradingConfig& now, const TradingConfig& rea
   };
   require_same(now.directory.instruments() == read.directory.instruments(),
                "the list of instruments, or a market, decimals or multiplier,");
-  require_same(now.directory.accounts() == read.directory.accounts(), "the list of accounts, or a flag,");
+  require_same(now.directory.accounts() == read.directory.accounts(), "the list of accounts, or a flag or fcm_id,");
   require_same(now.directory.users() == read.directory.users() && now.verifiers == read.verifiers,
                "the list of users, or a password, role, account or cancel_on_disconnect of one,");
 }
@@ -71,10 +63,26 @@ std::string put_in_force(CommandContext& context, const Config& read, std::strin
   context.tell_core([&] { logged = context.engine.controls.set_limits(limits, description); });
   if (!logged) throw std::runtime_error("the log has no room to record the limits");
   context.limits = read.trading.limits;
-  return "limits reloaded from " + read.source.path;
+  std::string done = "limits reloaded from " + read.source.path;
+  if (take_line_passwords(context, read, who) != 0) done += "; a line's new password is used from its next logon";
+  const TradingConfig& trading = context.config.trading;
+  if (trading.products != read.trading.products || trading.product_of != read.trading.product_of ||
+      !context.config.calendar.has_the_days_of(read.calendar)) {
+    done += "; the changed hours or calendar count from the next roll or restart";
+  }
+  return done;
 }
 
 }  // namespace
+
+Step finished(const std::string& closing) {
+  return [closing](Table& /*table*/) { return closing; };
+}
+
+void require_admin(const CommandContext& context, const CommandCall& call) {
+  if (context.directory()[call.user].risk_admin) return;
+  throw std::runtime_error(fmt::format("{} needs the risk_admin role", call.words().front()));
+}
 
 std::string describe_halts(CommandContext& context, oms::UserIndex asker) {
   const oms::User& user = context.directory()[asker];
@@ -125,18 +133,21 @@ Step cancel_command(CommandContext& context, const CommandCall& call) {
 }
 
 // A large file takes a while to read, so another thread does it: a halt must not wait for that.
-Step reload_command(CommandContext& context, const CommandCall& call) {
-  require_admin(context, call);
-  if (call.words().size() != 1) throw std::runtime_error("reload takes no arguments");
+Step after_reading_config(CommandContext& context, std::function<std::string()> finish) {
   const auto is_read = [&context] {
     return context.reading.wait_for(std::chrono::milliseconds(1)) == std::future_status::ready;
   };
   if (context.reading.valid() && !is_read()) throw std::runtime_error("another reload is in progress");
   context.reading = std::async(std::launch::async, read_config, context.config.source);
+  return [is_read, finish = std::move(finish)](Table& /*table*/) {
+    return is_read() ? std::optional(finish()) : std::nullopt;
+  };
+}
 
-  return [&context, is_read,
-          who = context.directory().name_of(call.user)](Table& /*table*/) -> std::optional<std::string> {
-    if (!is_read()) return std::nullopt;
+Step reload_command(CommandContext& context, const CommandCall& call) {
+  require_admin(context, call);
+  if (call.words().size() != 1) throw std::runtime_error("reload takes no arguments");
+  return after_reading_config(context, [&context, who = context.directory().name_of(call.user)] {
     try {
       std::string done = put_in_force(context, context.reading.get(), who);
       context.log.write(Severity::Warning, fmt::format("{}: {}", who, done));
@@ -146,7 +157,7 @@ Step reload_command(CommandContext& context, const CommandCall& call) {
       context.log.write(Severity::Warning, fmt::format("{}: {}", who, why));
       throw std::runtime_error(why);
     }
-  };
+  });
 }
 
 }  // namespace ordergate::gateway

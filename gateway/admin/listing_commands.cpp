@@ -14,17 +14,44 @@ using std::to_string;
 constexpr std::size_t kRowsPerPage = 256;
 constexpr std::size_t kPairsPerPage = 65536;  // looked at, of which a filter may pass few
 
-void add_lines(Table& table, CommandContext& context) {
-  std::vector<std::uint32_t> last_seq(context.config.lines.size());
+std::string_view why_stopped(const journal::LineStanding& standing, LinePhase phase) {
+  constexpr std::array kHolds{"near a lock", "by an operator", "wrong credentials", "the exchange was reset"};
+  return phase == LinePhase::Stopped ? kHolds[raw(standing.hold) % kHolds.size()] : "-";
+}
+
+void add_lines(Table& table, CommandContext& context, const CommandCall& call) {
+  const std::vector<LineConfig>& lines = context.config.lines;
+  std::vector<std::uint32_t> last_seq(lines.size());
   context.ask_core([&] { std::ranges::copy(context.state().last_seq(), last_seq.begin()); });
-  table.row({"line", "address", "state", "requests_sent", "last_report", "unsent_bytes", "flow_limit"});
-  for (std::size_t i = 0; i < last_seq.size(); ++i) {
-    const LineConfig& line = context.config.lines[i];
+  table.row({"line", "address", "state", "requests_sent", "last_report", "unsent_bytes", "flow_limit", "system"});
+  for (std::size_t i = 0; i < lines.size(); ++i) {
     const LineMeters& meters = context.channels.meters.core.lines[i];
     const std::uint16_t flow_limit = meters.flow_limit.get();
-    table.row({line.name(), to_string(line.addresses[context.channels.meters.dialled[i].get()]),
-               kLinePhaseNames[raw(meters.phase.get())], to_string(meters.requests_sent.get()), to_string(last_seq[i]),
-               to_string(meters.unsent_bytes.get()), flow_limit == 0 ? "none" : to_string(flow_limit)});
+    table.row({lines[i].name(), call.lines.at(i).address, kLinePhaseNames[raw(meters.phase.get())],
+               to_string(meters.requests_sent.get()), to_string(last_seq[i]), to_string(meters.unsent_bytes.get()),
+               flow_limit == 0 ? "none" : to_string(flow_limit), name_of(lines[i].system)});
+  }
+}
+
+void add_standings(Table& table, CommandContext& context, const CommandCall& call) {
+  table.row({"line", "refused_logons", "flow_excesses", "disconnections", "stopped", "clock_warnings", "bulletins",
+             "last_bulletin"});
+  std::vector<journal::LineStanding> standings(context.config.lines.size());
+  context.ask_core([&] {
+    for (std::size_t i = 0; i < standings.size(); ++i)
+      standings[i] = context.state().lines().standing(static_cast<LineIndex>(i));
+  });
+  for (std::size_t i = 0; i < standings.size(); ++i) {
+    const auto count = [&](LockCause cause) {
+      const std::uint16_t lock = lock_count(context.config.locks, cause);
+      return to_string(count_of(standings[i], cause)) + (lock == 0 ? "" : " of " + to_string(lock));
+    };
+    const LineNews& news = context.channels.meters.line_news[i];
+    const std::string& bulletin = call.lines.at(i).last_bulletin;
+    table.row(
+        {context.config.lines[i].name(), count(LockCause::Logons), count(LockCause::FlowExcesses),
+         count(LockCause::Disconnections), why_stopped(standings[i], context.channels.meters.core.lines[i].phase.get()),
+         to_string(news.clock_warnings.get()), to_string(news.bulletins.get()), bulletin.empty() ? "-" : bulletin});
   }
 }
 
@@ -144,7 +171,7 @@ Step status_command(CommandContext& context, const CommandCall& call) {
   if (call.words().size() != 1) throw std::runtime_error("status takes no arguments");
   return [&context, call](Table& table) -> std::optional<std::string> {
     const CoreMeters& meters = context.channels.meters.core;
-    add_lines(table, context);
+    add_lines(table, context, call);
     table.next_table();
     add_sessions(table, context, call);
     table.next_table();
@@ -153,6 +180,8 @@ Step status_command(CommandContext& context, const CommandCall& call) {
     table.row({"span_us", "count", "50%", "90%", "99%", "99.9%", "max"});
     add_span(table, "T1-T0", meters.t0_to_t1);
     add_span(table, "T2-T1", meters.t1_to_t2);
+    table.next_table();
+    add_standings(table, context, call);
     const std::string halts = describe_halts(context, call.user);
     return fmt::format(
         "{}; {}", halts.empty() ? "not halted" : "halted: " + halts,

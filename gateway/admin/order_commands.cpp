@@ -16,7 +16,7 @@ constexpr std::size_t kRecordsPerPage = 8192;
 
 void add_order_columns(Table& table) {
   table.row({"ordno", "inisno", "state", "account", "user", "symbol", "side", "price", "tif", "qty", "open", "filled",
-             "cancelled", "pending", "clordid"});
+             "cancelled", "pending", "clordid", "session", "trade_date"});
 }
 
 void add_order(Table& table, const oms::Order& order, const oms::Directory& directory) {
@@ -30,7 +30,9 @@ void add_order(Table& table, const oms::Order& order, const oms::Directory& dire
                                                        : "FOK",
              to_string(terms.qty.lots), to_string(order.open.lots), to_string(order.filled.lots),
              to_string(order.cancelled().lots), to_string(order.pending_changes),
-             order.origin.tags.client_order_id.view()});
+             order.origin.tags.client_order_id.view(),
+             terms.session == TradingSession::AfterHours ? "after_hours" : "day",
+             order.trade_date == TradeDate{} ? "-" : to_string(raw(order.trade_date))});
 }
 
 // Lists the orders that existed when it began.

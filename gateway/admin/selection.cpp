@@ -8,7 +8,7 @@ namespace ordergate::gateway {
 namespace {
 
 OrderState state_named(std::string_view name) {
-  std::string names = "open, cancelling";
+  std::string names = "open, cancelling, unknown";
   for (auto number = raw(OrderState::Queued); number <= raw(OrderState::InDoubt); ++number) {
     const OrderState state{number};
     if (equal_ignoring_case(name, name_of(state))) return state;
@@ -23,6 +23,11 @@ oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, con
   const auto account = directory.find_account(AccountId{parse_integer<std::uint32_t>(text).value_or(0)});
   if (account && directory[asker].has(*account)) return *account;
   throw std::runtime_error(fmt::format("account '{}' is not one of your accounts", text));
+}
+
+oms::InstrumentIndex instrument_named(std::string_view symbol, const oms::Directory& directory) {
+  if (const auto instrument = directory.find_instrument(symbol)) return *instrument;
+  throw std::runtime_error(fmt::format("symbol '{}' is not among the instruments", symbol));
 }
 
 oms::UserIndex user_named(std::string_view name, const oms::Directory& directory) {
@@ -56,15 +61,15 @@ void Selection::set(std::string_view key, std::string_view value, oms::UserIndex
   } else if (key == "user") {
     user = user_named(value, directory);
   } else if (key == "symbol") {
-    instrument = directory.find_instrument(value);
-    if (!instrument) throw std::runtime_error(fmt::format("symbol '{}' is not among the instruments", value));
+    instrument = instrument_named(value, directory);
   } else if (key == "last") {
     last = parse_integer<std::size_t>(value);
     if (!last) throw std::runtime_error(fmt::format("last '{}' is not a count", value));
   } else {
     only_cancelling = equal_ignoring_case(value, "cancelling");
     only_open = only_cancelling || equal_ignoring_case(value, "open");
-    if (!only_open) state = state_named(value);
+    only_unknown = equal_ignoring_case(value, "unknown");
+    if (!only_open && !only_unknown) state = state_named(value);
   }
 }
 

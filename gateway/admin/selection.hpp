@@ -6,8 +6,9 @@
 
 namespace ordergate::gateway {
 
-// Both throw what is wrong with the text.
+// Each throws what is wrong with the text.
 oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, const oms::Directory& directory);
+oms::InstrumentIndex instrument_named(std::string_view symbol, const oms::Directory& directory);
 oms::UserIndex user_named(std::string_view name, const oms::Directory& directory);
 
 struct Selection {
@@ -21,7 +22,8 @@ struct Selection {
 
   bool includes(const oms::Order& order, oms::AccountIndex account_index) const noexcept {
     return includes(account_index, order.instrument) && user.value_or(order.user) == order.user &&
-           state.value_or(order.state) == order.state && !(only_open && is_final(order.state));
+           state.value_or(order.state) == order.state && !(only_open && is_final(order.state)) &&
+           (!only_unknown || order.fate_unknown);
   }
 
   const oms::User* asker;
@@ -30,6 +32,7 @@ struct Selection {
   std::optional<oms::UserIndex> user;
   std::optional<OrderState> state;
   bool only_open = false;
+  bool only_unknown = false;
   bool only_cancelling = false;  // those that a halt or a mass cancel wants gone, which includes() can't tell
   std::optional<std::size_t> last;
 

@@ -8,14 +8,13 @@ namespace ordergate::gateway {
 
 // Its lock is between the scrapes and the main thread alone.
 struct Exporter::Source : prometheus::Collectable {
-  Source(const Config& its_config, std::string its_version) : config(its_config), version(std::move(its_version)) {}
+  explicit Source(std::string its_version) : version(std::move(its_version)) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     const std::lock_guard lock(mutex);
-    return read_families(config, version, gateway);
+    return read_families(version, gateway);
   }
 
-  const Config& config;
   std::string version;
   mutable std::mutex mutex;
   Gateway* gateway = nullptr;
@@ -29,8 +28,7 @@ struct Exporter::Listener {
   prometheus::Exposer exposer;
 };
 
-Exporter::Exporter(const Config& config, std::string version)
-    : source_(std::make_shared<Source>(config, std::move(version))) {
+Exporter::Exporter(const Config& config, std::string version) : source_(std::make_shared<Source>(std::move(version))) {
   if (!config.metrics_listen) return;
   // The library never says why it can't listen, so the address is tried here first.
   address_ = local_address(listen_on("metrics.listen", *config.metrics_listen));

@@ -74,6 +74,8 @@ void add_orders(Scrape& scrape, const CoreMeters& core) {
   scrape.counter("reinstated_orders_total", "Orders that the exchange turned out to have after they were called gone.")
       .add(core.reinstated_orders.get());
 
+  scrape.counter("unknown_fate_orders_total", "Orders that may have traded unseen, and so halted their account.")
+      .add(core.orders_of_unknown_fate.get());
   scrape.gauge("halts", "Halts in force.");
   scrape.add(core.halts[journal::Scope::Everything].get(), label("scope", "everything"));
   scrape.add(core.halts[journal::Scope::User].get(), label("scope", "user"));
@@ -89,24 +91,36 @@ void add_stages(Scrape& scrape, const CoreMeters& core) {
   scrape.add(core.t2_to_t3, label("stage", "t2_t3"));
 }
 
-void add_lines(Scrape& scrape, const Config& config, const CoreMeters& core) {
-  const auto for_each_line = [&](const auto& add) {
-    for (std::size_t i = 0; i < config.lines.size(); ++i) add(core.lines[i], config.lines[i].name());
-  };
-  scrape.gauge("line_state", "1 for the state that the line is in.");
-  for_each_line([&](const LineMeters& line, const std::string& name) {
-    const std::string_view now = kLinePhaseNames[raw(line.phase.get())];
-    for (const std::string_view state : kLinePhaseNames) {
-      scrape.add(state == now, {{"line", name}, {"state", std::string(state)}});
+void add_lines(Scrape& scrape, const Config& config, const Meters& meters) {
+  // `value` gives a line's sample, which also gets the label `more`, if that has a name.
+  const auto add_each = [&](const auto& value, const ClientMetric::Label& more = {}) {
+    for (std::size_t i = 0; i < config.lines.size(); ++i) {
+      Labels labels = label("line", config.lines[i].name());
+      if (!more.name.empty()) labels.push_back(more);
+      labels.push_back({"system", std::string(name_of(config.lines[i].system))});
+      scrape.add(value(i), labels);
     }
-  });
+  };
+  const auto& lines = meters.core.lines;
+  scrape.gauge("line_state", "1 for the state that the line is in.");
+  for (const std::string_view state : kLinePhaseNames) {
+    add_each([&](std::size_t i) { return kLinePhaseNames[raw(lines[i].phase.get())] == state; },
+             {"state", std::string(state)});
+  }
   scrape.counter("line_requests_total", "Requests sent on the line.");
-  for_each_line([&](const LineMeters& line, const std::string& name) {
-    scrape.add(line.requests_sent.get(), label("line", name));
-  });
+  add_each([&](std::size_t i) { return lines[i].requests_sent.get(); });
   scrape.counter("line_losses_total", "Times that the line was up and was lost.");
-  for_each_line(
-      [&](const LineMeters& line, const std::string& name) { scrape.add(line.losses.get(), label("line", name)); });
+  add_each([&](std::size_t i) { return lines[i].losses.get(); });
+  scrape.gauge("line_lock_ratio", "How far the line's count has come towards the exchange's lock, which is at 1.");
+  for (const LockCause cause : kLockCauses) {
+    const double lock = lock_count(config.locks, cause);
+    add_each([&](std::size_t i) { return lock == 0 ? 0 : lines[i].lock_counts[raw(cause)].get() / lock; },
+             {"cause", std::string(kLockCauseNames[raw(cause)])});
+  }
+  scrape.counter("line_bulletins_total", "Bulletins and notices from the exchange.");
+  add_each([&](std::size_t i) { return meters.line_news[i].bulletins.get(); });
+  scrape.counter("line_clock_warnings_total", "Messages in which the exchange found our clock off.");
+  add_each([&](std::size_t i) { return meters.line_news[i].clock_warnings.get(); });
 }
 
 void add_loads(Scrape& scrape, const Config& config, const Channels& channels) {
@@ -159,18 +173,18 @@ void add_threads(Scrape& scrape, const Meters& meters) {
 
 }  // namespace
 
-std::vector<prometheus::MetricFamily> read_families(const Config& config, const std::string& version,
-                                                    Gateway* gateway) {
+std::vector<prometheus::MetricFamily> read_families(const std::string& version, Gateway* gateway) {
   Scrape scrape;
   scrape.gauge("build_info", "The release, as a label.").add(1, label("version", version));
-  scrape.gauge("ready", "1 once the day is recovered and a line has logged on.")
+  scrape.gauge("ready", "1 once the day is recovered and a line has logged on, or none is meant to.")
       .add(gateway != nullptr && gateway->channels().meters.core.trading.get());
   if (gateway == nullptr) return scrape.finish();
 
+  const Config& config = gateway->config();
   const Channels& channels = gateway->channels();
   add_orders(scrape, channels.meters.core);
   add_stages(scrape, channels.meters.core);
-  add_lines(scrape, config, channels.meters.core);
+  add_lines(scrape, config, channels.meters);
   add_loads(scrape, config, channels);
   add_journal(scrape, *gateway);
   add_threads(scrape, channels.meters);

@@ -11,6 +11,6 @@ namespace ordergate::gateway {
 class Gateway;
 
 // There is no gateway while a day is being recovered or begun.
-std::vector<prometheus::MetricFamily> read_families(const Config& config, const std::string& version, Gateway* gateway);
+std::vector<prometheus::MetricFamily> read_families(const std::string& version, Gateway* gateway);
 
 }  // namespace ordergate::gateway

@@ -5,23 +5,28 @@
 namespace ordergate::gateway {
 namespace {
 
-LogDay day_of(const journal::LogFile& file, const TradingCalendar& calendar, WallTime now) {
+LogDay day_of(const journal::LogFile& file, const State& state, const TradingCalendar& calendar, WallTime now) {
   WallTime roll = calendar.day_at(now).end;
   for (WallTime earlier = now; roll > now; roll = calendar.day_at(earlier).end) earlier -= std::chrono::hours(12);
-  return {journal::Reader(file.path()).header().trading_day, roll};
+  return {journal::Reader(file.path()).header().trading_day,
+          state.rolled_at() != WallTime{} ? state.rolled_at() : roll};
 }
 
 }  // namespace
 
 Gateway::Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log)
-    : channels_(std::make_unique<Channels>(config.core_inline)),
+    : config_(config),
+      started_(host.now()),
+      channels_(std::make_unique<Channels>(config.core_inline)),
       state_(shape_for(config)),
-      file_(open_day(config, setup.trading_day, setup.conditions, state_, host, log)),
+      file_(open_day(config, {setup.trading_day, setup.conditions, setup.after_roll}, state_, host, log)),
+      day_(day_of(*file_, state_, config.calendar, host.wall())),
+      day_end_(config.calendar.end_of(day_.yyyymmdd)),
       ring_(file_->ring_path(), file_->file_id(), file_->size(), config.journal.ring_bytes),
       recorder_(
           ring_, *file_, config.journal.sync_interval,
           [&log](bool raised, const std::string& text) { log.write(raised ? Severity::Error : Severity::Info, text); }),
-      core_(config, day_of(*file_, config.calendar, host.wall()), state_, ring_, recorder_, *channels_, host),
+      core_(config, day_, started_, state_, ring_, recorder_, *channels_, host),
       history_(*file_, config.trading.directory, host),
       commands_({config, core_.engine(), *channels_, host, log, history_}),
       background_(*channels_, host, log),

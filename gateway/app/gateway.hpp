@@ -16,11 +16,18 @@ class Gateway {
     std::string conditions;  // the text of the log's Start record
     Descriptor listener;
     std::function<void()> on_trading = [] {};
+    bool after_roll = false;  // this process has just closed the previous day
   };
 
   // Recovers the day, or begins it. Throws what stands in the way.
   Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log);
   ~Gateway();
+
+  const Config& config() const noexcept { return config_; }
+  // Once the threads have stopped: the configuration with what `reload` has changed.
+  Config config_in_force() const { return commands_.config_in_force(); }
+  // When the log's day ends. It is later than the next roll if the log is named after a later day than today.
+  WallTime day_end() const noexcept { return day_end_; }
 
   Channels& channels() noexcept { return *channels_; }
   OmsCore& core() noexcept { return core_; }
@@ -30,9 +37,13 @@ class Gateway {
   const journal::LogFile& file() const noexcept { return *file_; }
 
  private:
+  const Config& config_;
+  Stamp started_;
   std::unique_ptr<Channels> channels_;
   State state_;
   std::unique_ptr<journal::LogFile> file_;
+  LogDay day_;
+  WallTime day_end_;
   journal::Ring ring_;
   journal::Recorder recorder_;
   OmsCore core_;

@@ -66,6 +66,8 @@ int main(int argc, char** argv) try {
     print(journal::salvage(log, read_config(source).journal.ring_dir));
   } else if (*check) {
     print(effective_config(source));
+    if (const auto warning = warning_on_roll(read_config(source)))
+      std::cerr << "oms-gateway: warning: " << *warning << '\n';
   } else {
     serve(read_config(source), ORDERGATE_VERSION);
   }

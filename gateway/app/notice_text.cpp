@@ -18,6 +18,12 @@ std::string status_text(std::uint32_t status) {
   return fmt::format("status {}, {}", status, exchange_status_text(status));
 }
 
+std::string words_for(LockCause cause) {
+  std::string words(kLockCauseNames[raw(cause)]);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
 class Words {
  public:
   explicit Words(const Config& config) : config_(config) {}
@@ -55,13 +61,72 @@ class Words {
   }
 
   Wording operator()(const notice::LogonRefused& logon) const {
-    const std::string then =
-        logon.stops_line
-            ? fmt::format("it stays down, as three tries would lock it. Correct exchange.lines.{} and restart",
-                          logon.line)
-            : "trying again";
+    std::string then = "trying again";
+    if (logon.retry_after.count() != 0) then = fmt::format("it is not tried again for {} s", logon.retry_after.count());
+    if (logon.stops_line) {
+      then = fmt::format(
+          "it stays down, as three tries would lock it. Correct exchange.lines.{}, then `line start {}` "
+          "for a password, or restart",
+          logon.line, config_.lines[logon.line].name());
+    }
     return {Error, fmt::format("{}: the exchange refused the logon ({}); {}", name_of(logon.line),
                                status_text(logon.status), then)};
+  }
+
+  Wording operator()(const notice::WrongSystem& answer) const {
+    const LineConfig& line = config_.lines[answer.line];
+    return {Error, fmt::format("{}: the host has SystemType {}, but {} is {}; no logon was tried, and the line stays "
+                               "down. Correct the address, market or session of exchange.lines.{}, and restart",
+                               name_of(answer.line), answer.system_type, gateway::name_of(line.system),
+                               line.credentials.system_type, answer.line)};
+  }
+
+  Wording operator()(const notice::LineClosed& closed) const {
+    Reject opening{RejectCode::MarketClosed};
+    if (closed.next_opening != WallTime::max()) {
+      opening.limit = config_.calendar.utc_offset_at(closed.next_opening).count();
+      opening.actual = closed.next_opening.time_since_epoch() / std::chrono::seconds(1);
+    }
+    Sentence space;
+    return {Info,
+            name_of(closed.line) + std::string(fill_in(space, {" is closed; its system next opens %t"}, opening))};
+  }
+
+  Wording operator()(const notice::LineStopped& stopped) const {
+    const std::string until = fmt::format("until `line start {}`", config_.lines[stopped.line].name());
+    if (!stopped.brink) return {Warning, fmt::format("{} is stopped {}", name_of(stopped.line), until)};
+    return {Error, fmt::format("{} is stopped short of the exchange's lock for {}; find the cause. It stays down {}",
+                               name_of(stopped.line), words_for(*stopped.brink), until)};
+  }
+
+  Wording operator()(const notice::LockNear& near) const {
+    return {Error, fmt::format("{}: {} so far: {}. At {} the exchange locks a line, so we stop before that",
+                               name_of(near.line), words_for(near.cause), near.count, near.lock)};
+  }
+
+  Wording operator()(const notice::NewRun& run) const {
+    return {Info, name_of(run.line) + ": the exchange has begun a new run" +
+                      (run.open_orders == 0 ? "" : fmt::format(", which ends {} open order(s)", run.open_orders))};
+  }
+
+  Wording operator()(const notice::FateUnknown& order) const {
+    return {Error,
+            fmt::format("{}: order {} of account {} had {} lot(s) open when the line was last up to date, and the "
+                        "exchange can't say what became of them",
+                        name_of(order.line), order.order_number.view(), raw(order.account), order.open.lots)};
+  }
+
+  Wording operator()(const notice::AccountInDoubt& doubt) const {
+    return {Error, fmt::format("account {0} is halted, because orders of it may have traded unseen. See `orders "
+                               "state=unknown` and `orders state=open`, reconcile with `position` and `expire`, then "
+                               "`resume account {0}`",
+                               raw(doubt.account))};
+  }
+
+  Wording operator()(const notice::RunLost& lost) const {
+    return {Error, name_of(lost.line) +
+                       ": the log may have lost orders, and its session ended before it could replay them. "
+                       "Trading is halted: reconcile every account with `position`, then `resume`"};
   }
 
   Wording operator()(const notice::ReportsMissed& gap) const {
@@ -74,7 +139,10 @@ class Words {
         fmt::format("{}: the exchange's last report is number {}, but our log has {}: it has started afresh",
                     name_of(reset.line), reset.their_last_seq, reset.our_last_seq);
     if (!reset.stops_line) return {Warning, what + ". Expiring the line's open orders, as exchange.on_reset says"};
-    return {Error, what + ". The line stays down; use a new log_dir, or set exchange.on_reset to expire"};
+    return {Error,
+            fmt::format("{}. The line stays down. If this is the right exchange, `line start {}` ends the line's "
+                        "open orders and goes on",
+                        what, config_.lines[reset.line].name())};
   }
 
   Wording operator()(const notice::OrderAdopted& order) const {
@@ -134,7 +202,8 @@ bool is_one_of(const notice::Notice& notice) {
 
 void NoticeWriter::write(const notice::Notice& notice) {
   const bool routine = is_one_of<notice::OrderAdopted, notice::ClientSlowed>(notice);
-  const bool alarm = is_one_of<notice::CannotAdopt, notice::OrderReinstated, notice::ReportMisfit>(notice);
+  const bool alarm =
+      is_one_of<notice::CannotAdopt, notice::OrderReinstated, notice::ReportMisfit, notice::FateUnknown>(notice);
   if (routine && !background_.may_log(Background::Allowance::Routine)) return;
   if (alarm && !background_.may_log(Background::Allowance::Alarm)) return;
   background_.run([this, notice] {

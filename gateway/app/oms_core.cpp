@@ -9,12 +9,12 @@ constexpr std::size_t kReportsPerClockReading = 8;
 
 }  // namespace
 
-OmsCore::OmsCore(const Config& config, const LogDay& day, State& state, journal::Ring& ring,
+OmsCore::OmsCore(const Config& config, const LogDay& day, Stamp started, State& state, journal::Ring& ring,
                  journal::Recorder& recorder, Channels& channels, Host& host)
     : channels_(channels),
       context_(config, state, ring, recorder, channels.outbound, channels.meters.core, host),
       lines_(context_, host),
-      engine_(context_, lines_.ports()),
+      engine_(context_, lines_.ports(), started),
       venue_(context_, lines_, engine_.supervisor) {
   if (state.fix() != nullptr) fix_ = std::make_unique<FixRequests>(engine_, day);
   if (config.keep_warm && config.core.wait == WaitPolicy::Busy) warmer_ = std::make_unique<Warmer>(config, recorder);
@@ -156,7 +156,8 @@ void OmsCore::log_out_fix_sessions(fix::Why why) noexcept {
 }
 
 bool OmsCore::at_rest() noexcept {
-  return state().book().unanswered() == 0 && !engine_.supervisor.recovering() && channels_.inbound.front() == nullptr;
+  return state().book().unanswered() == 0 && !engine_.supervisor.recovering() && !engine_.mass_cancel.under_way() &&
+         channels_.inbound.front() == nullptr;
 }
 
 }  // namespace ordergate::gateway

@@ -8,8 +8,8 @@ namespace ordergate::gateway {
 
 class OmsCore {
  public:
-  OmsCore(const Config& config, const LogDay& day, State& state, journal::Ring& ring, journal::Recorder& recorder,
-          Channels& channels, Host& host);
+  OmsCore(const Config& config, const LogDay& day, Stamp started, State& state, journal::Ring& ring,
+          journal::Recorder& recorder, Channels& channels, Host& host);
 
   // One turn; returns how much work it did.
   std::size_t poll() noexcept;
@@ -24,8 +24,10 @@ class OmsCore {
   Engine& engine() noexcept { return engine_; }
   const State& state() const noexcept { return context_.state; }
   void log_out_fix_sessions(fix::Why why) noexcept;
-  // Whether no request is waiting or unanswered, and no line is recovering.
+  // Whether no request is waiting or unanswered, no line is recovering, and no mass cancel is under way.
   bool at_rest() noexcept;
+  // After LineSupervisor::end_day(): whether every request has been answered, or reported as in doubt.
+  bool ready_to_roll() const noexcept { return !engine_.supervisor.recovering() && engine_.router.queued() == 0; }
 
  private:
   std::size_t take_inputs() noexcept;

@@ -15,12 +15,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path find_or_create_log(const Config& config, std::uint32_t trading_day) {
-  fs::path path = config.log_dir / std::to_string(trading_day) / journal::kFileName;
+// A day's folder without its log means that somebody has taken the log away.
+void warn_of_missing_logs(const Config& config, const fs::path& previous, const fs::path& today,
+                          std::vector<std::string>& alarms) {
+  for (const auto& entry : fs::directory_iterator(config.log_dir)) {
+    const fs::path log = entry.path() / journal::kFileName;
+    if (log <= previous || log > today || !exists(entry.path() / "gateway.log")) continue;
+    alarms.push_back(
+        fmt::format("{} is missing, so its positions, halts and open orders are not carried over; "
+                    "check `positions`",
+                    log.string()));
+  }
+}
+
+fs::path find_or_create_log(const Config& config, const Opening& opening, WallTime now,
+                            std::vector<std::string>& alarms) {
+  fs::path path = config.log_dir / std::to_string(opening.trading_day) / journal::kFileName;
   const std::vector<fs::path> logs = journal::logs_in(config.log_dir);
-  if (!logs.empty() && logs.back() >= path) return logs.back();  // a clock set back never reopens an earlier day
-  journal::LogFile::create(path, trading_day,
-                           logs.empty() ? journal::Batch() : carry_over(logs.back(), config.journal.ring_dir));
+  // Neither a clock that is set back nor a changed roll ever reopens an earlier day.
+  if (!logs.empty() && logs.back() >= path) return logs.back();
+  CarryOver carried = logs.empty() ? CarryOver() : carry_over(logs.back(), config, now, opening.after_roll);
+  alarms = std::move(carried.alarms);
+  warn_of_missing_logs(config, logs.empty() ? fs::path() : logs.back(), path, alarms);
+  journal::LogFile::create(path, opening.trading_day, carried.records);
+  if (!logs.empty()) fs::remove(carried.ring);
   return path;
 }
 
@@ -56,7 +74,7 @@ void add_edited_positions(const Config& config, const State& state, journal::Bat
   }
 }
 
-journal::Batch first_records(const Config& config, std::string_view conditions, const State& state, bool after_loss,
+journal::Batch first_records(const Config& config, const Opening& opening, const State& state, bool after_loss,
                              Host& host) {
   std::random_device random;
   const Epoch fresh{std::uniform_int_distribution<std::uint64_t>(1)(random)};
@@ -64,8 +82,9 @@ journal::Batch first_records(const Config& config, std::string_view conditions, 
   journal::Batch batch;
   batch.add(journal::Start{now, host.wall(), boot_id(), after_loss || state.epoch() == Epoch{} ? fresh : state.epoch(),
                            static_cast<std::uint32_t>(::getpid()),
-                           journal::Start::kMarksCommits | (after_loss ? journal::Start::kAfterLoss : 0)},
-            conditions.substr(0, journal::kMaxTextBytes));
+                           journal::Start::kMarksCommits | (after_loss ? journal::Start::kAfterLoss : 0) |
+                               (opening.after_roll ? journal::Start::kAfterRoll : 0)},
+            opening.conditions.substr(0, journal::kMaxTextBytes));
   for (std::size_t i = 0; i < config.lines.size(); ++i) {
     batch.add(line_record(config, static_cast<LineIndex>(i), journal::LineChange::Configured, now));
   }
@@ -88,10 +107,12 @@ journal::Batch first_records(const Config& config, std::string_view conditions, 
 
 }  // namespace
 
-std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t trading_day, std::string_view conditions,
-                                           State& state, Host& host, OperatorLog& log) {
-  const fs::path path = find_or_create_log(config, trading_day);
+std::unique_ptr<journal::LogFile> open_day(const Config& config, const Opening& opening, State& state, Host& host,
+                                           OperatorLog& log) {
+  std::vector<std::string> alarms;
+  const fs::path path = find_or_create_log(config, opening, host.wall(), alarms);
   log.write_also_to(path.parent_path() / "gateway.log");
+  for (const std::string& alarm : alarms) log.write(Severity::Error, alarm);
   auto file = std::make_unique<journal::LogFile>(path, config.journal.ring_dir,
                                                  [&](const journal::Record& record) { state.apply(record); });
   report(*file, state, log);
@@ -107,7 +128,7 @@ std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t t
       rest.remove_prefix(record->size_bytes);
     }
   };
-  journal::Batch batch = first_records(config, conditions, state, file->resumption().may_have_lost, host);
+  journal::Batch batch = first_records(config, opening, state, file->resumption().may_have_lost, host);
   add_edited_positions(config, state, batch, log);
   write(batch.commit());
   write(journal::Batch().add(state.order_numbers().new_lease()).commit());

@@ -9,8 +9,14 @@
 
 namespace ordergate::gateway {
 
-// `conditions` is the text of the Start record. The operator's log moves to the day's folder.
-std::unique_ptr<journal::LogFile> open_day(const Config& config, std::uint32_t trading_day, std::string_view conditions,
-                                           State& state, Host& host, OperatorLog& log);
+struct Opening {
+  std::uint32_t trading_day = 0;
+  std::string_view conditions;  // the text of the Start record
+  bool after_roll = false;      // this process has just closed the previous day
+};
+
+// The operator's log moves to the day's folder.
+std::unique_ptr<journal::LogFile> open_day(const Config& config, const Opening& opening, State& state, Host& host,
+                                           OperatorLog& log);
 
 }  // namespace ordergate::gateway

@@ -24,7 +24,7 @@ Receiver::Receiver(const Config& config, Channels& channels, const Services& ser
                       [this](CommandCall& call) { describe_for_status(call); }),
       gate_(context_) {
   for (std::size_t line = 0; line < config.lines.size(); ++line) {
-    lines_.emplace_back(static_cast<LineIndex>(line), context_, channels.meters.dialled[line]);
+    lines_.emplace_back(static_cast<LineIndex>(line), context_, channels.meters);
   }
 }
 
@@ -95,10 +95,6 @@ std::size_t Receiver::take_outputs() {
 
 void Receiver::on(const notice::Notice& notice) {
   if (const auto* up = std::get_if<notice::LineUp>(&notice)) lines_[up->line].on_up();
-  const auto* refused = std::get_if<notice::LogonRefused>(&notice);
-  if (refused != nullptr && refused->stops_line) lines_[refused->line].stop();
-  const auto* reset = std::get_if<notice::ExchangeReset>(&notice);
-  if (reset != nullptr && reset->stops_line) lines_[reset->line].stop();
   notices_.write(notice);
 }
 
@@ -114,6 +110,7 @@ std::size_t Receiver::poll_clients() {
 void Receiver::describe_for_status(CommandCall& call) {
   call.inbound_depth = feeder_.depth();
   for (const ClientProtocol* protocol : protocols_) protocol->describe(call.sessions);
+  for (const LineReader& line : lines_) call.lines.push_back(line.view());
 }
 
 std::size_t Receiver::resume_lines() {

@@ -25,6 +25,7 @@ using namespace std::chrono_literals;
 constexpr Nanos kRecorderPeriod = 4ms;
 constexpr Nanos kWatchPeriod = 5ms;
 constexpr Nanos kPatienceAtStop = 2s;
+constexpr Nanos kLongestStop = 20s;
 constexpr Nanos kPatienceAtRoll = 60s;
 
 // Returns the stop signals, which it blocks in this thread and all that it starts.
@@ -89,10 +90,15 @@ class Server {
   void start_threads(Gateway& gateway);
   bool watch_until(WallTime end, CoreWatch& watch) const;
   void wind_down(Gateway& gateway, bool rolled);
-  void come_to_rest(Gateway& gateway, Nanos patience);
+  void come_to_rest(Gateway& gateway);
+  std::unique_ptr<Gateway> open_gateway();
+  std::unique_ptr<Gateway> open_gateway_with(Config config);
   void stop_threads(Gateway& gateway);
 
-  const Config& config_;
+  const Config& config_;       // as at the start, which settled the ports, the threads and the log's place
+  Config today_ = config_;     // the running Gateway refers to it
+  Config in_force_ = config_;  // when the latest day ended
+  bool has_rolled_ = false;
   std::string version_;
   sigset_t stop_signals_ = prepare_process();
   Layout layout_ =
@@ -148,17 +154,33 @@ void Server::describe_threads() const {
   if (!layout_.warning.empty()) log_->write(Severity::Warning, layout_.warning);
 }
 
-bool Server::run_a_day() {
-  const TradingDay day = config_.calendar.day_at(host_.wall());
+std::unique_ptr<Gateway> Server::open_gateway_with(Config config) {
+  today_ = std::move(config);
   const std::string address = to_string(local_address(listener_));
-  const auto on_trading = [&] {
+  const auto on_trading = [this, address] {
     log_->announce("ready: clients on " + address);
     ::sd_notify(0, ("READY=1\nSTATUS=clients on " + address).c_str());
   };
+  return std::make_unique<Gateway>(today_,
+                                   Gateway::Setup{today_.calendar.day_at(host_.wall()).yyyymmdd, conditions(),
+                                                  Descriptor(::dup(listener_.get())), on_trading, has_rolled_},
+                                   host_, *log_);
+}
+
+std::unique_ptr<Gateway> Server::open_gateway() {
   ::sd_notify(0, "STATUS=reading the day's log");
-  const auto gateway = std::make_unique<Gateway>(
-      config_, Gateway::Setup{day.yyyymmdd, conditions(), Descriptor(::dup(listener_.get())), on_trading}, host_,
-      *log_);
+  if (!has_rolled_) return open_gateway_with(in_force_);
+  try {
+    return open_gateway_with(config_for_new_day(in_force_));
+  } catch (const std::runtime_error& error) {
+    log_->write(Severity::Error,
+                fmt::format("the new day keeps the configuration that was in force: {}", error.what()));
+    return open_gateway_with(in_force_);
+  }
+}
+
+bool Server::run_a_day() {
+  const std::unique_ptr<Gateway> gateway = open_gateway();
   describe_threads();
   listen(*gateway);
   const Exporter::Showing showing(*exporter_, *gateway);
@@ -166,9 +188,10 @@ bool Server::run_a_day() {
   CoreWatch watch(core_.thread_id(), gateway->channels().observations);
   start_threads(*gateway);
 
-  const bool rolled = watch_until(day.end, watch);
-  wind_down(*gateway, rolled);
-  return rolled;
+  has_rolled_ = watch_until(gateway->day_end(), watch);
+  wind_down(*gateway, has_rolled_);
+  in_force_ = gateway->config_in_force();
+  return has_rolled_;
 }
 
 void Server::listen(Gateway& gateway) {
@@ -185,10 +208,14 @@ void Server::wind_down(Gateway& gateway, bool rolled) {
   if (!rolled) ::sd_notify(0, "STOPPING=1");
   Channels& channels = gateway.channels();
   channels.receive.call([&] { gateway.receiver().stop_taking_requests(); }, host_);
-  come_to_rest(gateway, kPatienceAtStop);
-  if (rolled) {
-    channels.core.call([&] { gateway.core().engine().supervisor.end_day(); }, host_);
-    come_to_rest(gateway, kPatienceAtRoll);
+  come_to_rest(gateway);
+  bool cancels = false;
+  channels.core.call([&] { cancels = gateway.core().engine().logons.cancel_before_stop(); }, host_);
+  if (cancels) come_to_rest(gateway);
+  if (rolled) channels.core.call([&] { gateway.core().engine().supervisor.end_day(); }, host_);
+  bool ready = !rolled;
+  for (const Stamp deadline = host_.now() + kPatienceAtRoll; !ready && host_.now() < deadline; host_.pause()) {
+    channels.core.call([&] { ready = gateway.core().ready_to_roll(); }, host_);
   }
   channels.core.call([&] { gateway.core().log_out_fix_sessions(rolled ? fix::Why::DayEnded : fix::Why::Stopping); },
                      host_);
@@ -238,11 +265,21 @@ bool Server::watch_until(WallTime end, CoreWatch& watch) const {
   return false;
 }
 
-// Lets the answers come that are on their way, so that nothing needs to be in doubt afterwards.
-void Server::come_to_rest(Gateway& gateway, Nanos patience) {
+// Lets the answers come that are on their way, so that nothing needs to be in doubt afterwards. It waits for as long
+// as they keep coming, because a flow limit may let cancels go only slowly.
+void Server::come_to_rest(Gateway& gateway) {
+  const Stamp began = host_.now();
   bool at_rest = false;
-  for (const Stamp deadline = host_.now() + patience; !at_rest && host_.now() < deadline; host_.pause()) {
-    gateway.channels().core.call([&] { at_rest = gateway.core().at_rest(); }, host_);
+  ReportNumber last_report{};
+  for (Stamp deadline = began + kPatienceAtStop; !at_rest && host_.now() < deadline; host_.pause()) {
+    const ReportNumber before = last_report;
+    gateway.channels().core.call(
+        [&] {
+          at_rest = gateway.core().at_rest();
+          last_report = gateway.core().state().last_report();
+        },
+        host_);
+    if (last_report != before) deadline = std::min(host_.now() + kPatienceAtStop, began + kLongestStop);
   }
 }
 

@@ -26,6 +26,8 @@ Config private_config(Config config) {
   config.lines = {{.system = {Market::Futures, TradingSession::Day}}};
   if (!config.fix.sessions.empty()) config.fix.sessions = {{.account = kAccount}};
   config.trading = {};
+  config.trading.products = {Product{}};
+  config.trading.product_of = {0};
   config.trading.directory.add(oms::Instrument{kSymbol});
   config.trading.directory.add(oms::Account{kAccount});
   config.trading.directory.add(oms::User{.name = kUser, .trader = true, .accounts = {true}});

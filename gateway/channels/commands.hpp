@@ -17,6 +17,11 @@ struct SessionView {
   std::size_t unsent_bytes;
 };
 
+struct LineView {
+  std::string address;  // the latest that was dialled
+  std::string last_bulletin;
+};
+
 struct CommandCall {
   std::string text;
   oms::UserIndex user{};
@@ -24,6 +29,7 @@ struct CommandCall {
   // What only the receive thread knows, for `status`.
   std::size_t inbound_depth = 0;
   std::vector<SessionView> sessions;
+  std::vector<LineView> lines;
 
   std::vector<std::string_view> words() const {
     std::vector<std::string_view> all = split(trimmed(text), ' ');

@@ -6,7 +6,7 @@
 #include "core/journal/records.hpp"
 #include "core/oms/halts.hpp"
 #include "core/platform/spsc_ring.hpp"
-#include "gateway/config/config.hpp"
+#include "gateway/channels/locks.hpp"
 
 namespace ordergate::gateway {
 
@@ -33,10 +33,12 @@ enum class LinePhase : std::uint8_t {
   LoggingOn,  // which includes the replay
   Settling,   // logged on; what was in doubt is being queried
   Up,
-  Stopped,  // for good: trying again could only do harm
+  Stopped,  // until an operator acts
+  Closed,   // outside its system's hours
 };
 
-inline constexpr std::array<std::string_view, 5> kLinePhaseNames{"down", "logging-on", "settling", "up", "stopped"};
+inline constexpr std::array<std::string_view, 6> kLinePhaseNames{"down", "logging-on", "settling",
+                                                                 "up",   "stopped",    "closed"};
 
 struct LineMeters {
   Published<LinePhase> phase;
@@ -44,6 +46,14 @@ struct LineMeters {
   Count losses;
   Count unsent_bytes;
   Published<std::uint16_t> flow_limit;
+  Published<Stamp> dial_from;  // the receive thread obeys it
+  std::array<Published<std::uint16_t>, kLockCauses.size()> lock_counts;
+};
+
+// Written by the receive thread.
+struct LineNews {
+  Count bulletins;
+  Count clock_warnings;
 };
 
 struct StallMeters {
@@ -108,6 +118,7 @@ struct CoreMeters {
   Count fills;
   Count filled_lots;
   Count reinstated_orders;
+  Count orders_of_unknown_fate;
   MeterTable<journal::Scope, 4> halts;
   MeterTable<journal::StallKind, 8, StallMeters> stalls;
   std::array<LineMeters, kMaxLines> lines;
@@ -132,7 +143,7 @@ struct Meters {
   SignOfLife service_turn;
   // The receive thread's.
   alignas(kNoFalseSharing) Count clients;
-  std::array<Published<std::size_t>, kMaxLines> dialled;  // by line: a place among its host's addresses
+  std::array<LineNews, kMaxLines> line_news;
   alignas(kNoFalseSharing) CoreMeters core;
 };
 

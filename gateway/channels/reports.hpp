@@ -11,6 +11,7 @@ struct Audience {
   SessionId order_session{};
   oms::UserIndex order_user = oms::kNobody;
   std::optional<oms::AccountIndex> account;
+  bool carried = false;  // the order is from before the roll, which ended its session
 };
 
 // An outcome, joined to its request and its order.

@@ -16,6 +16,8 @@ struct LineOpened {
 // Also when an attempt to connect fails.
 struct LineClosed {
   LineLink link;
+  bool by_exchange = false;  // it hung up, or refused the connection
+  bool had_connected = false;
 };
 
 struct LineWritable {

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
+#include "core/platform/clock.hpp"
 #include "core/platform/scheduling.hpp"
 #include "core/platform/shared_rings.hpp"
 
@@ -45,88 +44,6 @@ ThreadConfig read_thread(const Setting& section) {
                          to_string(permitted)));
   }
   return thread;
-}
-
-// The name of a file or a variable. Messages repeat it, so it must not be a password under the wrong key.
-std::string place_of_password(const Setting& setting) {
-  std::string name = setting.text();
-  if (name.find_first_not_of("0123456789") == std::string::npos) {
-    setting.fail("must name where the password is kept; the number itself goes after `password:`");
-  }
-  return name;
-}
-
-std::uint32_t password_in_file(const Setting& setting) {
-  const std::string path = place_of_password(setting);
-  std::ifstream file(path, std::ios::binary);
-  std::array<char, 256> bytes{};
-  if (!file || file.read(bytes.data(), bytes.size()).bad()) {
-    setting.fail(
-        fmt::format("is '{}', which cannot be read: {}", escaped(path), std::generic_category().message(errno)));
-  }
-  std::string_view text(bytes.data(), static_cast<std::size_t>(file.gcount()));
-  text = without_byte_order_mark(text);
-  const auto password = parse_integer<std::uint32_t>(trimmed(text));
-  if (!password || !file.eof()) {
-    setting.fail(fmt::format("is '{}', which must hold one whole number and nothing else, in UTF-8", escaped(path)));
-  }
-  return *password;
-}
-
-std::uint32_t password_in_environment(const Setting& setting) {
-  const std::string name = place_of_password(setting);
-  if (name.find_first_of("=$") != std::string::npos) setting.fail("must be a variable's name alone, without $ or =");
-  const char* const text = std::getenv(name.c_str());
-  if (text == nullptr) setting.fail(fmt::format("is '{}', which is not set in the environment", escaped(name)));
-  const auto password = parse_integer<std::uint32_t>(trimmed(text));
-  if (!password) setting.fail(fmt::format("is '{}', which must hold a whole number", escaped(name)));
-  return *password;
-}
-
-std::uint32_t read_password(const Setting& line) {
-  const std::array ways{line["password"], line["password_file"], line["password_env"]};
-  if (std::ranges::count_if(ways, &Setting::present) != 1) {
-    line.fail("must have exactly one of password, password_file and password_env");
-  }
-  const auto& [literal, file, variable] = ways;
-  if (file.present()) return password_in_file(file);
-  if (variable.present()) return password_in_environment(variable);
-  // Not by integer(), whose message would repeat the text.
-  const auto password = parse_integer<std::uint32_t>(literal.text());
-  if (!password) literal.fail("must be a whole number");
-  return *password;
-}
-
-LineConfig read_line(const Setting& line) {
-  line.with_keys({"address", "fcm_id", "session_id", "password", "password_file", "password_env", "market", "session",
-                  "ap_code", "cm_id", "long_symbols"});
-  const auto session = line["session"].or_default("day").choice<TradingSession>(
-      {{"day", TradingSession::Day}, {"after_hours", TradingSession::AfterHours}});
-  const auto fcm_id = line["fcm_id"].integer<std::uint16_t>();
-  const Market market = read_market(line["market"]);
-  return {.addresses = resolved(line["address"]),
-          .system = {market, session},
-          .credentials = {.fcm_id = fcm_id,
-                          .session_id = line["session_id"].integer<std::uint16_t>(),
-                          .password = read_password(line),
-                          .system_type = tmp::system_type(market, session),
-                          .ap_code = line["ap_code"].or_default("4").choice<std::uint8_t>({{"4", 4}, {"6", 6}})},
-          .cm_id = line["cm_id"].or_default(std::to_string(fcm_id)).integer<std::uint16_t>(),
-          .long_symbols = line["long_symbols"].or_default("false").boolean()};
-}
-
-std::vector<LineConfig> read_lines(const Setting& list) {
-  std::vector<LineConfig> lines;
-  for (const Setting& item : list.items()) {
-    const LineConfig line = read_line(item);
-    for (const LineConfig& other : lines) {
-      if (other.name() != line.name() || other.credentials.system_type != line.credentials.system_type) continue;
-      item.fail(fmt::format("is line {} again; each needs its own session_id", line.name()));
-    }
-    lines.push_back(line);
-  }
-  if (lines.empty() || lines.size() > kMaxLines) list.fail(fmt::format("must list 1 to {} lines", kMaxLines));
-  return lines;
 }
 
 ClientsConfig read_clients(const Setting& section) {
@@ -184,12 +101,12 @@ void check_symbols_fit(const Setting& list, const Config& config) {
 Config read_root(const Setting& root, const ConfigSource& source) {
   root.with_keys({"listen",        "shm",         "log_dir",  "lock_memory", "core",        "receive",  "capacity",
                   "order_numbers", "queue",       "clients",  "journal",     "trading_day", "exchange", "broker",
-                  "risk",          "instruments", "accounts", "users",       "fix",         "metrics"});
+                  "risk",          "instruments", "accounts", "users",       "fix",         "metrics",  "products"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const Setting capacity = root["capacity"].with_keys({"orders"});
   const Setting queue = root["queue"].with_keys({"size", "expiry_ms"});
-  const Setting exchange = root["exchange"].with_keys({"lines", "on_reset"});
+  const Setting exchange = root["exchange"].with_keys({"lines", "on_reset", "locks"});
   Config config{
       .source = source,
       .listen = listen.address(),
@@ -209,6 +126,7 @@ Config read_root(const Setting& root, const ConfigSource& source) {
       .calendar = TradingCalendar(root["trading_day"]),
       .lines = read_lines(exchange["lines"]),
       .expire_on_reset = exchange["on_reset"].or_default("stop").choice<bool>({{"stop", false}, {"expire", true}}),
+      .locks = read_locks(exchange["locks"]),
       .trading = read_trading_config(root)};
   config.fix = read_fix_config(root["fix"], config.trading.directory);
   if (const Setting metrics = root["metrics"].with_keys({"listen"})["listen"]; metrics.present()) {
@@ -222,9 +140,47 @@ Config read_root(const Setting& root, const ConfigSource& source) {
 
 }  // namespace
 
-std::string LineConfig::name() const { return fmt::format("{}/{}", credentials.fcm_id, credentials.session_id); }
-
 Config read_config(const ConfigSource& source) { return read_root(source.read(), source); }
+
+Config config_for_new_day(const Config& in_force) {
+  Config read = read_config(in_force.source);
+  // Whether a user may have the demo password was judged by the addresses in the file.
+  if (read.listen != in_force.listen || read.fix.listen != in_force.fix.listen) {
+    throw std::runtime_error("listen or fix.listen has changed, which takes a restart");
+  }
+  read.shm_name = in_force.shm_name;
+  read.metrics_listen = in_force.metrics_listen;
+  read.log_dir = in_force.log_dir;
+  read.journal = in_force.journal;
+  read.lock_memory = in_force.lock_memory;
+  read.core = in_force.core;
+  read.core_inline = in_force.core_inline;
+  read.receive = in_force.receive;
+  return read;
+}
+
+std::optional<std::string> warning_on_roll(const Config& config) {
+  using namespace std::chrono_literals;
+  const std::chrono::seconds roll = config.calendar.roll();
+  const auto covers_roll = [&](const std::optional<Hours::Span>& span) {
+    return span && ((span->opens <= roll && roll < span->closes) || roll + 24h < span->closes);
+  };
+  const auto warning = [](std::string_view hours) {
+    return fmt::format(
+        "trading_day.roll lies within {}. Orders and positions are safe, but clients are disconnected while the market "
+        "is open; roll at 07:00 in Taipei",
+        hours);
+  };
+  bool has_hours = true;
+  for (const Product& product : config.trading.products) {
+    if (std::ranges::any_of(product.hours.spans, covers_roll)) return warning("the hours of " + product.code);
+    has_hours = has_hours && !product.hours.always_open();
+  }
+  // Some TAIFEX product takes orders at any time but from 05:00 to 07:45 in Taipei, which is 21:00 to 23:45 in UTC.
+  const Nanos in_utc = config.calendar.day_at(wall_now()).end.time_since_epoch() % 24h;
+  if (has_hours || (in_utc >= 21h && in_utc < 23h + 45min)) return std::nullopt;
+  return warning("TAIFEX's trading hours");
+}
 
 std::string effective_config(const ConfigSource& source) {
   const Setting root = source.read();

@@ -6,10 +6,10 @@
 
 #include "core/journal/fix_records.hpp"
 #include "core/oms/limits.hpp"
-#include "core/platform/trading_calendar.hpp"
 #include "core/platform/waiting.hpp"
 #include "core/protocol/native/scram.hpp"
 #include "core/protocol/tmp/client_session.hpp"
+#include "gateway/config/products.hpp"
 
 namespace ordergate::gateway {
 
@@ -27,6 +27,9 @@ struct ExchangeSystem {
   bool operator==(const ExchangeSystem&) const = default;
 };
 
+// "futures-day", "options-after-hours".
+std::string_view name_of(ExchangeSystem system) noexcept;
+
 // Where the configuration came from, so that a reload reads the same.
 struct ConfigSource {
   std::string path;
@@ -41,14 +44,25 @@ struct ThreadConfig {
 };
 
 struct LineConfig {
-  std::vector<Address> addresses;  // numeric; tried in turn
+  std::vector<Address> addresses;  // as written, primary first
+  std::optional<Address> bind;
   ExchangeSystem system;
   tmp::Credentials credentials;
   std::uint16_t cm_id = 0;
   bool long_symbols = false;
+  bool shares_ids = false;  // with a line to another system
 
-  // "279/50"
-  std::string name() const;
+  std::string ids() const;        // "279/50"
+  std::string full_name() const;  // "279/50/options-day"
+  // What it is called everywhere.
+  std::string name() const { return shares_ids ? full_name() : ids(); }
+};
+
+// The counts at which the exchange locks a line. Zero is never.
+struct LockCounts {
+  std::uint16_t logons = 0;
+  std::uint16_t flow_excesses = 0;
+  std::uint16_t disconnections = 0;
 };
 
 struct ClientsConfig {
@@ -76,6 +90,8 @@ struct TradingConfig {
   std::vector<native::Verifier> verifiers;  // by UserIndex
   std::shared_ptr<const oms::LimitTable> limits;
   std::vector<OpeningPosition> positions;
+  std::vector<Product> products;
+  std::vector<std::uint16_t> product_of;  // by InstrumentIndex: a place in `products`
 };
 
 struct FixSessionConfig {
@@ -113,6 +129,7 @@ struct Config {
   TradingCalendar calendar;
   std::vector<LineConfig> lines;
   bool expire_on_reset = false;
+  LockCounts locks;
   TradingConfig trading;
   FixConfig fix;
   std::optional<Address> metrics_listen;
@@ -121,9 +138,16 @@ struct Config {
 // These throw one line with the file, the line and the key.
 Config read_config(const ConfigSource& source);
 std::string effective_config(const ConfigSource& source);  // as YAML, with the defaults and without the secrets
+std::vector<LineConfig> read_lines(const Setting& list);
+LockCounts read_locks(const Setting& section);
 TradingConfig read_trading_config(const Setting& root);
 FixConfig read_fix_config(const Setting& section, const oms::Directory& directory);
 Market read_market(const Setting& setting);
+
+// The files read again. What only a start can change stays as it is in force: ports, threads, the log and its ring.
+Config config_for_new_day(const Config& in_force);
+// If the roll comes while a product takes orders.
+std::optional<std::string> warning_on_roll(const Config& config);
 
 inline constexpr std::string_view kNameRule = "must be 1 to 32 letters, digits, or any of . _ - @";
 bool is_valid_user_name(std::string_view name);

@@ -60,6 +60,7 @@ class TradingReader {
   explicit TradingReader(const Setting& root) {
     config_.directory.broker = read_code<7>(root["broker"], root["broker"].text());
     limits_.defaults = read_limits(root["risk"], kAllLimits);
+    for (const auto& [prefix, section] : root["products"].entries()) add_defaults(prefix, section);
     for (const Setting& item : items_of(root["instruments"], kMaxEntries)) add_instrument(item);
     for (const Setting& item : items_of(root["accounts"], kMaxAccount)) add_account(item);
     for (const Setting& item : items_of(root["users"], kMaxEntries)) add_user(item);
@@ -75,26 +76,56 @@ class TradingReader {
     return items;
   }
 
+  void add_defaults(const std::string& prefix, const Setting& section) {
+    read_code<40>(section, prefix);
+    read_hours(section.with_keys({"market", "decimals", "tick", "multiplier", "hours"})["hours"]);
+    defaults_.emplace(prefix, section);
+  }
+
+  // The instrument's own key or, without one, that of the longest prefix of its symbol that has it.
+  Setting inherited(const Setting& item, std::string_view key) const {
+    if (defaults_.empty() || item[key].present()) return item[key];
+    for (std::string prefix = item["symbol"].text(); !prefix.empty(); prefix.pop_back()) {
+      const auto found = defaults_.find(prefix);
+      if (found != defaults_.end() && found->second[key].present()) return found->second[key];
+    }
+    return item[key];
+  }
+
+  void add_to_product(const Setting& item, const oms::Instrument& instrument) {
+    constexpr std::size_t kCodeLength = 3;
+    Product product{std::string(instrument.symbol.view().substr(0, kCodeLength)), instrument.market};
+    if (const Setting hours = inherited(item, "hours"); hours.present()) product.hours = read_hours(hours);
+    if (const Setting last_day = item["last_day"]; last_day.present()) {
+      product.last_day = parse_date(last_day.text());
+      if (!product.last_day)
+        last_day.fail(fmt::format("is '{}', but must be a date as 2027-01-20", escaped(last_day.text())));
+      if (product.hours.always_open()) last_day.fail("needs hours, of the instrument or of its product");
+    }
+    const auto [place, is_new] = products_.try_emplace(product, static_cast<std::uint16_t>(products_.size()));
+    if (is_new) config_.products.push_back(product);
+    config_.product_of.push_back(place->second);
+  }
+
   void add_instrument(const Setting& item) {
     item.with_keys({"symbol", "market", "decimals", "tick", "multiplier", "reference_price", "limit_down", "limit_up",
-                    "restricted", "risk"});
-    const int decimals = item["decimals"].integer(0, Price::kDecimals);
-    const oms::Instrument instrument{read_code<40>(item["symbol"], item["symbol"].text()), read_market(item["market"]),
-                                     decimals,
-                                     item["multiplier"].integer<std::int64_t>(1, oms::Instrument::kMaxMultiplier)};
+                    "restricted", "risk", "hours", "last_day"});
+    const int decimals = inherited(item, "decimals").integer(0, Price::kDecimals);
+    const oms::Instrument instrument{
+        read_code<40>(item["symbol"], item["symbol"].text()), read_market(inherited(item, "market")), decimals,
+        inherited(item, "multiplier").integer<std::int64_t>(1, oms::Instrument::kMaxMultiplier)};
     if (!config_.directory.add(instrument)) item["symbol"].fail("is listed twice");
 
-    const oms::InstrumentRules rules{read_price(item["tick"], decimals),
-                                     read_price(item["reference_price"], decimals),
-                                     read_price(item["limit_down"], decimals),
-                                     read_price(item["limit_up"], decimals),
-                                     item["restricted"].or_default("false").boolean(),
-                                     read_limits(item["risk"], kPairLimits)};
-    if (rules.tick <= Price{}) item["tick"].fail("must be above zero");
+    const oms::InstrumentRules rules{
+        read_price(inherited(item, "tick"), decimals),    read_price(item["reference_price"], decimals),
+        read_price(item["limit_down"], decimals),         read_price(item["limit_up"], decimals),
+        item["restricted"].or_default("false").boolean(), read_limits(item["risk"], kPairLimits)};
+    if (rules.tick <= Price{}) inherited(item, "tick").fail("must be above zero");
     if (rules.reference < rules.limit_down || rules.reference > rules.limit_up) {
       item["reference_price"].fail("must lie between limit_down and limit_up");
     }
     limits_.instruments.push_back(rules);
+    add_to_product(item, instrument);
   }
 
   oms::InstrumentIndex instrument_named(const std::string& symbol, const Setting& where) const {
@@ -104,12 +135,13 @@ class TradingReader {
   }
 
   void add_account(const Setting& item) {
-    item.with_keys({"id", "flag", "risk", "instrument_risk", "positions"});
+    item.with_keys({"id", "flag", "fcm_id", "risk", "instrument_risk", "positions"});
     const Setting flag = item["flag"].or_default("1");
     if (flag.text().size() != 1 || !is_account_flag(flag.text()[0])) {
       flag.fail("must be one digit or capital letter");
     }
-    const oms::Account account{AccountId{item["id"].integer<std::uint32_t>(1, kMaxAccount)}, flag.text()[0]};
+    const oms::Account account{AccountId{item["id"].integer<std::uint32_t>(1, kMaxAccount)}, flag.text()[0],
+                               item["fcm_id"].present() ? item["fcm_id"].integer<std::uint16_t>(1) : std::uint16_t{0}};
     if (!config_.directory.add(account)) item["id"].fail("is listed twice");
 
     oms::AccountRules rules{read_limits(item["risk"], kAccountLimits)};
@@ -163,6 +195,8 @@ class TradingReader {
 
   TradingConfig config_;
   oms::LimitTable limits_;
+  std::map<std::string, Setting> defaults_;  // by prefix
+  std::map<Product, std::uint16_t> products_;
 };
 
 }  // namespace

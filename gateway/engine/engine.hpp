@@ -6,11 +6,13 @@
 #include "gateway/engine/disk_wait.hpp"
 #include "gateway/engine/line_supervisor.hpp"
 #include "gateway/engine/logon_handler.hpp"
+#include "gateway/engine/reconciler.hpp"
 
 namespace ordergate::gateway {
 
 struct Engine {
-  Engine(EngineContext& shared, const VenueLines& lines)
+  // `started` is when this run of the gateway began to recover.
+  Engine(EngineContext& shared, const VenueLines& lines, Stamp started = {})
       : context(shared),
         risk(context.state.exposure(), context.config.trading.limits),
         outcomes(context),
@@ -19,22 +21,31 @@ struct Engine {
         disk_wait(context, leases),
         allowance(context, risk, sessions),
         router(context, outcomes, lines),
-        checks(context, risk, router),
+        hours(context),
+        checks(context, risk, hours, router),
         requests(context, {sessions, checks, allowance, leases, request_log, router, outcomes}),
         mass_cancel(context, router, requests),
         controls(context, risk, mass_cancel),
         logons(context, sessions, controls),
-        executions(context, {request_log, outcomes, mass_cancel, controls}),
-        supervisor(context, lines, {router, requests, outcomes, executions, mass_cancel}) {}
+        reconciler(context, lines, outcomes),
+        session_close(context, lines, {hours, router, requests, outcomes}),
+        executions(context, {request_log, outcomes, mass_cancel, controls, hours, session_close}),
+        standings(context),
+        dial_policy(context, hours, standings, started),
+        run_end(context, hours, outcomes, controls, standings),
+        supervisor(context, lines,
+                   {router, requests, outcomes, executions, mass_cancel, session_close, leases, standings, dial_policy,
+                    run_end}) {}
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  // The work that no input asks for: recovery, mass cancels, queues and leases. Returns how much there was.
+  // The work that no input asks for: recovery, mass cancels, closes, queues and leases. Returns how much there was.
   std::size_t poll() noexcept {
     const Stamp now = context.clock.latest();
     logons.poll();
     std::size_t work = supervisor.poll();
     work += mass_cancel.poll(now);
+    work += session_close.poll(now);
     work += router.poll();
     leases.poll();
     return work;
@@ -44,7 +55,8 @@ struct Engine {
   Stamp deadline() const noexcept {
     constexpr Nanos kLookAgain = std::chrono::microseconds(500);  // for what is awaited and wakes nobody
     const bool waits = disk_wait.waiting() || context.room.put_off_work() || supervisor.recovering();
-    const Stamp timed = std::min({supervisor.deadline(), router.deadline(), mass_cancel.deadline()});
+    const Stamp timed =
+        std::min({supervisor.deadline(), router.deadline(), mass_cancel.deadline(), session_close.deadline()});
     return waits ? context.clock.latest() + kLookAgain : timed;
   }
 
@@ -57,12 +69,18 @@ struct Engine {
   DiskWait disk_wait;
   RefusalAllowance allowance;
   Router router;
+  MarketHours hours;
   RequestChecks checks;
   RequestHandler requests;
   MassCancel mass_cancel;
   Controls controls;
   LogonHandler logons;
+  Reconciler reconciler;
+  SessionClose session_close;
   ExecutionHandler executions;
+  LineStandings standings;
+  DialPolicy dial_policy;
+  RunEnd run_end;
   LineSupervisor supervisor;
 };
 

@@ -64,16 +64,18 @@ bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report,
   }
   const Cause cause = cause_of(report, seq_to_log);
   const oms::Change* change = change_answered_by(order, report);
-  const bool is_own_query =
-      change != nullptr && change->kind == RequestKind::Query && change->origin.session == SessionId{};
+  const RequestKind asked = change != nullptr ? change->kind : RequestKind::New;
+  const bool is_own = change != nullptr && change->origin.session == SessionId{};
+  const bool is_own_query = is_own && asked == RequestKind::Query;
+  // After the close the exchange answers no query. But had it taken the order, the ack would have been in the replay.
+  const bool is_not_there = report.refusal == Refusal::UnknownOrder || report.refusal == Refusal::TradingEnded;
 
   // What the report shows about the order, before what it says itself.
   if (const auto acceptance = oms::implied_acceptance(order, execution)) {
     parts_.outcomes.publish(order, nullptr, *acceptance, cause);
   } else if (const auto reinstatement = oms::reinstatement(book, order, execution)) {
     reinstate(order, *reinstatement, cause);
-  } else if (is_own_query && report.refusal == Refusal::UnknownOrder && order.state == OrderState::InDoubt &&
-             order.route == report.line) {
+  } else if (is_own_query && is_not_there && order.state == OrderState::InDoubt && order.route == report.line) {
     // Only the order's own line can tell that it never arrived. On another, the query could have overtaken it.
     parts_.outcomes.publish(order, nullptr, oms::on_refusal(order, nullptr, RejectCode::NeverArrived), {cause.at});
   }
@@ -85,6 +87,7 @@ bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report,
   if (change != nullptr && report.refusal == Refusal::Temporary) {
     parts_.mass_cancel.restart_by(report.t3 + kRetryCancelsAfter);
   }
+  if (asked == RequestKind::Cancel) parts_.session_close.on_cancel_answered(order, report, is_own);
   return is_own_query;
 }
 
@@ -104,6 +107,7 @@ void ExecutionHandler::reinstate(const oms::Order& order, const oms::Outcome& ou
   context_.meters.reinstated_orders.add(1);
   parts_.outcomes.publish(order, nullptr, outcome, cause);
   parts_.mass_cancel.restart();  // a halt may have passed it by as finished
+  parts_.session_close.restart();
 }
 
 // If the report tells of a trade, the account's position is no longer known.
@@ -128,6 +132,7 @@ const oms::Order* ExecutionHandler::adopt(const VenueReport& report) noexcept {
                            .line = report.line,
                            .flags = journal::Request::kOwnNumber};
   request.terms.price = Price::from_scaled(report.scaled_price, state.directory()[*instrument].decimals);
+  request.trade_date = parts_.hours.trade_date(*instrument, request.terms.session);
   context_.outbox.notify(notice::OrderAdopted{report.line, report.order_number});
   return &parts_.log.add_order(request, report.revealed->symbol.view());
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gateway/engine/controls.hpp"
+#include "gateway/engine/session_close.hpp"
 
 namespace ordergate::gateway {
 
@@ -13,6 +14,8 @@ class ExecutionHandler {
     Outcomes& outcomes;
     MassCancel& mass_cancel;
     Controls& controls;
+    MarketHours& hours;
+    SessionClose& session_close;
   };
 
   ExecutionHandler(EngineContext& context, const Parts& parts)

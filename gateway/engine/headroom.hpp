@@ -21,16 +21,16 @@ class Headroom {
   bool for_outputs() noexcept { return or_put_off(outbox_.has_room(StepBounds::kOutputs)); }
   bool for_step(LogUse use = LogUse::Change) noexcept { return for_outputs() && or_put_off(in_log(use)); }
 
+  // For work that waits for something else that wakes nobody.
+  bool or_put_off(bool can_go_on) noexcept {
+    if (!can_go_on) put_off_ = true;
+    return can_go_on;
+  }
   // Whether work has been put off in this turn. Nothing wakes the core when room comes back, so it must look again.
   bool put_off_work() const noexcept { return put_off_; }
   void begin_turn() noexcept { put_off_ = false; }
 
  private:
-  bool or_put_off(bool has_room) noexcept {
-    if (!has_room) put_off_ = true;
-    return has_room;
-  }
-
   const Journal& journal_;
   LogBudget budget_;
   Outbox& outbox_;

@@ -14,10 +14,8 @@ bool find_next(const IndexSet& set, std::uint32_t& next) noexcept {
 
 }  // namespace
 
-void LineRecovery::begin(Pass pass, RejectCode why_expired) noexcept {
-  assert((pass == Pass::Expire) == (why_expired != RejectCode::None));
+void LineRecovery::begin(Pass pass) noexcept {
   pass_ = pass;
-  why_expired_ = why_expired;
   next_change_ = next_order_ = 0;
   open_queries_ = 0;
   give_up_at_ = ask_again_at_ = kNever;
@@ -26,7 +24,7 @@ void LineRecovery::begin(Pass pass, RejectCode why_expired) noexcept {
 std::size_t LineRecovery::advance(bool all_replayed) noexcept {
   assert(pass_ != Pass::None);
   const oms::Book& book = context_.state.book();
-  if (pass_ == Pass::Expire || book.unanswered() != open_queries_) {
+  if (pass_ == Pass::EndRun || book.unanswered() != open_queries_) {
     std::size_t looked_at = 0;
     for (; find_next(book.pending_changes(), next_change_); ++next_change_, ++looked_at) {
       if (looked_at == kLookedAtPerTurn || !visit(book.changes().slots()[next_change_])) return looked_at;
@@ -42,19 +40,20 @@ std::size_t LineRecovery::advance(bool all_replayed) noexcept {
 bool LineRecovery::concerns(OrderState stage, oms::Route route) const noexcept {
   assert(stage != OrderState::None && !is_final(stage));
   if (stage == OrderState::Queued || route != line_.index()) return false;
-  return pass_ == Pass::Expire || stage == (pass_ == Pass::MarkInDoubt ? OrderState::Sent : OrderState::InDoubt);
+  return pass_ == Pass::EndRun || stage == (pass_ == Pass::MarkInDoubt ? OrderState::Sent : OrderState::InDoubt);
 }
 
 // Both visits return false if they must be made again, for want of room or of credit.
 bool LineRecovery::visit(const oms::Change& change) noexcept {
   if (!concerns(change.stage, change.route)) return true;
+  if (pass_ == Pass::EndRun && !RunEnd::resets(run_end_kind_)) return true;
   if (!context_.room.for_step()) return false;
   const oms::Order& order = context_.state.book().order_of(change);
   oms::Outcome outcome;
   if (pass_ == Pass::MarkInDoubt) {
     outcome = oms::on_line_lost(order, &change);
-  } else if (pass_ == Pass::Expire) {
-    outcome = oms::on_refusal(order, &change, why_expired_);
+  } else if (pass_ == Pass::EndRun) {
+    outcome = oms::on_refusal(order, &change, RunEnd::reason(run_end_kind_));
   } else if (change.kind == RequestKind::Query) {
     // The exchange never replays the answer to a query, but its replay has brought the order up to date.
     outcome = oms::as_it_stands(order, &change, EventKind::Status);
@@ -63,19 +62,19 @@ bool LineRecovery::visit(const oms::Change& change) noexcept {
     // Had the change arrived, its answer would have been in the replay.
     outcome = oms::on_refusal(order, &change, RejectCode::NeverArrived);
   }
-  outcomes_.publish(order, &change, outcome, {context_.clock.read()});
+  parts_.outcomes.publish(order, &change, outcome, {context_.clock.read()});
   return true;
 }
 
 bool LineRecovery::visit(const oms::Order& order, bool all_replayed) noexcept {
-  if (!concerns(order.state, order.route)) return true;
+  const bool ends_run = pass_ == Pass::EndRun;
+  if (ends_run ? (order.fill_routes & oms::bit_of(line_.index())) == 0 : !concerns(order.state, order.route))
+    return true;
   if (!context_.room.for_step()) return false;
   const Stamp now = context_.clock.read();
   if (pass_ == Pass::Resolve) return query(order, all_replayed, now);
-  outcomes_.publish(order, nullptr,
-                    pass_ == Pass::Expire ? oms::on_removal(order, EventKind::Expired, why_expired_)
-                                          : oms::on_line_lost(order, nullptr),
-                    {now});
+  ends_run ? parts_.run_end.settle(order, line_.index(), run_end_kind_)
+           : parts_.outcomes.publish(order, nullptr, oms::on_line_lost(order, nullptr), {now});
   return true;
 }
 
@@ -87,7 +86,7 @@ bool LineRecovery::query(const oms::Order& order, bool all_replayed, Stamp now) 
     return true;
   }
   if (line_.ready_at() > now || book.changes().full()) return false;
-  requests_.query(order, line_);
+  parts_.requests.query(order, line_);
   if (open_queries_++ == 0) give_up_at_ = now + kQueryPatience;
   return true;
 }
@@ -96,7 +95,7 @@ void LineRecovery::on_query_answered(Refusal refusal) noexcept {
   if (open_queries_ == 0) return;  // it was a query of an abandoned pass
   const Stamp now = context_.clock.latest();
   give_up_at_ = --open_queries_ == 0 ? kNever : now + kQueryPatience;
-  // Any refusal but "unknown order" leaves the order in doubt.
+  // A refusal that doesn't say that the order is gone leaves the order in doubt.
   if (refusal == Refusal::Temporary || refusal == Refusal::Final) ask_again_at_ = now + kAskAgainAfter;
 }
 

@@ -2,7 +2,7 @@
 // then the open orders, a stretch each turn. Owned by the core thread.
 #pragma once
 
-#include "gateway/engine/request_handler.hpp"
+#include "gateway/engine/run_end.hpp"
 
 namespace ordergate::gateway {
 
@@ -12,14 +12,24 @@ class LineRecovery {
     None,
     MarkInDoubt,  // after the loss: what was sent and not answered is in doubt
     Resolve,      // after the next logon's replay: what is still in doubt is refused or queried
-    Expire,       // the exchange no longer has the line's orders
+    EndRun,       // the exchange has started afresh
   };
 
-  LineRecovery(EngineContext& context, VenueLine& line, RequestHandler& requests, Outcomes& outcomes)
-      : context_(context), line_(line), requests_(requests), outcomes_(outcomes) {}
+  struct Parts {
+    RequestHandler& requests;
+    Outcomes& outcomes;
+    RunEnd& run_end;
+  };
 
-  // Abandons the present pass and its queries. `why_expired` is for Pass::Expire.
-  void begin(Pass pass, RejectCode why_expired = RejectCode::None) noexcept;
+  LineRecovery(EngineContext& context, VenueLine& line, const Parts& parts)
+      : context_(context), line_(line), parts_(parts) {}
+
+  // Both abandon the present pass and its queries.
+  void begin(Pass pass) noexcept;
+  void begin_run_end(RunEnd::Kind kind) noexcept {
+    begin(Pass::EndRun);
+    run_end_kind_ = kind;
+  }
   Pass pass() const noexcept { return pass_; }
   // Whether no pass is under way and no query is unanswered.
   bool is_idle() const noexcept { return pass_ == Pass::None && open_queries_ == 0; }
@@ -41,10 +51,9 @@ class LineRecovery {
 
   EngineContext& context_;
   VenueLine& line_;
-  RequestHandler& requests_;
-  Outcomes& outcomes_;
+  Parts parts_;
   Pass pass_ = Pass::None;
-  RejectCode why_expired_ = RejectCode::None;
+  RunEnd::Kind run_end_kind_{};
   std::uint32_t next_change_ = 0;  // indexes in the Book; IndexSet::kNone when all have been visited
   std::uint32_t next_order_ = 0;
   std::size_t open_queries_ = 0;

@@ -24,8 +24,8 @@ struct StepBounds {
   // An adapter may tell one outcome as an ack, a fill and a removal, to the order's owner and to each drop copy.
   static constexpr std::size_t kMessagesPerOutcome = 3 * (1 + FixConfig::kMaxDropCopies);
   static constexpr std::size_t kNotices = 8;
-  // Also the two that each line can add while it is flushed and timed.
-  static constexpr std::size_t kOutputs = kOutcomes * (1 + kMessagesPerOutcome) + kNotices + 2 * kMaxLines;
+  // Also what each line can add while it is flushed and timed, which includes the notices of its loss.
+  static constexpr std::size_t kOutputs = kOutcomes * (1 + kMessagesPerOutcome) + kNotices * (1 + kMaxLines);
 
   static constexpr std::size_t kShortTextBytes = 160;  // of any record that a step writes, but for Sent and Limits
 
@@ -35,7 +35,7 @@ struct StepBounds {
   static constexpr std::size_t kLogBytes =
       kOutcomes * (kBytesOf<journal::Event> + kMessagesPerOutcome * journal::room_to_encode<journal::FixReport>({})) +
       2 * kBytesOf<journal::FixRequest> + kBytesOf<journal::Unlogged> + kBytesOf<journal::Request> +
-      kBytesOf<journal::Control> + kBytesOf<journal::Line> + journal::kCommitBytes;
+      kBytesOf<journal::Control> + 2 * kBytesOf<journal::Line> + journal::kCommitBytes;
   static_assert(kLogBytes >= journal::kMaxRecordBytes, "a step may also be one record of any size");
 };
 

@@ -48,6 +48,18 @@ void LogonHandler::on(const in::Logoff& input) noexcept {
   cancel_for_disconnected();
 }
 
+// A cancel that finds no room in the log is made by the next start.
+bool LogonHandler::cancel_before_stop() noexcept {
+  const std::vector<oms::User>& users = context_.state.directory().users();
+  if (context_.state.book().open_orders().first_from(0) == IndexSet::kNone) return false;
+  bool any = false;
+  for (std::size_t i = 0; i < users.size(); ++i) {
+    const Target target{.scope = journal::Scope::User, .user = static_cast<oms::UserIndex>(i)};
+    if (users[i].cancel_on_disconnect) any |= controls_.issue(journal::Action::CancelAll, target, "(disconnect)");
+  }
+  return any;
+}
+
 void LogonHandler::cancel_for_disconnected() noexcept {
   for (; !to_cancel_.empty(); to_cancel_.pop()) {
     const Session* session = context_.state.sessions().find(to_cancel_[0]);

@@ -17,6 +17,8 @@ class LogonHandler {
   // For a protocol that answers a logon by itself, and has asked for room.
   const Session& open(const in::Logon& input) noexcept;
 
+  // Before a stop or the roll, which disconnects everybody. Returns whether any user's orders are cancelled for that.
+  bool cancel_before_stop() noexcept;
   // Logs the cancels on disconnection that found no room.
   void poll() noexcept {
     if (!to_cancel_.empty() && context_.room.for_step(LogUse::Control)) cancel_for_disconnected();

@@ -17,6 +17,7 @@ class MassCancel {
   void restart_by(Stamp time) noexcept { retry_at_ = std::min(retry_at_, time); }
   Stamp deadline() const noexcept { return retry_at_; }
 
+  bool under_way() const noexcept { return walk_again_ || next_ != IndexSet::kNone; }
   // Returns how many orders it looked at.
   std::size_t poll(Stamp now) noexcept;
 

@@ -46,18 +46,20 @@ void Outcomes::publish(const journal::Event& event, const oms::Origin& asker, Re
                        const oms::Order& order) noexcept {
   const State& state = context_.state;
   assert(event.outcome.order == order.origin.serial && event.outcome.request == asker.serial);
-  complete(context_.outbox.put(out::Report{event,
-                                           asker,
-                                           kind,
-                                           order.terms,
-                                           state.directory()[order.instrument].symbol,
-                                           {order.origin.session, order.user, state.account_of(order)}}),
+  complete(context_.outbox.put(
+               out::Report{event,
+                           asker,
+                           kind,
+                           order.terms,
+                           state.directory()[order.instrument].symbol,
+                           {order.origin.session, order.user, state.account_of(order), state.was_carried(order)}}),
            &order);
 }
 
 // The report is in the outbox already, but no other thread sees it before the turn's commit.
 void Outcomes::complete(out::Report& report, const oms::Order* order) noexcept {
   report.event.number = after(context_.state.last_report());
+  if (order != nullptr) report.event.trade_date = order->trade_date;
   for (OutcomeObserver* observer : observers_) observer->on_outcome(report, order);
   context_.journal.write(report.event);
   report.log_end = context_.journal.end();

@@ -40,6 +40,8 @@ Reject RequestChecks::check(const in::NewOrder& input, oms::UserIndex user, Reje
   if (!objection && state_.halts().halted(user, account)) return {RejectCode::Halted};
   if (over_rate) return over_rate;
   if (objection) return objection;
+  if (const Reject closed = hours_.check_open(instrument, request.terms.session)) return closed;
+  request.trade_date = hours_.trade_date(instrument, request.terms.session);
   if (const Reject reject = risk_.check_new(account, instrument, request.terms)) return reject;
   if (context_.journal.failing()) return {RejectCode::LogUnavailable};
   const auto& orders = state_.book().orders();
@@ -71,7 +73,7 @@ Reject RequestChecks::identify(const in::NewOrder& input, oms::UserIndex user, O
   if (terms.account_flag == 0) terms.account_flag = directory[account].flag;
   if (terms.session == TradingSession::Unstated) {
     const bool by_day = router_.has_line_up({market, TradingSession::Day});
-    terms.session = by_day ? TradingSession::Day : TradingSession::AfterHours;
+    terms.session = hours_.choose_session(instrument, by_day ? TradingSession::Day : TradingSession::AfterHours);
   }
   return oms::validate(terms, directory[instrument]);
 }
@@ -92,6 +94,7 @@ Reject RequestChecks::check(const in::Change& input, oms::UserIndex user, Reject
   if (const Reject over_rate = risk_.check_rate(user, request.dequeued)) return over_rate;
   if (objection || order == nullptr || request.kind != RequestKind::Reprice) return objection;
   if (state_.halts().halted(user, state_.account_of(*order))) return {RejectCode::Halted};
+  if (const Reject closed = hours_.check_open(order->instrument, order->terms.session)) return closed;
   return risk_.check_reprice(*order, request.terms.price_type, request.terms.price);
 }
 
@@ -131,6 +134,7 @@ void RequestChecks::fetch_for_order_like(const oms::Order& order) const noexcept
   if (session == nullptr || session->user == oms::kNobody || !instrument || !account) return;
   if (!directory[session->user].has(*account) || state_.halts().halted(session->user, *account)) return;
   risk_.check_new(*account, *instrument, order.terms);
+  hours_.trade_date(*instrument, order.terms.session);
   risk_.fetch_rate(session->user);
   fetch_into_cache(&directory[*account], sizeof(oms::Account));
 }

@@ -4,14 +4,15 @@
 #pragma once
 
 #include "core/oms/risk.hpp"
+#include "gateway/engine/market_hours.hpp"
 #include "gateway/engine/router.hpp"
 
 namespace ordergate::gateway {
 
 class RequestChecks {
  public:
-  RequestChecks(EngineContext& context, oms::Risk& risk, const Router& router)
-      : context_(context), state_(context.state), risk_(risk), router_(router) {}
+  RequestChecks(EngineContext& context, oms::Risk& risk, MarketHours& hours, const Router& router)
+      : context_(context), state_(context.state), risk_(risk), hours_(hours), router_(router) {}
 
   // Blanks any label that isn't printable, so that it reaches neither the log nor another client.
   static Reject check_labels(journal::Request& request) noexcept;
@@ -36,6 +37,7 @@ class RequestChecks {
   EngineContext& context_;
   const State& state_;
   oms::Risk& risk_;
+  MarketHours& hours_;
   const Router& router_;
 };
 

@@ -101,7 +101,8 @@ Reject RequestHandler::give_number(journal::Request& request) const noexcept {
   const State& state = context_.state;
   if (!request.order_number.empty()) {
     request.flags |= journal::Request::kOwnNumber;
-    return state.book().find(request.order_number) == nullptr ? Reject{} : Reject{RejectCode::DuplicateOrderNumber};
+    const oms::Order* earlier = state.book().find(request.order_number);
+    return earlier == nullptr || state.is_yesterdays(*earlier) ? Reject{} : Reject{RejectCode::DuplicateOrderNumber};
   }
   const auto number = parts_.leases.next();
   if (!number) return {state.order_numbers().used_up() ? RejectCode::OrderNumbersUsedUp : RejectCode::LogUnavailable};

@@ -25,6 +25,12 @@ class VenueLine {
   virtual bool congested() const noexcept = 0;
   // Requests a second; zero is unlimited.
   virtual std::uint16_t flow_limit() const noexcept = 0;
+  // Whether the present connection has offered its credentials. The exchange counts the end of such a one.
+  virtual bool spent_logon() const noexcept = 0;
+  // Whether we have neglected the connection for so long that the exchange may have ended it a while ago.
+  virtual bool may_have_been_dropped() const noexcept = 0;
+  // For the next logon.
+  virtual void set_password(std::uint32_t password) noexcept = 0;
   // Ends the connection, and discards what is unsent.
   virtual void close() noexcept = 0;
   // The next logon expects the exchange's report numbers to begin at 1.
@@ -43,6 +49,7 @@ using VenueLines = std::vector<VenueLine*>;
 enum class Refusal : std::uint8_t {
   None,
   UnknownOrder,  // the exchange has no such order
+  TradingEnded,  // for that instrument, in this session
   Temporary,     // the same request may succeed later
   Final,
 };

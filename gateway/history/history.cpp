@@ -25,6 +25,7 @@ bool History::reach(std::uint64_t offset) {
     if (record->type == RecordType::Request) {
       const auto request = record->as<journal::Request>();
       requests_.push_back({at, request.session, request.terms.account});
+      if (request.disposition == journal::Disposition::Carried) last_carried_ = request.serial;
     } else if (record->type == RecordType::Event) {
       if (raw(record->as<journal::Event>().number) % kReportsPerMark == 0) marks_.push_back(at);
     } else if (record->type == RecordType::Session) {

@@ -40,6 +40,7 @@ class History {
   journal::Reader reader_from(std::uint64_t offset) const { return reader_.fork(offset); }
   const oms::Directory& directory() const { return directory_; }
   const Entry& operator[](Serial serial) const { return requests_.at(raw(serial) - 1); }
+  bool was_carried(Serial order) const { return order <= last_carried_; }
   oms::UserIndex user_of(SessionId session) const;
   // Where to start reading so as to miss nothing that came after this report.
   std::uint64_t offset_before(ReportNumber number) const;
@@ -59,6 +60,7 @@ class History {
   journal::Reader reader_;
   Stamp waiting_since_;  // for the recorder
   std::deque<Entry> requests_;
+  Serial last_carried_{};
   std::vector<std::uint64_t> marks_{sizeof(journal::FileHeader)};
   std::unordered_map<SessionId, oms::UserIndex> users_;
   std::unordered_map<journal::FixKey, std::deque<FixEntry>> fix_messages_;

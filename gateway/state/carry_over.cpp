@@ -1,5 +1,9 @@
 #include "gateway/state/carry_over.hpp"
 
+#include <fmt/format.h>
+
+#include <set>
+
 #include "core/journal/reader.hpp"
 #include "gateway/state/log_survey.hpp"
 #include "gateway/state/state.hpp"
@@ -7,42 +11,205 @@
 namespace ordergate::gateway {
 namespace {
 
-void add_positions(journal::Batch& batch, const State& closing) {
-  const oms::Directory& directory = closing.directory();
-  // The opening records are the start, because they also say what the configuration had for each pair.
-  std::map<AccountAndSymbol, journal::Position> positions = closing.opening_positions();
-  for (const oms::Holding& holding : closing.exposure().holdings().slots()) {
-    const AccountId account = directory[holding.account].id;
-    journal::Position& position = positions[{account, std::string(directory[holding.instrument].symbol.view())}];
-    position.account = account;
-    position.lots = holding.position;
-  }
-  for (const auto& [pair, position] : positions) {
-    if (position.lots != 0 || position.flags != 0) batch.add(position, pair.second);
-  }
-}
+using journal::Action;
+using Standing = journal::LineStanding;
 
-void add_halts(journal::Batch& batch, const State& closing) {
-  closing.for_each_halt_target([&](const Target& target) {
-    if (!closing.halt_status(target).halted) return;
-    const ControlRecord halt(journal::Action::Halt, target, closing.directory(), {});
-    batch.add(halt.fields, std::string(closing.halted_by(target)).append("\t").append(halt.user));
-  });
-}
+class Handover {
+ public:
+  Handover(const State& closing, const Config& config, bool after_loss, bool watched_throughout)
+      : closing_(closing),
+        directory_(closing.directory()),
+        config_(config),
+        after_loss_(after_loss),
+        watched_throughout_(watched_throughout) {
+    for (const oms::Book::EarlyEvent& event : closing.book().early_events().slots()) {
+      if (event.before) early_events_[event.order].append(bytes_of(event.before)).append(bytes_of(event.after));
+    }
+  }
+
+  CarryOver make(const journal::Rolled& rolled) && {
+    add_positions();
+    add_lines();
+    // A mass cancel covers the orders before it. So those that are to be cancelled go first, and one follows them.
+    if (add_orders(true)) add_control(Action::CancelAll, {}, "(roll)");
+    add_orders(false);
+    add_halts();
+    result_.records.add(rolled);
+    return std::move(result_);
+  }
+
+ private:
+  void add_positions() {
+    // The opening records are the start, because they also say what the configuration had for each pair.
+    std::map<AccountAndSymbol, journal::Position> positions = closing_.opening_positions();
+    for (const oms::Holding& holding : closing_.exposure().holdings().slots()) {
+      const AccountId account = directory_[holding.account].id;
+      journal::Position& position = positions[{account, std::string(directory_[holding.instrument].symbol.view())}];
+      position.account = account;
+      position.lots = holding.position;
+    }
+    for (const auto& [pair, position] : positions) {
+      if (position.lots != 0 || position.flags != 0) result_.records.add(position, pair.second);
+    }
+  }
+
+  void add_lines() {
+    const LineTable& lines = closing_.lines();
+    for (std::size_t place = 0; place < std::min(lines.last_seq().size(), kMaxLines); ++place) {
+      const auto index = static_cast<LineIndex>(place);
+      if (lines[index] == StateShape::Line{}) continue;
+      Standing standing = lines.standing(index);
+      standing.set(Standing::kRolled, true);
+      const bool lost_some = standing.has(Standing::kLostTail) || (after_loss_ && standing.has(Standing::kUp));
+      if (lines.last_seq()[index] != 0 || closing_.book().open_on(index) != 0 || lost_some) add_numbers_to(standing);
+      result_.records.add(journal::Line{.last_seq = lines.last_seq()[index],
+                                        .fcm_id = lines[index].fcm_id,
+                                        .session_id = lines[index].session_id,
+                                        .line = index,
+                                        .system_type = lines[index].system_type,
+                                        .change = journal::LineChange::Carried,
+                                        .standing = standing});
+    }
+  }
+
+  void add_numbers_to(Standing& standing) const {
+    const OrderNumbers& numbers = closing_.order_numbers();
+    const RankSpan used =
+        numbers.used(after_loss_).joined(numbers.under_prefix({standing.numbers_from, standing.numbers_to}));
+    standing.numbers_from = used.from;
+    standing.numbers_to = used.to;
+  }
+
+  // Returns whether there were any.
+  bool add_orders(bool to_be_cancelled) {
+    const Serial before = last_serial_;
+    closing_.book().open_orders().for_each([&](std::uint32_t index) {
+      const oms::Order& order = closing_.book().orders().slots()[index];
+      if (closing_.wants_cancelled(order) != to_be_cancelled) return;
+      is_configured(order) ? add_order(order, index) : give_up_on(order);
+    });
+    return last_serial_ != before;
+  }
+
+  bool is_configured(const oms::Order& order) const {
+    bool has_lines = true;
+    oms::for_each_route(order.fill_routes, [&](LineIndex line) {
+      const auto is_it = [&](const LineConfig& each) { return StateShape::Line::of(each) == closing_.lines()[line]; };
+      has_lines = has_lines && std::ranges::any_of(config_.lines, is_it);
+    });
+    const oms::Directory& today = config_.trading.directory;
+    return has_lines && today.find_account(order.terms.account) &&
+           today.find_instrument(directory_[order.instrument].symbol.view());
+  }
+
+  void give_up_on(const oms::Order& order) {
+    bool saw_it_end = watched_throughout_ && !order.unanswered();
+    oms::for_each_route(order.fill_routes, [&](LineIndex line) {
+      // A line that this roll closed is watched too, but its run may well go on.
+      const Standing& standing = closing_.lines().standing(line);
+      saw_it_end = saw_it_end && standing.has(Standing::kWatched) && !standing.has(Standing::kClosedByRoll);
+    });
+    if (saw_it_end || (order.state == OrderState::Queued && !after_loss_)) return;
+    to_halt_.insert(closing_.account_of(order));
+    result_.alarms.push_back(fmt::format(
+        "order {0} of account {1} was open in {2} at the end of the last log, but its symbol, account or line is no "
+        "longer configured, so it can't be followed. The account is halted: reconcile, then `resume account {1}`",
+        order.number.view(), raw(order.terms.account), directory_[order.instrument].symbol.view()));
+  }
+
+  void add_order(const oms::Order& order, std::uint32_t index) {
+    last_serial_ = after(last_serial_);
+    const FixOrder fix_order = closing_.fix() != nullptr ? (*closing_.fix())[index] : FixOrder{};
+    const journal::Request request{.terms = order.terms,
+                                   .tags = order.origin.tags,
+                                   .serial = last_serial_,
+                                   .order = last_serial_,
+                                   .session = session_of(order.user),
+                                   .id = add_cl_ord_id(fix_order.cl_ord_id),
+                                   .order_number = order.number,
+                                   .kind = RequestKind::New,
+                                   .disposition = journal::Disposition::Carried,
+                                   .line = order.state == OrderState::Queued ? journal::kNoLine : order.route,
+                                   .flags = journal::Request::kOwnNumber,
+                                   .trade_date = order.trade_date};
+    result_.records.add(request, directory_[order.instrument].symbol.view());
+
+    using Carried = journal::CarriedOrder;
+    const bool line_unknown = order.unanswered() && index < closing_.line_unknown_below();
+    const unsigned flags = (order.ends_filled ? Carried::kEndsFilled : 0U) |
+                           (line_unknown ? Carried::kLineUnknown : 0U) |
+                           (fix_order.ending == FixOrder::Ending::Cancelled ? Carried::kToldCancelled : 0U);
+    const auto early = early_events_.find(index);
+    result_.records.add(
+        Carried{static_cast<std::uint64_t>(fix_order.filled_value),
+                static_cast<std::int64_t>(fix_order.filled_value >> 64), order.fill_routes, order.open, order.filled,
+                order.explained_to, fix_order.reduced, order.number, order.state, static_cast<std::uint8_t>(flags)},
+        early == early_events_.end() ? "" : early->second.substr(0, journal::kMaxTextBytes));
+  }
+
+  // Each user's orders get one session, which no connection ever has.
+  SessionId session_of(oms::UserIndex user) {
+    if (user == oms::kNobody) return {};
+    const auto [place, is_new] =
+        sessions_.try_emplace(user, SessionId{static_cast<std::uint32_t>(sessions_.size() + 1)});
+    if (is_new) result_.records.add(journal::Session{.session = place->second}, directory_[user].name + "\t(roll)");
+    return place->second;
+  }
+
+  // The order keeps its latest ClOrdID, so that its session hears of it and can change it.
+  RequestId add_cl_ord_id(const ClOrdIdEntry* entry) {
+    if (entry == nullptr) return {};
+    result_.records.add(journal::FixRequest{.key = closing_.fix()->sessions()[entry->session].key,
+                                            .next_in = 1,
+                                            .kind = journal::FixRequestKind::NewOrder,
+                                            .side = entry->side,
+                                            .flags = journal::FixRequest::kUsesUpId | journal::FixRequest::kIsRequest},
+                        std::string(entry->id.view()) + '\t');
+    return last_cl_ord_id_ = after(last_cl_ord_id_);
+  }
+
+  void add_halts() {
+    closing_.for_each_halt_target([&](const Target& target) {
+      if (closing_.halt_status(target).halted) return add_control(Action::Halt, target, closing_.halted_by(target));
+      if (target.scope == journal::Scope::Account && to_halt_.contains(target.account)) {
+        add_control(Action::Halt, target, "(gateway)");
+      }
+    });
+  }
+
+  void add_control(Action action, const Target& target, std::string_view by) {
+    const ControlRecord control(action, target, directory_, {});
+    result_.records.add(control.fields, std::string(by).append("\t").append(control.user));
+  }
+
+  const State& closing_;
+  const oms::Directory& directory_;  // the closing day's
+  const Config& config_;
+  bool after_loss_;
+  bool watched_throughout_;
+  std::map<std::uint32_t, std::string> early_events_;  // by order, as a CarriedOrder has them
+  std::map<oms::UserIndex, SessionId> sessions_;
+  std::set<oms::AccountIndex> to_halt_;
+  Serial last_serial_{};
+  RequestId last_cl_ord_id_{};
+  CarryOver result_;
+};
 
 }  // namespace
 
-journal::Batch carry_over(const std::filesystem::path& previous, const std::filesystem::path& ring_dir) {
-  LogSurvey survey;
-  const journal::LogFile file(previous, ring_dir, [&](const journal::Record& record) { survey.note(record); });
+CarryOver carry_over(const std::filesystem::path& previous, const Config& config, WallTime now, bool after_roll) {
+  LogSurvey survey(config);
+  const journal::LogFile file(previous, config.journal.ring_dir,
+                              [&](const journal::Record& record) { survey.note(record); });
   State closing(survey.shape());
-  for (journal::Reader reader(previous); const auto record = reader.next();) closing.apply(*record);
-  std::filesystem::remove(file.ring_path());
+  journal::Reader reader(previous);
+  while (const auto record = reader.next()) closing.apply(*record);
 
-  journal::Batch batch;
-  add_positions(batch, closing);
-  add_halts(batch, closing);
-  return batch;
+  const bool after_loss = file.resumption().may_have_lost;
+  CarryOver result = Handover(closing, config, after_loss, after_roll)
+                         .make({now, reader.header().trading_day, after_loss ? journal::Rolled::kAfterLoss : 0});
+  result.ring = file.ring_path();
+  return result;
 }
 
 }  // namespace ordergate::gateway

@@ -38,7 +38,7 @@ void add_book(Hash& hash, const oms::Book& book) noexcept {
     hash.add(order.terms, order.origin, order.lot_value, order.holding, order.priced_by, order.pending_changes,
              order.pending_cancels, order.pending_reduction, order.open, order.filled, order.explained_to,
              order.written_off, order.instrument, order.user, order.number, order.state, order.route,
-             order.change_route, order.ends_filled);
+             order.change_route, order.ends_filled, order.fate_unknown, order.fill_routes, order.trade_date);
   }
   book.open_orders().for_each([&](std::uint32_t index) { hash.add(index); });
   book.pending_changes().for_each([&](std::uint32_t index) {
@@ -91,7 +91,11 @@ std::uint64_t digest_of(const State& state) noexcept {
   Hash hash;
   hash.add(state.epoch(), state.last_serial(), state.last_report(), state.cancel_below(), state.line_unknown_below());
   hash.add(state.order_numbers().next_rank(), state.order_numbers().leased_to());
-  for (const std::uint32_t seq : state.last_seq()) hash.add(seq);
+  hash.add(state.order_numbers().used(false), state.rolled_at());
+  for (std::size_t i = 0; i < state.last_seq().size(); ++i) {
+    const auto line = static_cast<LineIndex>(i);
+    hash.add(state.last_seq()[line], state.lines().standing(line), state.book().open_on(line));
+  }
   for (const Session& session : state.sessions().slots()) {
     hash.add(session.id, session.user, session.has_unlogged, session.last_request, session.cancel_below);
   }

@@ -124,6 +124,13 @@ void FixState::on_outcome(std::uint32_t order_index, const oms::Origin& asker, c
   if (entry != nullptr && entry->kind != FixRequestKind::NewOrder && outcome.answers()) order.cl_ord_id = entry;
 }
 
+void FixState::on_carried(const journal::CarriedOrder& carried, std::uint32_t order_index) noexcept {
+  FixOrder& order = orders_[order_index];
+  order.filled_value = oms::Value{carried.filled_value_high} << 64 | carried.filled_value_low;
+  order.reduced = carried.reduced;
+  if ((carried.flags & journal::CarriedOrder::kToldCancelled) != 0) order.ending = FixOrder::Ending::Cancelled;
+}
+
 void FixState::on_loss(WallTime restart) noexcept {
   last_loss_ = std::max(last_loss_.value_or(restart), restart);
   for (FixSessionState& session : sessions_) session.next_out += kSkippedAfterLoss;

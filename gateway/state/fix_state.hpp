@@ -77,6 +77,7 @@ class FixState {
   // For a request that was not refused. `order_index` is that of the order that it made or changes.
   void on_taken(const journal::Request& request, std::uint32_t order_index) noexcept;
   void on_outcome(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept;
+  void on_carried(const journal::CarriedOrder& carried, std::uint32_t order_index) noexcept;
   void on_loss(WallTime restart) noexcept;
   // For a run of a release that did not mark its commits, whose log can end between a message and its request.
   void drop_message_without_request(Serial last_serial) noexcept;

@@ -9,21 +9,34 @@ namespace ordergate::gateway {
 
 class LogSurvey {
  public:
+  // The configuration gives what the log lacks: the market of the instruments that it has, and the prefix.
+  explicit LogSurvey(const Config& config) : config_(config) {}
+
   void note(const journal::Record& record);
 
-  // It refers to this survey. The log has neither multipliers nor FIX's configuration, so a State of this shape has the
-  // right orders, positions and halts, but no meaningful order values and no FIX tables.
+  // It refers to this survey. The log has no multipliers, so a State of this shape has no meaningful order values.
   StateShape shape() const;
 
  private:
-  void note_pair(AccountId account, std::string_view symbol);
-  StateShape::Line& line_at(LineIndex index);
+  struct Place {
+    StateShape::Line line;
+    bool used = false;  // if not, the next run may have another line there
+  };
 
+  void note_pair(AccountId account, std::string_view symbol);
+  void note(const journal::Line& line);
+  void note(const journal::FixRequest& request);
+  Place& place_at(LineIndex index);
+
+  const Config& config_;
   oms::Directory directory_;
-  std::vector<StateShape::Line> lines_;
+  std::vector<Place> places_;
+  std::vector<StateShape::Line> other_lines_;  // those that the log knows by their ids
+  std::vector<journal::FixKey> fix_sessions_;
   std::size_t orders_ = 0;
   std::size_t changes_ = 0;
   std::size_t positions_ = 0;
+  std::size_t cl_ord_ids_ = 0;
 };
 
 }  // namespace ordergate::gateway

@@ -7,6 +7,20 @@
 
 namespace ordergate::gateway {
 
+// The order numbers whose ranks are from `from` to just below `to`.
+struct RankSpan {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+
+  bool empty() const noexcept { return from >= to; }
+  bool contains(std::uint32_t rank) const noexcept { return rank >= from && rank < to; }
+  // The least span that holds both.
+  RankSpan joined(RankSpan other) const noexcept {
+    if (empty()) return other;
+    return other.empty() ? *this : RankSpan{std::min(from, other.from), std::max(to, other.to)};
+  }
+};
+
 class OrderNumbers {
  public:
   OrderNumbers(std::string_view prefix, const oms::Book& book)
@@ -23,24 +37,41 @@ class OrderNumbers {
 
   // A new lease is due half a block before the present one ends.
   bool wants_lease() const noexcept { return leased_to_ < end_ && leased_to_ < next_ + block_ / 2; }
-  journal::Lease new_lease() const noexcept { return {next_, std::min(next_ + block_, end_)}; }
+  // It passes over the numbers below that rank.
+  journal::Lease new_lease(std::uint32_t from = 0) const noexcept {
+    const std::uint32_t first = std::clamp(from, next_, std::max(next_, end_));
+    return {first, std::min(first + block_, end_)};
+  }
+  // Those that this log has assigned. If it has lost records, they may have used the rest of the lease.
+  RankSpan used(bool after_loss) const noexcept { return after_loss ? used_.joined({next_, leased_to_}) : used_; }
+
+  RankSpan under_prefix(RankSpan span) const noexcept { return {std::max(span.from, first_), std::min(span.to, end_)}; }
 
   // The order is in the Book already.
   void on_order(OrderNumber number, bool chosen_by_client) noexcept {
     const std::uint32_t rank = number.rank();
     if (!is_ours(rank)) return;
     if (chosen_by_client) chosen_to_ = std::max(chosen_to_, rank + 1);
+    if (!chosen_by_client) used_ = used_.joined({rank, rank + 1});
     advance_to(chosen_by_client ? next_ : rank + 1);
   }
 
   void on_lease(const journal::Lease& lease) noexcept {
-    if (!is_ours(lease.first_rank) && lease.first_rank != end_) return;  // it was made under another prefix
+    const bool is_our_last = lease.first_rank == end_ && lease.end_rank == end_;
+    if (!is_ours(lease.first_rank) && !is_our_last) return;  // it was made under another prefix
     advance_to(lease.first_rank);
     leased_to_ = std::min(lease.end_rank, end_);
   }
 
-  void skip_lease() noexcept { advance_to(leased_to_); }
-  void clear() noexcept { next_ = leased_to_ = chosen_to_ = first_; }
+  void skip_lease() noexcept {
+    used_ = used(true);
+    advance_to(leased_to_);
+  }
+
+  void clear() noexcept {
+    next_ = leased_to_ = chosen_to_ = first_;
+    used_ = {};
+  }
 
  private:
   static constexpr std::uint32_t kMaxBlock = 262'144;
@@ -66,6 +97,7 @@ class OrderNumbers {
   std::uint32_t next_ = first_;
   std::uint32_t leased_to_ = first_;
   std::uint32_t chosen_to_ = first_;  // no client has chosen a number from this rank on
+  RankSpan used_;
 };
 
 }  // namespace ordergate::gateway

@@ -16,10 +16,7 @@ StateShape shape_for(const Config& config) {
       .changes = std::min(requests, StateShape::kMaxChanges),
       .holdings = std::min(directory.accounts().size() * directory.instruments().size(), StateShape::kMaxHoldings),
       .cl_ord_ids = requests};
-  for (const LineConfig& line : config.lines) {
-    shape.lines.push_back(
-        {line.credentials.fcm_id, line.credentials.session_id, line.credentials.system_type, line.system});
-  }
+  for (const LineConfig& line : config.lines) shape.lines.push_back(StateShape::Line::of(line));
   for (const FixSessionConfig& session : config.fix.sessions) shape.fix_sessions.push_back(session.key);
   return shape;
 }

@@ -16,7 +16,19 @@ struct StateShape {
     std::uint16_t fcm_id = 0;
     std::uint16_t session_id = 0;
     std::uint8_t system_type = 0;
-    ExchangeSystem system;
+
+    static Line of(const journal::Line& record) noexcept {
+      return {record.fcm_id, record.session_id, record.system_type};
+    }
+    static Line of(const LineConfig& line) noexcept {
+      return {line.credentials.fcm_id, line.credentials.session_id, line.credentials.system_type};
+    }
+    // The log has 10 and 11 for options, and 20 and 21 for futures. The second of each is after hours.
+    ExchangeSystem system() const noexcept {
+      return {system_type < 20 ? Market::Options : Market::Futures,
+              system_type % 2 == 0 ? TradingSession::Day : TradingSession::AfterHours};
+    }
+    bool operator==(const Line&) const = default;
   };
 
   const oms::Directory& directory;

@@ -19,8 +19,7 @@ State::State(const StateShape& shape)
       halts_(directory_),
       halted_by_(1 + directory_.users().size() + directory_.accounts().size()),
       order_numbers_(shape.order_number_prefix, book_),
-      fix_(shape.fix_sessions.empty() ? nullptr : std::make_unique<FixState>(shape)),
-      last_seq_(lines_.size()) {}
+      fix_(shape.fix_sessions.empty() ? nullptr : std::make_unique<FixState>(shape)) {}
 
 void State::apply(const journal::Record& record) {
   switch (record.type) {
@@ -35,7 +34,13 @@ void State::apply(const journal::Record& record) {
     case RecordType::Event:
       return on(record.as<journal::Event>());
     case RecordType::Line:
-      return on(record.as<journal::Line>());
+      return lines_.on(record.as<journal::Line>());
+    case RecordType::CarriedOrder:
+      return on(record.as<journal::CarriedOrder>(), record.text);
+    case RecordType::Rolled:
+      return on(record.as<journal::Rolled>());
+    case RecordType::Reconciliation:
+      return on(record.as<journal::Reconciliation>(), record.text);
     case RecordType::Control:
       return on(record.as<journal::Control>(), record.text);
     case RecordType::PriceLimits:
@@ -62,6 +67,7 @@ void State::apply(const journal::Record& record) {
 
 void State::on(const journal::Start& start) {
   counters_.epoch = start.epoch;
+  lines_.on(start);
   const bool marks_commits = (start.flags & journal::Start::kMarksCommits) != 0;
   const bool ended_on_a_whole_step = std::exchange(counters_.run_marks_commits, marks_commits);
   if ((start.flags & journal::Start::kAfterLoss) == 0) return;
@@ -74,8 +80,11 @@ void State::on(const journal::Start& start) {
 // A queued request's Dispatch may be among the lost records, so only the exchange can tell whether it was sent.
 void State::take_queued_as_sent() {
   const auto mark_sent = [&](const oms::Order& order, const oms::Change* change) {
-    const auto line = std::ranges::find(lines_, system_of(order), &StateShape::Line::system);
-    if (line != lines_.end()) book_.mark_sent(order, change, static_cast<LineIndex>(line - lines_.begin()));
+    const oms::Routes routes = lines_.to(system_of(order));
+    if (routes == 0) return;
+    book_.mark_sent(order, change, static_cast<LineIndex>(std::countr_zero(routes)));
+    if (change != nullptr && change->kind != RequestKind::Reprice) return;
+    oms::for_each_route(routes, [&](LineIndex line) { book_.add_fill_route(order, line); });
   };
   book_.open_orders().for_each([&](std::uint32_t index) {
     const oms::Order& order = book_.orders().slots()[index];
@@ -114,10 +123,15 @@ const oms::Order& State::add_order(const journal::Request& request, std::string_
         "today's log has orders of account {} in {}; keep both in the configuration until the next trading day",
         raw(request.terms.account), escaped(symbol)));
   }
-  const oms::Order& order = book_.add(*holding, request.order_number, request.terms, origin_of(request), user);
+  const oms::Order& order =
+      book_.add(*holding, request.order_number, request.terms, origin_of(request), user, request.trade_date);
   fetch_into_cache(&order + 1, sizeof order);
   order_numbers_.on_order(order.number, (request.flags & journal::Request::kOwnNumber) != 0);
-  if (request.disposition != Disposition::Queued) book_.mark_sent(order, nullptr, request.line);
+  if (request.disposition == Disposition::Carried) {
+    if (request.line != journal::kNoLine) book_.mark_sent(order, nullptr, lines_.now_at(request.line));
+  } else if (request.disposition != Disposition::Queued) {
+    book_.mark_sent(order, nullptr, request.line);
+  }
   return order;
 }
 
@@ -140,7 +154,7 @@ void State::on(const journal::Dispatch& dispatch) {
 void State::on(const journal::Event& event) {
   const oms::Outcome& outcome = event.outcome;
   counters_.last_report = event.number;
-  if (event.line_seq != 0) last_seq_.at(event.line) = std::max(last_seq_.at(event.line), event.line_seq);
+  if (event.line_seq != 0) lines_.on_report(event.line, event.line_seq);
   if (outcome.order == Serial{}) return;
   const oms::Order& order = order_named(outcome.order_number);
   const oms::Change* change = change_of(order, outcome.request);
@@ -148,17 +162,34 @@ void State::on(const journal::Event& event) {
   book_.apply(order, change, outcome);
 }
 
-void State::on(const journal::Line& line) {
-  // A line that was only configured holds nothing, so a mistyped one can be corrected.
-  if (line.change == journal::LineChange::Configured) return;
-  if (line.line >= lines_.size() || lines_[line.line].fcm_id != line.fcm_id ||
-      lines_[line.line].session_id != line.session_id || lines_[line.line].system_type != line.system_type) {
-    throw std::runtime_error(
-        fmt::format("today's log used line {}/{} as exchange.lines.{}; keep it there until the next trading day, and "
-                    "add new lines after it",
-                    line.fcm_id, line.session_id, line.line));
+void State::on(const journal::CarriedOrder& carried, std::string_view early_events) {
+  using Carried = journal::CarriedOrder;
+  const oms::Order& order = order_named(carried.order_number);
+  const std::uint32_t index = book_.orders().index_of(order);
+  counters_.last_carried = order.origin.serial;
+  if ((carried.flags & Carried::kLineUnknown) != 0) counters_.line_unknown_below = index + 1;
+  book_.restore(order, {carried.open, carried.filled, carried.explained_to, carried.state,
+                        (carried.flags & Carried::kEndsFilled) != 0});
+  oms::for_each_route(carried.fill_lines, [&](LineIndex line) { book_.add_fill_route(order, lines_.now_at(line)); });
+  using Pair = std::array<Qty, 2>;
+  for (; early_events.size() >= sizeof(Pair); early_events.remove_prefix(sizeof(Pair))) {
+    const auto [before, after] = fields_from<Pair>(early_events);
+    book_.restore_early_event(order, before, after);
   }
-  last_seq_[line.line] = line.last_seq;
+  if (fix_) fix_->on_carried(carried, index);
+}
+
+void State::on(const journal::Rolled& rolled) {
+  counters_.rolled_at = rolled.wall;
+  if ((rolled.flags & journal::Rolled::kAfterLoss) == 0) return;
+  take_queued_as_sent();
+  lines_.on_loss();
+}
+
+void State::on(const journal::Reconciliation& reconciliation, std::string_view text) {
+  if (!reconciliation.order_number.empty()) return;
+  const std::string_view symbol = cut(text, '\t').second;
+  if (oms::Holding* holding = holding_named(reconciliation.account, symbol)) holding->position = reconciliation.lots;
 }
 
 void State::on(const journal::Control& control, std::string_view text) {
@@ -220,7 +251,7 @@ void State::clear() noexcept {
   order_numbers_.clear();
   if (fix_) fix_->clear();
   openings_.clear();
-  std::ranges::fill(last_seq_, 0);
+  lines_.clear();
   counters_ = {};
 }
 

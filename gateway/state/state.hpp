@@ -8,6 +8,7 @@
 #include "core/journal/format.hpp"
 #include "core/oms/halts.hpp"
 #include "gateway/state/fix_state.hpp"
+#include "gateway/state/line_table.hpp"
 #include "gateway/state/order_numbers.hpp"
 #include "gateway/state/sessions.hpp"
 
@@ -59,6 +60,7 @@ class State {
   const oms::Halts& halts() const noexcept { return halts_; }
   const Sessions& sessions() const noexcept { return sessions_; }
   const OrderNumbers& order_numbers() const noexcept { return order_numbers_; }
+  const LineTable& lines() const noexcept { return lines_; }
   // Null without FIX sessions.
   const FixState* fix() const noexcept { return fix_.get(); }
   // The latest Position record of each pair.
@@ -67,8 +69,14 @@ class State {
   Epoch epoch() const noexcept { return counters_.epoch; }
   Serial last_serial() const noexcept { return counters_.last_serial; }
   ReportNumber last_report() const noexcept { return counters_.last_report; }
-  // By line: the number of the exchange's last report that is accounted for. A replay begins after it.
-  std::span<const std::uint32_t> last_seq() const noexcept { return last_seq_; }
+  std::span<const std::uint32_t> last_seq() const noexcept { return lines_.last_seq(); }
+  // When this log took over from an earlier one; zero if it is the first.
+  WallTime rolled_at() const noexcept { return counters_.rolled_at; }
+  bool was_carried(const oms::Order& order) const noexcept { return order.origin.serial <= counters_.last_carried; }
+  // Clients give out their order numbers and ClOrdIDs afresh each day. Those of such an order are free for that.
+  bool is_yesterdays(const oms::Order& order) const noexcept {
+    return was_carried(order) && !order.open && order.pending_changes == 0;
+  }
   // No order with this index in the Book, or a higher one, is to be cancelled.
   std::uint32_t cancel_below() const noexcept { return counters_.cancel_below; }
   // An order with a lower index may have left the queue, on any line, in records that a power cut took.
@@ -99,6 +107,8 @@ class State {
  private:
   struct Counters {
     Epoch epoch{};
+    WallTime rolled_at;
+    Serial last_carried{};
     Serial last_serial{};
     ReportNumber last_report{};
     std::uint32_t cancel_below = 0;
@@ -111,7 +121,9 @@ class State {
   void on(const journal::Request& request, std::string_view symbol);
   void on(const journal::Dispatch& dispatch);
   void on(const journal::Event& event);
-  void on(const journal::Line& line);
+  void on(const journal::CarriedOrder& carried, std::string_view early_events);
+  void on(const journal::Rolled& rolled);
+  void on(const journal::Reconciliation& reconciliation, std::string_view text);
   void on(const journal::Control& control, std::string_view text);
   void on(const journal::PriceLimits& limits, std::string_view symbol);
   void on(const journal::Position& position, std::string_view symbol);
@@ -128,7 +140,7 @@ class State {
   [[noreturn]] void fail_for_capacity() const;
 
   const oms::Directory& directory_;
-  std::vector<StateShape::Line> lines_;
+  LineTable lines_;
   oms::Exposure exposure_;
   oms::Book book_;
   oms::Halts halts_;
@@ -137,7 +149,6 @@ class State {
   OrderNumbers order_numbers_;
   std::unique_ptr<FixState> fix_;
   std::map<AccountAndSymbol, journal::Position> openings_;
-  std::vector<std::uint32_t> last_seq_;
   Counters counters_;
 };
 

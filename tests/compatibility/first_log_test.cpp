@@ -19,9 +19,8 @@ TEST(FirstLog, OfFormat1_IsResumed_OrDaysLaterCarriedOver) {
     rig.launch_gateway();
     rig.gateway->await("listening on");
     Trader trader(rig);
-    EXPECT_THAT(trader.command("positions").rows,
-                HasSubstr(same_day ? "10\tXJFL9\t45\t23\t0\t68\t45\n11\tXJFL9\t-40\t0" : "10\tXJFL9\t45\t0\t0"));
-    EXPECT_EQ(trader.command("orders").text, same_day ? "5 orders" : "0 orders");
+    EXPECT_THAT(trader.command("positions").rows, HasSubstr("10\tXJFL9\t45\t23\t0\t68\t45\n11\tXJFL9\t-40\t0"));
+    EXPECT_EQ(trader.command("orders").text, same_day ? "5 orders" : "1 order");
     EXPECT_THAT(trader.command("status").text, HasSubstr("halted: account 1234567"));
     if (!same_day) continue;
     EXPECT_THAT(trader.command("order A0001").rows,

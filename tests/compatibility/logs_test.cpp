@@ -6,6 +6,7 @@
 
 #include "core/base/text.hpp"
 #include "tests/compatibility/expect_kept.hpp"
+#include "tests/compatibility/rig/tmp_replay.hpp"
 #include "tests/e2e/rig/trader.hpp"
 
 namespace ordergate::test {
@@ -172,17 +173,33 @@ TEST_P(ReleasedLog, Upgrade_TradesOn_AndTheMixedLogSurvivesAKillAndIsReadWhole) 
   EXPECT_EQ(analysed, at_the_exchange);
 }
 
-TEST_P(ReleasedLog, Roll_CarriesPositionsAndHaltsOver) {
+TEST_P(ReleasedLog, Roll_WhileTheExchangesRunGoesOn_CarriesPositionsHaltsAndOrdersOver) {
+  site.restore(day, Site::kEarlierDay);
+  site.start_exchange();
+  replay_to_exchange(site.rig, pinned("requests.tmp"));
+  site.start_gateway();
+  expect_each_line_kept(pinned("halts.txt"), halts(site));
+  Trader trader(site.rig);
+  EXPECT_THAT(trader.command("positions").rows,
+              testing::AllOf(HasSubstr("10\tXJFL9\t46\t17\t0"), HasSubstr("10\tTXFA7\t3\t5\t0")));
+  EXPECT_EQ(trader.ask(limit_order(Side::Buy, 1, 7000)).state, OrderState::Working);
+  EXPECT_EQ(trader.ask(cancel_of("A0001")).removed_qty.lots, 17);
+
+  RawFix fix(site.fix_port);
+  EXPECT_EQ(fix_field(log_on(fix, "demo", 1), 34), "1");
+  fix.send("F", "11=n1|41=f3|");
+  EXPECT_EQ(read_fields(fix, {150, 37, 14, 6}), "150=4|37=A0009|14=3|6=22995|");
+}
+
+TEST_P(ReleasedLog, Roll_AfterTheExchangesRun_KeepsPositionsAndHalts_AndHaltsWhoeverHadOrdersOpen) {
   site.restore(day, Site::kEarlierDay);
   site.start_exchange();
   site.start_gateway();
   expect_tables_kept(pinned("next-day.txt"), tables(site, kNextDayCommands));
+  EXPECT_THAT(halts(site), HasSubstr("account 10"));
+  site.console("resume account 10\nresume account 11\n");
   expect_each_line_kept(pinned("halts.txt"), halts(site));
-  Trader trader(site.rig);
-  EXPECT_EQ(trader.command("orders").text, "0 orders");
-  EXPECT_EQ(trader.ask(limit_order(Side::Buy, 1)).order_number.view(), "A0000");
-  RawFix fix(site.fix_port);
-  EXPECT_EQ(fix_field(log_on(fix, "demo", 1), 34), "1");
+  EXPECT_EQ(Trader(site.rig).ask(limit_order(Side::Buy, 1)).order_number.view(), "A0000");
 }
 
 TEST_P(ReleasedLog, Roll_KeepsWhatTheConfigurationHasDropped_UntilItIsBack) {
@@ -190,6 +207,7 @@ TEST_P(ReleasedLog, Roll_KeepsWhatTheConfigurationHasDropped_UntilItIsBack) {
   site.start_exchange();
   site.start_gateway({"instruments.2.symbol=MXFB7", "users.2.name=bob", "accounts.2.id=12"});
   EXPECT_THAT(tables(site, {"positions"}), testing::AllOf(HasSubstr("XJFL9"), testing::Not(HasSubstr("MXFA7"))));
+  site.console("resume account 10\nresume account 11\n");  // they had orders open
   EXPECT_EQ(Trader(site.rig, "bob").ask(limit_order(Side::Buy, 1, 8000, 11)).state, OrderState::Working);
   site.console("halt user bob\nwait\nresume user bob\n");
   EXPECT_EQ(site.rig.gateway->stop(), 0);

@@ -55,7 +55,8 @@ void expect_agreement_with_ledger(Rig& rig, Trader& trader, std::size_t requests
 TEST(Recovery, KilledAtRandomMomentsOfABurst_LosesNothingAndSendsNothingTwice) {
   constexpr std::size_t kLongestBurst = 1000;
   const int rounds = rounds_of_kills();
-  const Sets sets{"capacity.orders=" + std::to_string(static_cast<std::size_t>(rounds + 1) * kLongestBurst)};
+  const Sets sets{"capacity.orders=" + std::to_string(static_cast<std::size_t>(rounds + 1) * kLongestBurst),
+                  "exchange.locks.disconnections=0"};
   const unsigned seed = std::random_device()();
   SCOPED_TRACE("seed " + std::to_string(seed));
   std::mt19937 random(seed);
@@ -66,7 +67,7 @@ TEST(Recovery, KilledAtRandomMomentsOfABurst_LosesNothingAndSendsNothingTwice) {
   };
 
   Rig rig;
-  rig.start(sets);
+  rig.start(sets, {"locks.disconnections=0"});
   Trader trader(rig);
   std::size_t requests = 0;
   for (int round = 0; round < rounds; ++round) {
@@ -225,28 +226,6 @@ TEST(Recovery, ConfigurationThatDropsWhatTheLogNeeds_IsRefused) {
   EXPECT_THAT(run(rig.gateway_launch({"accounts.0.id=12"})).errors, HasSubstr("has orders of account 10 in XJFL9"));
   EXPECT_THAT(run(rig.gateway_launch({"capacity.orders=1"})).errors, HasSubstr("capacity.orders is 1"));
   EXPECT_THAT(run(rig.gateway_launch({"exchange.lines.0.session_id=7"})).errors, HasSubstr("used line 279/50"));
-}
-
-TEST(TradingDay, AtTheRoll_OrdersExpire_PositionsAndHaltsCarryOver_AndNumbersStartAgain) {
-  // Early enough to wait for, late enough for a slow machine to trade first.
-  const std::string day = roll_at(wall_now() + std::chrono::seconds(12));
-  Rig rig;
-  rig.start({day, "accounts.0.positions.XJFL9=100"}, {day});
-  Trader trader(rig);
-  trader.ask(limit_order(Side::Buy, 10));
-  trader.ask(limit_order(Side::Sell, 4, 8000, 11));
-  trader.command("halt account 11");
-  const fs::path first_day = rig.log_file();
-
-  rig.gateway->await("ready: ", 2);
-  trader.poll_until([&] { return trader.link_news.size() >= 3 && trader.client().link() == client::Link::Up; });
-  EXPECT_EQ(std::ranges::count(trader.heard, EventKind::Expired, &client::Report::event), 1);
-  EXPECT_GT(rig.log_file(), first_day);
-  EXPECT_THAT(trader.command("positions").rows, HasSubstr("10\tXJFL9\t104\t0\t0"));
-  EXPECT_EQ(trader.ask(limit_order(Side::Sell, 1, 8000, 11)).reject, RejectCode::Halted);
-  const auto order = trader.ask(limit_order(Side::Buy, 1));
-  EXPECT_EQ(order.order_number.view(), "A0000");
-  EXPECT_EQ(order.state, OrderState::Working);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-const std::string kLineUp = R"(line_state{line="279/50",state="up"})";
+const std::string kLineUp = R"(line_state{line="279/50",state="up",system="futures-day"})";
 
 std::string count_of_stage(const std::string& stage) { return "stage_seconds_count{stage=\"" + stage + "\"}"; }
 std::string silence_of(const std::string& thread) { return "thread_silence_seconds{thread=\"" + thread + "\"}"; }
@@ -82,7 +82,7 @@ TEST_F(Metrics, RequestsFillsAndRejects_AreEachCountedOnce) {
   EXPECT_EQ(metrics[R"(rejects_total{reason="halted"})"], 0);
   EXPECT_EQ(metrics["fills_total"], 2);
   EXPECT_EQ(metrics["filled_lots_total"], 8);
-  EXPECT_EQ(metrics[R"(line_requests_total{line="279/50"})"], 6);
+  EXPECT_EQ(metrics[R"(line_requests_total{line="279/50",system="futures-day"})"], 6);
   EXPECT_EQ(metrics["orders"], 2);
   EXPECT_EQ(metrics["order_numbers_left"], 62 * 62 * 62 * 62 - 2);
   EXPECT_EQ(metrics["unanswered_requests"], 0);
@@ -133,7 +133,7 @@ TEST_F(Metrics, WarmingOrders_AreNotCounted) {
   await_true("warming", [&] { return trader.command("status").rows.find("warming orders\t0\t") == std::string::npos; });
   EXPECT_EQ(metrics[R"(requests_total{kind="new"})"], 0);
   EXPECT_EQ(metrics[R"(reports_total{event="expired"})"], 0);
-  EXPECT_EQ(metrics[R"(line_requests_total{line="279/50"})"], 0);
+  EXPECT_EQ(metrics[R"(line_requests_total{line="279/50",system="futures-day"})"], 0);
   for (const char* stage : {"t0_t1", "t1_dequeued", "t1_t2", "presend_t2"}) {
     EXPECT_EQ(metrics[count_of_stage(stage)], 0) << stage;
   }
@@ -158,9 +158,9 @@ TEST_F(Metrics, Line_ShowsDownBeforeTheExchangeIsThere_ThenUp_ThenLost_ThenStopp
   metrics.await("ready", 1);
   metrics.await(kLineUp, 1);
   rig.start_exchange({"lines.0.password=1234"});
-  metrics.await(R"(line_state{line="279/50",state="stopped"})", 1);
+  metrics.await(R"(line_state{line="279/50",state="stopped",system="futures-day"})", 1);
   EXPECT_EQ(metrics[kLineUp], 0);
-  EXPECT_EQ(metrics[R"(line_losses_total{line="279/50"})"], 1);
+  EXPECT_EQ(metrics[R"(line_losses_total{line="279/50",system="futures-day"})"], 1);
 }
 
 TEST_F(Metrics, RoundTrips_AreTimedAgain_AfterTheTimedRequestWasLost) {
@@ -262,7 +262,7 @@ TEST_F(Metrics, AtTheRoll_TheListenerGoesOn_AndCountsBeginAgain) {
     EXPECT_THAT(metrics.text(), HasSubstr("\nordergate_ready "));
     return count_of("ready: ", rig.gateway->output()) == 2;
   });
-  EXPECT_EQ(metrics["orders"], 0);
+  EXPECT_EQ(metrics["orders"], 1) << "the one that was open is carried over";
   EXPECT_EQ(metrics[R"(requests_total{kind="new"})"], 0);
   EXPECT_EQ(metrics[R"(halts{scope="account"})"], 1);
 }

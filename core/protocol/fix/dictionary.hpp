@@ -71,6 +71,8 @@ inline constexpr auto kKept = std::to_array<Kept>({
     {Tag::EffectiveTime, "DFGH"},
     {Tag::DiscretionOffsetValue, "DFGH"},
     {Tag::NoPartyIds, "DFGHq"},
+    {Tag::NoTradingSessions, kTypes},
+    {Tag::TradingSessionId, kTypes},
     {Tag::OrdStatusReqId, "H"},
     {Tag::MassCancelRequestType, "q"},
 });

@@ -121,6 +121,7 @@ void write_execution(Writer& writer, const Report& report, const Reject& reject)
   writer.number(Tag::LeavesQty, report.leaves_qty.lots);
   writer.number(Tag::CumQty, report.cum_qty.lots);
   writer.price(Tag::AvgPx, report.avg_px);
+  if (report.trade_date != TradeDate{}) writer.number(Tag::TradeDate, raw(report.trade_date));
   if ((report.flags & Report::kCopy) != 0) writer.letter(Tag::CopyMsgIndicator, 'Y');
 }
 

@@ -148,7 +148,7 @@ class Message::Splitter {
     const bool repeated = (seen_ >> role.slot & 1U) != 0;
     // A type that the gateway doesn't take may have any field, and may repeat it in groups.
     if (is_taken_type() && (role.types >> type_ & 1U) == 0) blame(Why::TagNotForType, tag);
-    if (is_taken_type() && repeated) blame(Why::TagRepeated, tag);
+    if (is_taken_type() && repeated && tag != raw(Tag::TradingSessionId)) blame(Why::TagRepeated, tag);
     if (repeated) return;
     keep(role.slot, begin, end);
     if (tag != raw(Tag::MsgType) || value.size() != 1) return;

@@ -62,6 +62,7 @@ constexpr auto kFixWordings = std::to_array<std::pair<RejectCode, std::string_vi
     {RejectCode::BadPriceType, "OrdType must be 2 (limit), 1 (market) or K (market with protection)"},
     {RejectCode::BadTimeInForce, "TimeInForce must be 0, 3 or 4, and not 0 for a market order"},
     {RejectCode::BadPositionEffect, "PositionEffect must be O or C"},
+    {RejectCode::BadSession, "TradingSessionID must be DAY or AFTER_HOURS"},
     {RejectCode::UnknownAccount, "Account is missing, or is not one of yours"},
     {RejectCode::UnknownOrder, "this session has no order with that ClOrdID today"},
     {RejectCode::TooLate, "the order is finished"},
@@ -89,7 +90,8 @@ unsigned reason_code(Why why) noexcept { return reason_of(why).code; }
 unsigned ord_rej_reason(const Reject& reject) noexcept {
   using enum RejectCode;
   if (reject.code >= PriceLimit && reject.code <= MaxMessageRate) return 3;
-  if (reject.code == NoLine || is_exchanges(reject, {status::kClosed, status::kNotOpen})) return 2;
+  if (reject.code == NoLine || reject.code == MarketClosed || is_exchanges(reject, {status::kClosed, status::kNotOpen}))
+    return 2;
   switch (reject.code) {
     case UnknownSymbol:
       return 1;

@@ -1,5 +1,6 @@
 #include "core/protocol/fix/request.hpp"
 
+#include "core/base/text.hpp"
 #include "core/protocol/fix/choices.hpp"
 #include "core/protocol/fix/values.hpp"
 
@@ -14,6 +15,16 @@ constexpr std::array kInstructions{Tag::ExecInst,
                                    Tag::MaxShow,
                                    Tag::EffectiveTime,
                                    Tag::DiscretionOffsetValue};
+
+// FIX 4.4 leaves the names to the two parties. 1 and 6 are those of later versions.
+TradingSession session_named(std::string_view name) noexcept {
+  const auto is_among = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(names, [&](std::string_view each) { return equal_ignoring_case(each, name); });
+  };
+  if (is_among({"N", "1", "DAY", "REGULAR"})) return TradingSession::Day;
+  const bool after_hours = is_among({"A", "6", "AFTER_HOURS", "AFTER-HOURS", "AFTERHOURS", "NIGHT"});
+  return after_hours ? TradingSession::AfterHours : kUnknownSession;
+}
 
 class Decoder {
  public:
@@ -74,6 +85,10 @@ class Decoder {
     require(Tag::Side);
     require(Tag::OrderQty);
     require(Tag::OrdType);
+    // An order that names several sessions goes to whichever is open.
+    if (message_.has(Tag::TradingSessionId) && to_number(message_[Tag::NoTradingSessions]).value_or(1) <= 1) {
+      request_.terms.session = session_named(message_[Tag::TradingSessionId]);
+    }
     if (request_.terms.position_effect == 0) request_.terms.position_effect = OrderTerms{}.position_effect;
     if (!message_.has(Tag::TimeInForce) && request_.terms.time_in_force == TimeInForce{}) {
       request_.terms.time_in_force = TimeInForce::Rod;

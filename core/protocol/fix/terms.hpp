@@ -11,6 +11,9 @@ namespace ordergate::fix {
 // A ClOrdID, or another label of the client's that is echoed.
 using Id = FixedText<48>;
 
+// The session of an order whose TradingSessionID names none.
+inline constexpr TradingSession kUnknownSession{'?'};
+
 enum class MsgType : char {
   None = 0,
   Heartbeat = '0',
@@ -130,7 +133,7 @@ struct Report {
   MsgType answers{};          // the request that a cancel reject is for
   char mass_cancel_type = 0;  // MassCancelRequestType
   std::uint8_t flags = 0;
-  std::array<std::uint8_t, 4> reserved{};
+  TradeDate trade_date{};
   Id cl_ord_id;
   Symbol symbol;
   Id other_id;  // OrigClOrdID; in an order status, OrdStatusReqID

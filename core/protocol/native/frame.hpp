@@ -26,10 +26,12 @@ struct Frame {
   std::string_view text;
 
   // Nothing if the frame is shorter than version 1 of the message: an order is never completed with zeros.
-  // A message that grows must keep its first size here.
+  // A message that has grown gives that size as kFirstBytes.
   template <Fields Message>
   std::optional<Message> as() const noexcept {
-    if (fields.size() < bytes_of(Message{}).size()) return std::nullopt;
+    std::size_t least_bytes = bytes_of(Message{}).size();
+    if constexpr (requires { Message::kFirstBytes; }) least_bytes = Message::kFirstBytes;
+    if (fields.size() < least_bytes) return std::nullopt;
     return fields_from<Message>(fields);
   }
 };

@@ -67,7 +67,8 @@ struct Change {
 // Something happened to a request or an order. Quantities are the order's, after the event. Text: the symbol.
 struct Report {
   static constexpr auto kType = MessageType::Report;
-  static constexpr std::uint8_t kAnswer = 1;  // the one final outcome of the request
+  static constexpr std::uint8_t kAnswer = 1;       // the one final outcome of the request
+  static constexpr std::size_t kFirstBytes = 112;  // as release 0.1.0 sends it
 
   ReportNumber number{};  // rising, with gaps; zero for a refusal that could not be logged
   SessionId session{};    // with `id`, who made the request; for a fill, who made the order
@@ -93,6 +94,8 @@ struct Report {
   Side side{};
   std::uint8_t flags = 0;
   std::array<std::uint8_t, 4> reserved{};
+  TradeDate trade_date{};  // the order's; zero if there is no order
+  std::uint32_t reserved_too = 0;
 };
 
 }  // namespace ordergate::native

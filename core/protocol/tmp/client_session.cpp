@@ -1,5 +1,7 @@
 #include "core/protocol/tmp/client_session.hpp"
 
+#include <utility>
+
 #include "core/protocol/tmp/codec.hpp"
 
 namespace ordergate::tmp {
@@ -8,14 +10,17 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Nanos kLogonStep = 10s;
-constexpr Nanos kHeartbeatAnswer = 5s;
-constexpr Nanos kDefaultHeartbeat = 30s;
 // The exchange counts messages as they arrive, so the window is longer than its second by a margin for jitter.
 constexpr Nanos kFlowWindow = 1050ms;
 // It restarts a line that exceeds the limit over three seconds. A logon can, since only its end tells the limit.
 constexpr int kWindowsJudged = 3;
+constexpr int kMostRestarts = 3;  // of one logon
 
-constexpr bool is_refusal(std::uint8_t code) noexcept { return code != status::kOk && code != status::kClockOff; }
+// Any message may carry a warning: of our clock, of the flow limit, or of a request's age.
+constexpr bool is_refusal(std::uint8_t code) noexcept {
+  constexpr std::uint8_t kRequestOld = 250;
+  return code != status::kOk && code != status::kClockOff && (code < status::kFlowAt80 || code > kRequestOld);
+}
 
 }  // namespace
 
@@ -28,6 +33,10 @@ void ClientSession::say(Message message, Moment at) noexcept {
   message.header.session_fcm_id = credentials_.fcm_id;
   message.header.session_id = credentials_.session_id;
   out_.commit(encode(out_.prepare(kMaxRequestBytes), message));
+  if (at.steady - std::exchange(said_, at.steady) > exchange_time_out() && logged_on()) [[unlikely]] {
+    was_mute_ = true;
+    owes_probe_ = !std::is_same_v<Message, R04>;
+  }
   if (flow_limit_ == 0 && logged_on()) return;
   if (recent_.full()) recent_.pop();
   recent_.push(at.steady);
@@ -35,6 +44,7 @@ void ClientSession::say(Message message, Moment at) noexcept {
 
 void ClientSession::open(Moment at) noexcept {
   step_ = Step::AwaitL10;
+  restarts_ = 0;
   heard_ = at.steady;
   say(L10{}, at);
 }
@@ -45,15 +55,19 @@ ClientSession::News ClientSession::on_link(const LinkMessage& message, Moment at
   return std::visit(
       [&](const auto& link) {
         const bool refused = !logged_on() && is_refusal(link.header.status_code);
-        return refused ? with_detail(News::Refused, link.header.status_code) : on(link, at);
+        if (!refused) return on(link, at);
+        return with_detail(spent_logon() ? News::LogonRefused : News::Refused, link.header.status_code);
       },
       message);
 }
 
 ClientSession::News ClientSession::on(const L10& message, Moment at) noexcept {
-  if (step_ != Step::AwaitL10 && !logged_on()) return News::OutOfTurn;
+  if (step_ == Step::Closed) return News::OutOfTurn;
+  // The exchange may restart a logon that is under way. One that does so for ever is given up.
+  if (step_ != Step::AwaitL10 && !logged_on() && ++restarts_ > kMostRestarts) return News::OutOfTurn;
   const News news = logged_on() ? with_detail(News::Restarted, message.header.status_code) : News::None;
   step_ = Step::AwaitL30;
+  awaits_skipped_until_ = kNever;
   owes_reply_ = false;
   say(L20{}, at);
   return news;
@@ -61,7 +75,11 @@ ClientSession::News ClientSession::on(const L10& message, Moment at) noexcept {
 
 ClientSession::News ClientSession::on(const L30& message, Moment at) noexcept {
   if (step_ != Step::AwaitL30) return News::OutOfTurn;
-  if (message.end_out_bound_num < last_seq_) return with_detail(News::Behind, message.end_out_bound_num);
+  if (message.system_type != credentials_.system_type) return with_detail(News::WrongSystem, message.system_type);
+  their_last_seq_ = message.end_out_bound_num;
+  if (their_last_seq_ < last_seq_) return with_detail(News::Behind, their_last_seq_);
+  // The exchange may skip the replay of a single report, so the one before it is asked for too.
+  const bool one_missing = last_seq_ != 0 && their_last_seq_ == last_seq_ + 1;
   step_ = Step::AwaitL50;
   say(L40{.append_no = message.append_no,
           .fcm_id = credentials_.fcm_id,
@@ -69,7 +87,7 @@ ClientSession::News ClientSession::on(const L30& message, Moment at) noexcept {
           .system_type = credentials_.system_type,
           .ap_code = credentials_.ap_code,
           .key_value = key_value(message.append_no, credentials_.password),
-          .request_start_seq = last_seq_},
+          .request_start_seq = one_missing ? last_seq_ - 1 : last_seq_},
       at);
   return News::None;
 }
@@ -86,7 +104,24 @@ ClientSession::News ClientSession::on(const L50& message, Moment at) noexcept {
   flow_limit_ = message.max_flow_ctrl_cnt;
   say(L60{}, at);
   step_ = Step::LoggedOn;
-  return News::LoggedOn;
+  was_mute_ = false;
+  restarts_ = 0;
+  if (last_seq_ >= their_last_seq_) return News::LoggedOn;
+  awaits_skipped_until_ = at.steady + kLogonStep;
+  provoke_report(at);
+  return News::None;
+}
+
+// The skipped report is the line's first, so no earlier one could be asked for. This cancel names no order, and so
+// changes nothing. Its refusal is report 2, which shows the gap, and the next logon has two reports to replay.
+void ClientSession::provoke_report(Moment at) noexcept {
+  Request request;
+  request.exec_type = ExecType::Cancel;
+  request.ord_no.chars.fill(' ');
+  request.user_define.fill(' ');
+  request.symbol = text_symbol("");
+  request.fcm_id = request.cm_id = credentials_.fcm_id;
+  send(request, at);
 }
 
 ClientSession::News ClientSession::on(const R04& /*message*/, Moment at) noexcept {
@@ -95,7 +130,10 @@ ClientSession::News ClientSession::on(const R04& /*message*/, Moment at) noexcep
   return on_time(at);
 }
 
-ClientSession::News ClientSession::on(const R05& /*message*/, Moment /*at*/) noexcept { return News::None; }
+ClientSession::News ClientSession::on(const R05& /*message*/, Moment /*at*/) noexcept {
+  was_mute_ = false;
+  return News::None;
+}
 
 ClientSession::News ClientSession::on_report(const Header& header, Stamp now) noexcept {
   if (step_ < Step::AwaitL50) return News::OutOfTurn;
@@ -109,7 +147,14 @@ ClientSession::News ClientSession::on_report(const Header& header, Stamp now) no
   return News::None;
 }
 
+bool ClientSession::has_caught_up() noexcept {
+  if (awaits_skipped_until_ == kNever || last_seq_ < their_last_seq_) return false;
+  awaits_skipped_until_ = kNever;
+  return true;
+}
+
 ClientSession::News ClientSession::on_time(Moment at) noexcept {
+  if (logged_on() && at.steady >= awaits_skipped_until_) return News::LogonTimeout;
   if (at.steady >= silence_deadline()) {
     if (!logged_on()) return News::LogonTimeout;
     if (probed_) return News::Silent;
@@ -134,7 +179,7 @@ Stamp ClientSession::silence_deadline() const noexcept {
 
 Stamp ClientSession::deadline() const noexcept {
   const bool owes = logged_on() && (owes_probe_ || owes_reply_);
-  return std::min(silence_deadline(), owes ? next_slot() : kNever);
+  return std::min({silence_deadline(), owes ? next_slot() : kNever, logged_on() ? awaits_skipped_until_ : kNever});
 }
 
 Stamp ClientSession::next_slot() const noexcept {

@@ -29,7 +29,9 @@ class ClientSession {
     Restarted,  // the exchange is rerunning the logon; requests in flight are in doubt
     Repeat,     // a report that was received before
     // After these the caller closes the connection.
-    Refused,  // detail(): the status
+    Refused,       // before L40, so no logon was spent; detail(): the status
+    LogonRefused,  // the answer to L40; detail(): the status
+    WrongSystem,   // detail(): L30's SystemType
     OutOfTurn,
     Gap,     // detail(): the number that came
     Behind,  // detail(): the exchange's last number, which is below ours
@@ -42,6 +44,15 @@ class ClientSession {
 
   void open(Moment at) noexcept;
   void close() noexcept { step_ = Step::Closed; }
+  // For the next logon.
+  void set_password(std::uint32_t password) noexcept { credentials_.password = password; }
+  // Whether L40 has been said on this connection. The exchange counts its refusal, and the end of the connection.
+  bool spent_logon() const noexcept { return step_ >= Step::AwaitL50; }
+  // Whether we have been mute for so long, as when the process was frozen, that the exchange may have dropped us for
+  // it. That is so until it has answered a heartbeat of ours.
+  bool may_have_been_dropped(Stamp now) const noexcept { return was_mute_ || now - said_ > exchange_time_out(); }
+  // How long the exchange may take to notice that an earlier connection of ours is dead.
+  Nanos exchange_time_out() const noexcept { return heartbeat_ + kHeartbeatAnswer; }
   bool logged_on() const noexcept { return step_ == Step::LoggedOn; }
   std::uint16_t flow_limit() const noexcept { return flow_limit_; }
   std::uint32_t detail() const noexcept { return detail_; }
@@ -49,6 +60,8 @@ class ClientSession {
   News on_link(const LinkMessage& message, Moment at) noexcept;
   // None: the report is new, and the caller must apply it.
   News on_report(const Header& header, Stamp now) noexcept;
+  // After a report. True, once, if it was one that the replay had skipped, which completes the logon.
+  bool has_caught_up() noexcept;
   // Call it at deadline() or later.
   News on_time(Moment at) noexcept;
   Stamp deadline() const noexcept;
@@ -59,6 +72,9 @@ class ClientSession {
   void send(Request& request, Moment at) noexcept;
 
  private:
+  static constexpr Nanos kHeartbeatAnswer = std::chrono::seconds(5);
+  static constexpr Nanos kDefaultHeartbeat = std::chrono::seconds(30);
+
   enum class Step : std::uint8_t { Closed, AwaitL10, AwaitL30, AwaitL50, LoggedOn };
 
   News on(const L10& message, Moment at) noexcept;
@@ -69,6 +85,7 @@ class ClientSession {
   News on(const R05& message, Moment at) noexcept;
   template <class Message>
   void say(Message message, Moment at) noexcept;
+  void provoke_report(Moment at) noexcept;
   News with_detail(News news, std::uint32_t detail) noexcept;
   Stamp next_slot() const noexcept;
   Stamp silence_deadline() const noexcept;
@@ -80,7 +97,12 @@ class ClientSession {
   std::uint32_t sent_seq_ = 0;
   std::uint32_t detail_ = 0;
   Stamp heard_;
-  Nanos heartbeat_{};
+  Stamp said_;
+  bool was_mute_ = false;
+  int restarts_ = 0;
+  std::uint32_t their_last_seq_ = 0;  // as the latest L30 gave it
+  Stamp awaits_skipped_until_ = kNever;
+  Nanos heartbeat_ = kDefaultHeartbeat;
   bool probed_ = false;  // an R04 of ours is unanswered
   bool owes_probe_ = false;
   bool owes_reply_ = false;

@@ -83,6 +83,7 @@ fix::Report FixReporter::describe(const oms::Order& order, Serial answered) cons
                      .side = fix::side_of(order.terms.side),
                      .price_type = order.terms.price_type,
                      .time_in_force = order.terms.time_in_force,
+                     .trade_date = order.trade_date,
                      .cl_ord_id = fix_order.cl_ord_id != nullptr ? fix_order.cl_ord_id->id : label_of(order.origin),
                      .symbol = state_.directory()[order.instrument].symbol};
   report.ord_status = order.unanswered() ? OrdStatus::PendingNew : status_by_lots(report);

@@ -94,9 +94,10 @@ void FixRequests::on(const in::FixRequest& input, std::uint8_t flags) noexcept {
   const fix::Request& request = input.request;
   FixPeer* peer = peer_if_logged(input.link, use_of(request));
   if (peer == nullptr) return;
-  const ClOrdIdEntry* used = fix_.find(peer->index, request.cl_ord_id);
-  const bool in_doubt = is_in_doubt(request, used);
   const bool asks_status = request.type == MsgType::OrderStatusRequest;
+  const ClOrdIdEntry* used = fix_.find(peer->index, request.cl_ord_id);
+  if (used != nullptr && !asks_status && is_yesterdays(*used)) used = nullptr;
+  const bool in_doubt = is_in_doubt(request, used);
   const bool is_request =
       !in_doubt && used == nullptr && !asks_status && request.type != MsgType::OrderMassCancelRequest;
   const Reject no_room = is_request ? lack_of_room(request) : Reject{};
@@ -119,7 +120,15 @@ void FixRequests::on(const in::FixRequest& input, std::uint8_t flags) noexcept {
 }
 
 const oms::Order* FixRequests::order_of(const ClOrdIdEntry* entry) const noexcept {
-  return entry == nullptr || entry->order_number.empty() ? nullptr : context_.state.book().find(entry->order_number);
+  if (entry == nullptr || entry->order_number.empty()) return nullptr;
+  const oms::Order* order = context_.state.book().find(entry->order_number);
+  // A later order may have taken the number of one of yesterday's.
+  return order != nullptr && entry->serial != Serial{} && order->origin.serial > entry->serial ? nullptr : order;
+}
+
+bool FixRequests::is_yesterdays(const ClOrdIdEntry& entry) const noexcept {
+  const oms::Order* order = entry.serial != Serial{} ? context_.state.book().find(entry.serial) : nullptr;
+  return order != nullptr && context_.state.is_yesterdays(*order);
 }
 
 void FixRequests::log_message(const FixPeer& peer, const in::FixRequest& input, std::uint8_t record_flags,
@@ -192,6 +201,9 @@ bool FixRequests::on_new_order(const FixPeer& peer, const in::FixRequest& input,
   if (request.terms.account == AccountId{} && request.unsupported != RejectCode::UnknownAccount) {
     order.terms.account = peer.config.account;
   }
+  // Without hours any text is taken for a TradingSessionID, as clients send names of their own.
+  if (order.terms.session == fix::kUnknownSession && !engine_.hours.any())
+    order.terms.session = TradingSession::Unstated;
   return engine_.requests.take(order, session_of(peer), flags, object_to_terms(request));
 }
 

@@ -10,7 +10,7 @@ namespace ordergate::gateway {
 // What the adapter needs to know of the log's day.
 struct LogDay {
   std::uint32_t yyyymmdd = 0;
-  WallTime began;  // the latest roll
+  WallTime began;  // when it took over from the previous one
 };
 
 class FixRequests {
@@ -34,6 +34,7 @@ class FixRequests {
   FixPeer* peer_if_logged(const FixLink& link, LogUse use) noexcept;
   const Session& session_of(const FixPeer& peer) const noexcept;
   const oms::Order* order_of(const ClOrdIdEntry* entry) const noexcept;
+  bool is_yesterdays(const ClOrdIdEntry& entry) const noexcept;
   void log_message(const FixPeer& peer, const in::FixRequest& input, std::uint8_t record_flags = 0,
                    const oms::Order* order = nullptr) noexcept;
   std::uint8_t spare_id_flag() const noexcept;

@@ -79,7 +79,7 @@ void NativeClients::on(const out::Report& report) {
       client->deliver(report);
     }
   };
-  if (followers_ != 0 || report.event.outcome.fill_qty) {
+  if (followers_ != 0 || report.event.outcome.fill_qty || report.audience.carried) {
     for (const auto& [session, client] : by_session_) offer(client);
     return;
   }

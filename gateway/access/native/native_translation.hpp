@@ -67,7 +67,8 @@ inline native::Report to_message(const out::Report& report) noexcept {
           .event = outcome.kind,
           .state = outcome.state,
           .side = report.terms.side,
-          .flags = outcome.answers() ? native::Report::kAnswer : std::uint8_t{0}};
+          .flags = outcome.answers() ? native::Report::kAnswer : std::uint8_t{0},
+          .trade_date = report.event.trade_date};
 }
 
 template <class Message>

@@ -44,7 +44,7 @@ void Replay::add(const journal::Event& event, Page& page) const {
   const Serial subject = outcome.order != Serial{} ? outcome.order : outcome.request;
   const History::Entry& order = history_[subject];
   const out::Audience audience{order.session, history_.user_of(order.session),
-                               history_.directory().find_account(order.account)};
+                               history_.directory().find_account(order.account), history_.was_carried(subject)};
   // The index is enough to tell who hears it; only then is the log read for the rest.
   const out::Report outline{
       .event = event, .asker = {.session = history_[outcome.request].session}, .audience = audience};

@@ -17,9 +17,11 @@ struct Subscriber {
     if (!audience.account || !directory[user].has(*audience.account)) return false;
     if (follows) return true;
     if (outcome.fill_qty && audience.order_user == user) return true;
+    // An order from before the roll has no session, so each of its user's stands in for that.
+    if (audience.carried && audience.order_user == user && outcome.request == outcome.order) return true;
     // When another session asks something about one of its orders, it hears only of what changes the order.
     const bool changes_order = outcome.kind >= EventKind::Reduced && outcome.kind <= EventKind::Cancelled;
-    return audience.order_session == session && changes_order;
+    return changes_order && (audience.order_session == session || (audience.carried && audience.order_user == user));
   }
 };
 

@@ -16,6 +16,8 @@ using tmp::MessageType;
 constexpr Nanos kFirstBackOff = 100ms;
 constexpr Nanos kLongestBackOff = 3s;
 constexpr Nanos kConnectTimeout = 3s;
+constexpr Nanos kLookUpTimeout = 15s;
+constexpr std::size_t kMostProblemsTold = 64;
 constexpr std::size_t kReadBytes = 2 * tmp::kMaxFrameBytes;
 
 template <class Message>
@@ -51,45 +53,57 @@ tmp::Report decode_report(std::string_view frame) noexcept {
 
 }  // namespace
 
-LineReader::LineReader(LineIndex index, const ReceiveContext& context, Published<std::size_t>& dialled)
+LineReader::LineReader(LineIndex index, const ReceiveContext& context, Meters& meters)
     : context_(context),
       config_(context.config.lines[index]),
       link_{index},
-      dialled_(dialled),
+      from_core_(meters.core.lines[index]),
+      dialler_(config_.addresses, context.background),
+      bulletins_(config_, context.background, meters.line_news[index]),
       back_off_(kFirstBackOff),
       in_(kReadBytes),
       replay_(kReadBytes) {}
 
 void LineReader::on_tick(Stamp now) {
-  if (connected_ || now < act_at_) return;
-  socket_ ? fail("cannot connect to " + to_string(address()) + ": timed out") : dial();
+  if (connected_) return;
+  if (socket_ || looking_up_) {
+    if (now >= act_at_) return fail("cannot connect to " + to_string(dialler_.as_configured()) + ": timed out");
+    if (looking_up_) dial(now);
+  } else if (now < from_core_.dial_from.get()) {
+    back_off_ = kFirstBackOff;
+    act_at_ = {};
+  } else if (now >= act_at_) {
+    ++link_.generation;
+    act_at_ = now + kLookUpTimeout;
+    dial(now);
+  }
 }
 
 void LineReader::on_up() {
   back_off_ = kFirstBackOff;
-  last_problem_.clear();
-}
-
-void LineReader::stop() {
-  close();
-  act_at_ = kNever;
+  told_.clear();
+  came_up_ = connected_;
+  if (came_up_) last_up_on_ = dialler_.place();
 }
 
 void LineReader::on(const out::AwaitWritable& request) {
   if (connected_ && request.link.generation == link_.generation) socket_->await_writable();
 }
 
-const Address& LineReader::address() const { return config_.addresses[dialled_.get()]; }
-
-void LineReader::dial() {
-  ++link_.generation;
+void LineReader::dial(Stamp now) {
   try {
+    const std::optional<Address> address = dialler_.address();
+    looking_up_ = !address;
+    if (!address) return;
     socket_.emplace(
-        context_.reactor, context_.host.dial(address()), [this] { on_readable(); }, [this] { on_writable(); });
+        context_.reactor, context_.host.dial(*address, config_.bind), [this] { on_readable(); },
+        [this] { on_writable(); });
+  } catch (const std::system_error& error) {
+    return fail(error.what(), error.code() == std::errc::connection_refused);
   } catch (const std::runtime_error& error) {
     return fail(error.what());
   }
-  act_at_ = context_.host.now() + kConnectTimeout;
+  act_at_ = now + kConnectTimeout;
   socket_->await_writable();
 }
 
@@ -99,7 +113,9 @@ void LineReader::on_writable() {
   const int duplicate = error == 0 ? ::fcntl(socket_->descriptor(), F_DUPFD_CLOEXEC, 0) : -1;
   if (duplicate < 0) {
     error = error == 0 ? errno : error;
-    return fail(fmt::format("cannot connect to {}: {}", to_string(address()), std::generic_category().message(error)));
+    return fail(fmt::format("cannot connect to {}: {}", to_string(dialler_.as_configured()),
+                            std::generic_category().message(error)),
+                error == ECONNREFUSED);
   }
   connected_ = true;
   context_.feeder.put_event(in::LineOpened{link_, duplicate});
@@ -107,9 +123,10 @@ void LineReader::on_writable() {
 }
 
 void LineReader::on_readable() {
+  errno = 0;  // which the end of the stream leaves as it is
   const auto count = receive_some(socket_->descriptor(), in_.prepare(tmp::kMaxFrameBytes));
+  if (!count) return close((errno == 0 || errno == ECONNRESET) && in_.empty());
   read_at_ = context_.host.now();
-  if (!count) return close();
   in_.commit(*count);
   decode_input();
 }
@@ -132,11 +149,18 @@ bool LineReader::forward(std::string_view frame, MessageType type) {
   if (type == MessageType::L41) return forward_replay(tmp::decode<tmp::L41>(frame).value_or(tmp::L41{}));
   if (!context_.feeder.takes_line_message()) return false;
   if (const auto message = decode_link(frame, type)) {
+    bulletins_.note(std::visit([](const auto& each) { return each.header; }, *message), frame, read_at_);
     context_.feeder.put(in::TmpLinkMessage{link_, *message});
   } else {
-    context_.feeder.put(in::TmpReport{link_, read_at_, false, decode_report(frame)});
+    forward_report(frame, false);
   }
   return true;
+}
+
+void LineReader::forward_report(std::string_view frame, bool replayed) {
+  const in::TmpReport report{link_, read_at_, replayed, decode_report(frame)};
+  bulletins_.note(report.message.header, frame, read_at_);
+  context_.feeder.put(report);
 }
 
 // The exchange may cut its replay into blocks anywhere, so the reports are gathered in a queue of their own.
@@ -151,7 +175,7 @@ bool LineReader::forward_replay(const tmp::L41& block) {
       fail("the exchange's replay holds a garbled message");
       return false;
     }
-    context_.feeder.put(in::TmpReport{link_, read_at_, true, decode_report(frame.bytes)});
+    forward_report(frame.bytes, true);
     replay_.consume(frame.bytes.size());
   }
   context_.feeder.put(in::TmpLinkMessage{link_, tmp::L41{block.header}});
@@ -159,22 +183,35 @@ bool LineReader::forward_replay(const tmp::L41& block) {
   return true;
 }
 
-void LineReader::fail(const std::string& problem) {
-  if (problem != std::exchange(last_problem_, problem)) {
-    context_.background.log(Severity::Warning, fmt::format("line {}: {}; trying again", config_.name(), problem));
+void LineReader::fail(const std::string& problem, bool refused) {
+  // Outside the hours it is no cause for alarm, though it may be a first sign of a mistake.
+  const bool closed = from_core_.phase.get() == LinePhase::Closed;
+  std::string text =
+      fmt::format("line {}: {}; {}", config_.name(), problem, closed ? "its system is closed" : "trying again");
+  if (told_.size() < kMostProblemsTold && std::ranges::find(told_, text) == told_.end()) {
+    context_.background.log(closed ? Severity::Info : Severity::Warning, text);
+    told_.push_back(std::move(text));
   }
-  if (!connected_) dialled_.set((dialled_.get() + 1) % config_.addresses.size());
-  close();
+  close(refused);
 }
 
-void LineReader::close() {
+// The pause comes after the last address, so that a backup is tried as soon as the primary has failed.
+void LineReader::close(bool by_exchange) {
+  const std::size_t place = dialler_.place();
+  if (came_up_) dialler_.back_to_primary();
+  const bool has_another = !came_up_ && dialler_.move_on();
+  // An address that is not in use may not answer at all, which says nothing of whether the exchange is running. After
+  // a roll it isn't known which one was in use, and a refusal by any of them will do.
+  turned_away_ = turned_away_ || by_exchange;
+  const bool says_nothing = !connected_ && (last_up_on_ ? place != *last_up_on_ : has_another || turned_away_);
+  context_.feeder.put_event(in::LineClosed{link_, by_exchange || says_nothing, connected_});
+  if (!has_another) turned_away_ = false;
+  act_at_ = context_.host.now() + (has_another ? (connected_ ? kFirstBackOff : Nanos{}) : back_off_);
+  if (!has_another) back_off_ = std::min(2 * back_off_, kLongestBackOff);
   socket_.reset();
   in_.clear();
   replay_.clear();
-  connected_ = held_up_ = block_taken_ = false;
-  context_.feeder.put_event(in::LineClosed{link_});
-  act_at_ = context_.host.now() + back_off_;
-  back_off_ = std::min(2 * back_off_, kLongestBackOff);
+  connected_ = held_up_ = block_taken_ = looking_up_ = came_up_ = false;
 }
 
 }  // namespace ordergate::gateway

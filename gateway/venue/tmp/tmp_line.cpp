@@ -27,7 +27,8 @@ void TmpLine::open(Descriptor socket, std::uint32_t generation) noexcept {
 }
 
 void TmpLine::close() noexcept {
-  if (socket_) ::shutdown(socket_.get(), SHUT_RDWR);
+  // A line with a fixed port sends no FIN, which would leave that port in TIME_WAIT. Closing it sends a reset.
+  if (socket_) ::shutdown(socket_.get(), config_.bind ? SHUT_RD : SHUT_RDWR);
   socket_ = {};
   session_.close();
   out_.clear();
@@ -43,7 +44,10 @@ Stamp TmpLine::ready_at() const noexcept {
 
 void TmpLine::write(const oms::Order& order, const oms::Change* change, Stamp t1) noexcept {
   assert(phase == LinePhase::Up || phase == LinePhase::Settling);
-  tmp::Request request = to_tmp(order, change, context_.state.directory()[order.instrument], config_);
+  const oms::Directory& directory = context_.state.directory();
+  tmp::Request request = to_tmp(order, change, directory[order.instrument], config_);
+  if (const std::uint16_t branch = directory[context_.state.account_of(order)].fcm_id; branch != 0)
+    request.fcm_id = branch;
   session_.send(request, context_.clock.moment());
   unsent_.push({sent_bytes_ + out_.size(), t1, asker_of(order, change).serial});
 }
@@ -66,8 +70,12 @@ bool TmpLine::send() noexcept {
   context_.journal.commit();  // no byte leaves before its record is safe
   const Stamp presend = context_.clock.read();
   const std::optional<std::size_t> taken = host_.send_to_exchange(socket_.get(), out_.view());
+  // If the exchange has hung up, the receive thread is about to say so, after the last reports that it sent.
+  if (!taken) {
+    blocked_ = errno == EPIPE || errno == ECONNRESET;
+    return blocked_;
+  }
   const Stamp t2 = context_.clock.read_after_wait();
-  if (!taken) return false;
 
   out_.consume(*taken);
   sent_bytes_ += *taken;

@@ -16,6 +16,11 @@ class TmpLine final : public VenueLine {
   bool has_unsent_requests() const noexcept override { return !unsent_.empty(); }
   bool congested() const noexcept override { return out_.size() >= kCongestedBytes; }
   std::uint16_t flow_limit() const noexcept override { return session_.flow_limit(); }
+  bool spent_logon() const noexcept override { return session_.spent_logon(); }
+  bool may_have_been_dropped() const noexcept override {
+    return session_.may_have_been_dropped(context_.clock.latest());
+  }
+  void set_password(std::uint32_t password) noexcept override { session_.set_password(password); }
   // The receive thread then sees the connection end.
   void close() noexcept override;
   void reset_report_numbers() noexcept override { received_seq_ = 0; }

@@ -47,6 +47,8 @@ Refusal refusal_of(const tmp::Header& header) noexcept {
   switch (header.status_code) {
     case tmp::status::kUnknownOrdNo:
       return Refusal::UnknownOrder;
+    case tmp::status::kClosed:
+      return Refusal::TradingEnded;
     case tmp::status::kNotOpen:
     case tmp::status::kBusy:
     case tmp::status::kNoCancelPeriod:

@@ -6,6 +6,7 @@ namespace ordergate::gateway {
 namespace {
 
 using News = tmp::ClientSession::News;
+using By = LineLoss::By;
 using Why = notice::LineDown::Why;
 
 // Trying again with the same credentials can't succeed, and three failures lock the line.
@@ -29,12 +30,18 @@ VenueLines TmpLines::ports() {
 void TmpVenue::on(const in::LineOpened& input) noexcept {
   TmpLine& line = lines_[input.link.line];
   line.open(Descriptor(input.socket), input.link.generation);
-  if (!supervisor_.on_connected(line.index())) line.close();
+  if (supervisor_.on_connected(line.index())) return;
+  line.close();
+  supervisor_.on_not_connected(line.index(), false);
 }
 
 void TmpVenue::on(const in::LineClosed& input) noexcept {
   const TmpLine& line = lines_[input.link.line];
-  line.is_current(input.link) ? drop(line, Why::ConnectionEnded) : supervisor_.on_attempt_ended(line.index());
+  if (line.is_current(input.link)) {
+    supervisor_.drop(line.index(), Why::ConnectionEnded, {.by = input.by_exchange ? By::Exchange : By::Fault});
+  } else if (!input.had_connected) {
+    supervisor_.on_not_connected(line.index(), input.by_exchange);
+  }
 }
 
 void TmpVenue::on(const in::LineWritable& input) noexcept {
@@ -43,7 +50,14 @@ void TmpVenue::on(const in::LineWritable& input) noexcept {
 
 void TmpVenue::on(const in::TmpLinkMessage& input) noexcept {
   TmpLine& line = lines_[input.link.line];
-  if (line.is_current(input.link)) react(line, line.session().on_link(input.message, context_.clock.moment()));
+  if (!line.is_current(input.link)) return;
+  const auto* challenge = std::get_if<tmp::L30>(&input.message);
+  if (challenge != nullptr && challenge->end_out_bound_num == 0 && line.received_seq() == 0 &&
+      challenge->system_type == line.config().credentials.system_type && !line.spent_logon()) {
+    supervisor_.on_no_reports(line.index());
+    if (!line.is_current(input.link)) return;
+  }
+  react(line, line.session().on_link(input.message, context_.clock.moment()));
 }
 
 void TmpVenue::on(const in::TmpReport& input) noexcept {
@@ -58,6 +72,7 @@ void TmpVenue::on(const in::TmpReport& input) noexcept {
     report.revealed = order_revealed_by(message, line.config());
   }
   supervisor_.on_report(report);
+  if (line.phase == LinePhase::LoggingOn && line.session().has_caught_up()) supervisor_.on_logged_on(line.index());
 }
 
 void TmpVenue::react(TmpLine& line, News news) noexcept {
@@ -70,37 +85,46 @@ void TmpVenue::react(TmpLine& line, News news) noexcept {
     case News::Restarted:
       return on_restarted(line);
     case News::Refused:
-      return on_refused(line);
+    case News::LogonRefused:
+      return on_refused(line, news == News::LogonRefused);
+    case News::WrongSystem:
+      context_.outbox.notify(notice::WrongSystem{line.index(), line.session().detail()});
+      return supervisor_.on_lost(line.index(), {.hold = journal::LineHold::Credentials});
     case News::OutOfTurn:
-      return drop(line, Why::OutOfTurn);
+      return supervisor_.drop(line.index(), Why::OutOfTurn);
     case News::Gap:
       context_.outbox.notify(notice::ReportsMissed{line.index(), line.session().detail(), line.received_seq()});
       return supervisor_.on_lost(line.index());
     case News::Behind:
-      return supervisor_.on_exchange_reset(line.index(), line.session().detail(), line.received_seq());
+      return supervisor_.on_new_run(line.index(), line.session().detail(), line.received_seq());
     case News::Silent:
-      return drop(line, Why::Silent);
+      return supervisor_.drop(line.index(), Why::Silent);
     case News::LogonTimeout:
-      return drop(line, Why::LogonTimeout);
+      return supervisor_.drop(line.index(), Why::LogonTimeout);
   }
 }
 
 void TmpVenue::on_restarted(TmpLine& line) noexcept {
   context_.outbox.notify(notice::LogonRestarted{line.index(), line.session().detail()});
   // A request that is half written can be neither finished nor taken back, so that takes a new connection.
-  line.has_unsent_requests() ? supervisor_.on_lost(line.index()) : supervisor_.on_logon_restarted(line.index());
+  supervisor_.on_lost(line.index(), {.by = By::Exchange,
+                                     .keeps_connection = !line.has_unsent_requests(),
+                                     .flow_exceeded = line.session().detail() == tmp::status::kFlowExceeded});
 }
 
-void TmpVenue::on_refused(const TmpLine& line) noexcept {
+// A logon that is refused for any passing reason, such as our old connection still holding the line, is tried again
+// only when the exchange has had the time to drop that connection.
+void TmpVenue::on_refused(const TmpLine& line, bool spent_logon) noexcept {
+  using std::chrono::seconds;
   const std::uint32_t status = line.session().detail();
-  const bool for_good = is_lasting_refusal(status);
-  context_.outbox.notify(notice::LogonRefused{line.index(), status, for_good});
-  for_good ? supervisor_.on_refused_for_good(line.index()) : supervisor_.on_lost(line.index());
-}
-
-void TmpVenue::drop(const TmpLine& line, Why why) noexcept {
-  context_.outbox.notify(notice::LineDown{line.index(), why});
-  supervisor_.on_lost(line.index());
+  const bool lasting = is_lasting_refusal(status);
+  const auto wait =
+      spent_logon && !lasting ? floor<seconds>(line.session().exchange_time_out()) + seconds(1) : seconds{};
+  context_.outbox.notify(notice::LogonRefused{line.index(), status, lasting, wait});
+  supervisor_.on_lost(line.index(), {.flow_exceeded = status == tmp::status::kFlowExceeded,
+                                     .logon_refused = spent_logon,
+                                     .retry_after = wait,
+                                     .hold = lasting ? journal::LineHold::Credentials : journal::LineHold::None});
 }
 
 void TmpVenue::poll() noexcept {
@@ -118,7 +142,7 @@ Stamp TmpVenue::deadline() const noexcept {
 
 void TmpVenue::flush() noexcept {
   for (TmpLine& line : lines_) {
-    if (!line.flush()) drop(line, Why::ConnectionEnded);
+    if (!line.flush()) supervisor_.drop(line.index(), Why::ConnectionEnded);
   }
 }
 

@@ -35,8 +35,7 @@ class TmpVenue {
  private:
   void react(TmpLine& line, tmp::ClientSession::News news) noexcept;
   void on_restarted(TmpLine& line) noexcept;
-  void on_refused(const TmpLine& line) noexcept;
-  void drop(const TmpLine& line, notice::LineDown::Why why) noexcept;
+  void on_refused(const TmpLine& line, bool spent_logon) noexcept;
 
   EngineContext& context_;
   TmpLines& lines_;

@@ -221,5 +221,21 @@ TEST(Reject, Wording_GivesTheNumbers) {
   EXPECT_EQ(describe({RejectCode{9999}}), "reject code 9999");
 }
 
+TEST(ExchangeStatus, EveryCodeOfAnOrderLine_HasItsOwnWords) {
+  std::set<std::string_view> texts{exchange_status_text(0)};
+  for (const int status :
+       {1,  2,  3,  4,  5,   6,   7,   10,  11,  12,  14,  15,  16,  17,  18,  19,  20,  21,  22,  23,  24,  25, 26, 27,
+        28, 29, 31, 32, 33,  34,  35,  36,  37,  38,  40,  43,  44,  45,  46,  47,  48,  51,  52,  53,  61,  62, 63, 65,
+        89, 92, 93, 99, 121, 155, 200, 201, 202, 203, 204, 205, 206, 207, 209, 210, 240, 241, 242, 248, 249, 250}) {
+    EXPECT_TRUE(texts.insert(exchange_status_text(status)).second) << status;
+  }
+}
+
+TEST(Reject, MarketClosed_GivesTheOpeningInItsZone) {
+  EXPECT_EQ(describe({RejectCode::MarketClosed, -18'000, 1'799'022'600}),
+            "the product is closed; it next takes orders at 2027-01-03 19:30:00 -0500");
+  EXPECT_EQ(describe({RejectCode::MarketClosed, INT64_MAX, INT64_MAX}), describe({RejectCode::MarketClosed}));
+}
+
 }  // namespace
 }  // namespace ordergate

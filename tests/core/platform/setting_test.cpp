@@ -146,7 +146,7 @@ TEST(TradingCalendar, BadRollOrZone_IsRefused) {
   const auto refusal = [](const char* section) {
     return outcome_of([&] { return trading_day(section, {}).yyyymmdd; });
   };
-  EXPECT_EQ(refusal("roll: '24:00'"), "a.yaml:1: roll is '24:00', but must be a 24-hour time such as 14:30");
+  EXPECT_EQ(refusal("roll: '24:00'"), "a.yaml:1: roll is '24:00', but must be a 24-hour time such as 07:00");
   EXPECT_TRUE(refusal("zone: Asia/Taipeh").starts_with("a.yaml:1: zone is 'Asia/Taipeh', but must be a zone"));
 }
 

@@ -76,10 +76,10 @@ TEST(FixRecovery, EngineWhoseScheduleSurroundsTheRoll_BeginsTheNewDayAtOne) {
 
   firm.await_next_logon();
   EXPECT_GT(rig.log_file(), first_day);
-  EXPECT_THAT(firm.received("A"), ElementsAre(has("34=1"), has("34=1")));
-  EXPECT_THAT(firm.ask("F", "11=b|41=a|38=10" + kOfBuy), has("35=9|102=1"));
+  EXPECT_THAT(firm.next(), has("34=1|11=a|150=C|43=Y")) << "it expired with the exchange's run, before the Logon";
+  EXPECT_THAT(firm.ask("F", "11=b|41=a|38=10" + kOfBuy), has("35=9|102=0"));
   const FixMessage todays = firm.ask("D", buy("a", 5));
-  EXPECT_THAT(todays, has("11=a|150=0|151=5|37=A0000"));
+  EXPECT_THAT(todays, has("11=a|150=0|151=5|37=A0001"));
   EXPECT_NE(todays[17], yesterdays[17]);
 }
 

@@ -56,14 +56,6 @@ class FixScenario : public Scenario {
   }
 
   void rest(const std::string& id, int lots = 1) { ASSERT_TRUE(gets(fix_order(id, lots), {"150=0|11=" + id})); }
-
-  // As the server does it. The simulated exchange's day goes on, so its books can't be compared afterwards.
-  void end_day() {
-    skip_audit();
-    world().gateway().channels().core.post([this] { world().gateway().core().engine().supervisor.end_day(); });
-    world().pass(10ms);
-    world().stop(fix::Why::DayEnded);
-  }
 };
 
 }  // namespace ordergate::simulation

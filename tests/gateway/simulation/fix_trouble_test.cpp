@@ -173,13 +173,12 @@ TEST_F(FixTrouble, CancelOnDisconnect_TakesThatSessionsOrdersAndIsToldAtTheNextL
   EXPECT_TRUE(hears(other, {}));
 }
 
-TEST_F(FixTrouble, DayEnd_ExpiresOrdersAnswersWhatWaitsAndLogsOut) {
+TEST_F(FixTrouble, Roll_AnswersWhatWaitsAndLogsOut_AndLeavesOrdersOpen) {
   begin_at_the_flow_limit();
   ASSERT_TRUE(gets("G|11=a.2|41=a|38=3", {"150=E"}));
   ASSERT_TRUE(gets(fix_order("c"), {"150=A"}));
-  end_day();
-  EXPECT_TRUE(hears({"11=a|150=C|39=C|151=0", "11=b|150=C|39=C|151=0", "35=9|11=a.2|39=C", "11=c|150=8",
-                     "35=5|58=A new trading day begins*"}));
+  world().roll();
+  EXPECT_TRUE(hears({"35=9|11=a.2|39=0", "11=c|150=8", "35=5|58=A new trading day begins*"}));
 }
 
 TEST_F(FixTrouble, StuckDisk_RejectsOrdersThenClosesAndTheUncountedOrderComesAgain) {

@@ -17,14 +17,6 @@ class Headroom : public Scenario {
     while (context.room.in_log(LogUse::Control)) context.journal.write(journal::Limits{});
     context.journal.commit();
   }
-
-  std::string command(std::string_view line) {
-    Trader& trader = world().trader();
-    trader.commands_done.clear();
-    trader.command(line);
-    world().await(line, [&] { return !trader.commands_done.empty(); });
-    return trader.commands_done.front();
-  }
 };
 
 TEST_F(Headroom, ReceiverFallsBehind_TheCoreWaitsAndNoReportIsLost) {
@@ -35,8 +27,9 @@ TEST_F(Headroom, ReceiverFallsBehind_TheCoreWaitsAndNoReportIsLost) {
     world().settle();
   }
   world().trader().heard.clear();
+  world().unreachable = {true};
   gateway::Channels& channels = world().gateway().channels();
-  channels.core.post([&] { world().gateway().core().engine().supervisor.end_day(); });
+  channels.core.post([&] { world().gateway().core().engine().supervisor.on_new_run(0, 0, 1); });
   while (world().step_core() != 0) {
   }
   EXPECT_GT(channels.outbound.depth(), gateway::Channels::kRingSlots - gateway::StepBounds::kOutputs);
@@ -45,7 +38,7 @@ TEST_F(Headroom, ReceiverFallsBehind_TheCoreWaitsAndNoReportIsLost) {
 
   world().await("every report", [&] { return world().trader().heard.size() == kOrders; });
   EXPECT_TRUE(Follower(world()).agrees());
-  skip_audit();  // the simulated exchange's day goes on
+  skip_audit();  // the simulated exchange's run goes on
 }
 
 TEST_F(Headroom, LogFull_OnlyAHaltOfEverythingIsTaken_AndItSurvivesAKill) {

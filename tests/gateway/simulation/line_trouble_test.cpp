@@ -20,31 +20,6 @@ TEST_F(Scenario, EveryLineDown_RejectsAtOnceAndNeverSendsLater) {
   EXPECT_EQ(at_exchange(), 0U);
 }
 
-TEST_F(Scenario, HostWithTwoAddresses_IsDialledInOrder_AndStatusShowsTheOneInUse) {
-  begin();
-  const auto status = [&] {
-    Trader& trader = world().trader();
-    trader.rows.clear();
-    trader.commands_done.clear();
-    trader.command("status");
-    world().await("the status", [&] { return !trader.commands_done.empty(); });
-    return trader.rows;
-  };
-  world().stop();
-  std::vector<Address>& addresses = world().config.lines[0].addresses;
-  addresses = {{"first", addresses[0].port}, {"second", addresses[0].port}};
-  restart();
-  EXPECT_NE(status().find("\tfirst:"), std::string::npos);
-
-  world().stop();
-  world().unreachable = {true};
-  world().start();
-  world().settle();
-  world().unreachable = {false};
-  world().await_trading();
-  EXPECT_NE(status().find("\tsecond:"), std::string::npos);
-}
-
 TEST_F(Scenario, OrderLostWithTheLine_CountsAgainstLimitsUntilAQuerySettlesIt) {
   begin({.gateway = {"risk.max_open_orders=1"}, .lines = 2});
   world().exchange_reads = false;
@@ -146,7 +121,8 @@ TEST_F(Scenario, KilledJustBeforeTheSend_AnswersNeverArrived) {
 
 // A logon of each kind, a replay of each kind, and requests and reports that follow each other closely.
 TEST_F(Scenario, StreamsSplitAnywhere_GiveTheSameReports) {
-  begin({.exchange = {"faults.drop_after=2"}});
+  begin(
+      {.gateway = {"exchange.locks.disconnections=0"}, .exchange = {"faults.drop_after=2", "locks.disconnections=0"}});
   const auto play = [&](std::size_t piece_bytes) {
     Trader& trader = world().trader();
     world().piece_bytes = world().send_bytes = piece_bytes;

@@ -1,48 +1,32 @@
-// Nothing lost, nothing twice, over random days. ORDERGATE_SEED=17 replays one and tells its story;
-// ORDERGATE_SEEDS=5000 runs that many.
+// Nothing lost, nothing twice, over random days.
 #include "tests/gateway/simulation/rig/random_day.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 
-#include "core/base/text.hpp"
+#include "tests/gateway/simulation/rig/seeds.hpp"
 
 namespace ordergate::simulation {
 namespace {
 
-constexpr std::uint32_t kShares = 8;
 #ifdef ORDERGATE_SANITIZED
 constexpr std::uint32_t kSeeds = 24;
 #else
 constexpr std::uint32_t kSeeds = 240;
 #endif
 
-std::optional<std::uint32_t> from_environment(const char* name) {
-  const char* text = std::getenv(name);
-  if (text == nullptr) return std::nullopt;
-  const auto number = parse_integer<std::uint32_t>(text);
-  if (!number) throw std::invalid_argument(std::string(name) + " must be a whole number");
-  return number;
-}
-
-void run_share(std::uint32_t share, std::uint32_t seeds, Fix fix) {
-  if (const auto seed = from_environment("ORDERGATE_SEED")) {
-    if (*seed % kShares != share) GTEST_SKIP() << "another share has the seed";
-    const DayResult day = run_random_day(*seed, fix);
-    std::cout << day.story;
-    EXPECT_EQ(day.breaches, "");
-    return;
-  }
+void run_share(std::uint32_t share, std::uint32_t usual_count, Fix fix) {
+  const std::vector<std::uint32_t> seeds = seeds_of(share, usual_count);
+  if (seeds.empty()) GTEST_SKIP() << "another share has the seeds";
   std::size_t requests = 0;
-  std::size_t days = 0;
-  for (std::uint32_t seed = share; seed < from_environment("ORDERGATE_SEEDS").value_or(seeds); seed += kShares) {
+  for (const std::uint32_t seed : seeds) {
     const DayResult day = run_random_day(seed, fix);
+    if (tells_story()) std::cout << day.story;
     EXPECT_EQ(day.breaches, "") << "replay it with ORDERGATE_SEED=" << seed;
     requests += day.requests_at_exchange;
-    ++days;
   }
-  EXPECT_GE(requests, 20 * days) << "too little was traded to prove anything";
+  EXPECT_GE(requests, 20 * seeds.size()) << "too little was traded to prove anything";
 }
 
 class RandomDays : public testing::TestWithParam<std::uint32_t> {};

@@ -9,6 +9,7 @@ namespace ordergate::simulation {
 
 class Scenario : public testing::Test {
  protected:
+  void create(const simulation::Setup& setup) { world_.emplace(setup); }
   void begin(const simulation::Setup& setup = {}) { world_.emplace(setup).await_trading(); }
   void TearDown() override {
     if (audits_) {
@@ -20,6 +21,7 @@ class Scenario : public testing::Test {
   World& world() { return world_.value(); }
   const Asked& ask(const auto& request) { return world().trader().ask(request); }
   const client::Report& answer_to(const auto& request) { return world().await_answer(ask(request)); }
+  std::string command(std::string_view line) { return world().command(line); }
   std::size_t at_exchange() { return world().exchange.ledger().size(); }
   const oms::Order* order(std::string_view number) { return world().state().book().find(*OrderNumber::parse(number)); }
   bool halted() { return world().state().halts().everything.halted; }

@@ -97,8 +97,11 @@ class StateTest : public testing::Test {
     const std::filesystem::path log = folder.path() / "20270104" / journal::kFileName;
     journal::LogFile::create(log, 20270104, day);
     std::vector<std::string> lines;
-    for_each_record(carry_over(log, folder.path()), [&](const journal::Record& record) {
+    for_each_record(carry_over(log, config, {}, false).records, [&](const journal::Record& record) {
       const bool is_position = record.type == journal::RecordType::Position;
+      if (!is_position &&
+          (record.type != journal::RecordType::Control || record.as<journal::Control>().action != Action::Halt))
+        return;
       const auto number =
           is_position ? record.as<journal::Position>().lots : raw(record.as<journal::Control>().account);
       lines.push_back((is_position ? "position " : "halt ") + std::to_string(number) + ' ' + std::string(record.text));

@@ -127,15 +127,27 @@ TEST(NativeBytes, Report) {
                       .event = EventKind::Rejected,
                       .state = OrderState::PartlyFilled,
                       .side = Side::Sell,
-                      .flags = Report::kAnswer};
+                      .flags = Report::kAnswer,
+                      .trade_date = TradeDate{15}};
   expect_frame(report, "X",
-               "7700 0c00 7000"
+               "7f00 0c00 7800"
                "01000000 02000000 03000000 04000000"                                  // 0
                "0500000000000000 0600000000000000 0700000000000000 0800000000000000"  // 16
                "673a3100000000000000000000000000 30313233343536373839616263646566"    // 48
                "09000000 0a00 0b00 0c00 0d00 0e00 3101 f800"                          // 80
                "413030307a 43 07 04 53 01 00000000"                                   // 98
+               "0f000000 00000000"                                                    // 112
                "58");
+}
+
+TEST(NativeBytes, ReportOfTheFirstRelease_IsReadWithoutATradeDate) {
+  const Report sent{.flags = Report::kAnswer, .trade_date = TradeDate{15}};
+  const auto read_first = [&](std::size_t size) {
+    return Frame{.fields = bytes_of(sent).substr(0, size)}.as<Report>();
+  };
+  EXPECT_EQ(read_first(112).value().flags, Report::kAnswer);
+  EXPECT_EQ(read_first(112).value().trade_date, TradeDate{});
+  EXPECT_FALSE(read_first(111));
 }
 
 TEST(NativeBytes, CommandMessages) {

@@ -36,7 +36,7 @@ class TmpClient : public testing::Test {
   void log_on(std::uint16_t flow_limit = 0) {
     session->open(at);
     hear(L10{});
-    hear(L30{.end_out_bound_num = last_seq});
+    hear(L30{.end_out_bound_num = last_seq, .system_type = 20});
     ASSERT_EQ(hear(L50{.heart_bt_int = 30, .max_flow_ctrl_cnt = flow_limit}), News::LoggedOn);
     out.clear();
   }
@@ -58,9 +58,10 @@ TEST_F(TmpClient, LogonWithReplay_SaysTheseBytes) {
   EXPECT_EQ(said(), bytes("0014 00000000 6553f100007b 0a 0064 0001 00 00000000 a7"));
   EXPECT_EQ(hear(L10{}), News::None);
   EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 14 0064 0001 00 ad"));
-  EXPECT_EQ(hear(L30{.append_no = 123, .end_out_bound_num = 8}), News::None);
+  EXPECT_EQ(hear(L30{.append_no = 123, .end_out_bound_num = 9, .system_type = 20}), News::None);
   EXPECT_EQ(said(), bytes("001e 00000000 6553f100007b 28 0064 0001 00 007b 0064 0001 14 04 11 00000007 00 df"));
   EXPECT_EQ(hear_report(8), News::None);
+  EXPECT_EQ(hear_report(9), News::None);
   EXPECT_EQ(hear(L41{}), News::None);
   EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 2a 0064 0001 00 c3"));
   EXPECT_FALSE(session->logged_on());
@@ -68,7 +69,7 @@ TEST_F(TmpClient, LogonWithReplay_SaysTheseBytes) {
   EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 3c 0064 0001 00 d5"));
   EXPECT_EQ(hear(R04{}), News::None);
   EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 69 0064 0001 00 02"));
-  EXPECT_EQ(last_seq, 8U);
+  EXPECT_EQ(last_seq, 9U);
 }
 
 TEST_F(TmpClient, RecordedLogon_IsRepeatedByteForByte) {
@@ -104,9 +105,47 @@ TEST_F(TmpClient, LogonThatGoesWrong_SaysWhy) {
   EXPECT_EQ(session->detail(), 204U);
   EXPECT_EQ(hear(L10{{.status_code = status::kClockOff}}), News::None);
   last_seq = 5;
-  EXPECT_EQ(hear(L30{.end_out_bound_num = 4}), News::Behind);
+  EXPECT_EQ(hear(L30{.end_out_bound_num = 5, .system_type = 21}), News::WrongSystem);
+  EXPECT_EQ(hear(L30{.end_out_bound_num = 4, .system_type = 20}), News::Behind);
+  EXPECT_FALSE(session->spent_logon());
   EXPECT_EQ(session->deadline(), at.steady + 10s);
   EXPECT_EQ(at_deadline(), News::LogonTimeout);
+}
+
+TEST_F(TmpClient, WarningDuringTheLogon_IsNoRefusal) {
+  for (const std::uint8_t warning : std::to_array<std::uint8_t>({200, 248, 249, 250})) {
+    session->open(at);
+    EXPECT_EQ(hear(L10{{.status_code = warning}}), News::None);
+    EXPECT_EQ(hear(L30{.header = {.status_code = warning}, .system_type = 20}), News::None);
+    EXPECT_EQ(hear(L50{{.status_code = warning}}), News::LoggedOn);
+  }
+}
+
+TEST_F(TmpClient, L10DuringTheLogon_RestartsIt_ButNotForEver) {
+  session->open(at);
+  hear(L10{});
+  for (int restarts = 0; restarts < 3; ++restarts) {
+    hear(L30{.system_type = 20});
+    said();
+    EXPECT_EQ(hear(L10{}), News::None);
+    EXPECT_EQ(said(), bytes("0010 00000000 6553f100007b 14 0064 0001 00 ad"));
+  }
+  EXPECT_EQ(hear(L10{}), News::OutOfTurn);
+}
+
+TEST_F(TmpClient, OneMissingReport_IsAskedForWithTheOneBefore_AndAwaitedIfItIsSkipped) {
+  last_seq = 7;
+  session->open(at);
+  hear(L10{});
+  said();
+  hear(L30{.end_out_bound_num = 8, .system_type = 20});
+  EXPECT_EQ(decode<L40>(out.view()).value().request_start_seq, 6U);
+  EXPECT_EQ(hear_report(7), News::Repeat);
+  EXPECT_EQ(hear(L50{}), News::None);
+  EXPECT_FALSE(session->has_caught_up());
+  EXPECT_EQ(session->deadline(), at.steady + 10s);
+  EXPECT_EQ(hear_report(8), News::None);
+  EXPECT_TRUE(session->has_caught_up());
 }
 
 TEST_F(TmpClient, Reports_CountOnceAndInOrder) {
@@ -161,7 +200,7 @@ TEST_F(TmpClient, FlowLimit_WaitsOutALogonOfOverThreeSecondsOfMessages) {
   const Stamp began = at.steady;
   session->open(at);
   hear(L10{});
-  hear(L30{});
+  hear(L30{.system_type = 20});
   for (int part = 0; part < 30; ++part) hear(L41{});
   ASSERT_EQ(hear(L50{.max_flow_ctrl_cnt = 10}), News::LoggedOn);
   EXPECT_EQ(session->next_credit(), began + 3150ms);

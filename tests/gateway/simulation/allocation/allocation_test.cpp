@@ -5,6 +5,7 @@
 
 #include "tests/gateway/simulation/rig/audit.hpp"
 #include "tests/gateway/simulation/rig/random_day.hpp"
+#include "tests/gateway/simulation/rig/random_week.hpp"
 
 namespace {
 
@@ -102,6 +103,11 @@ TEST_F(Allocation, EveryKindOfWork_MakesNone) {
   }
   world.kill();
   EXPECT_EQ(audit(world), "");
+  EXPECT_EQ(calls_in_core, 0U);
+}
+
+TEST_F(Allocation, RandomWeeks_MakeNone) {
+  for (std::uint32_t seed = 0; seed < 2; ++seed) EXPECT_EQ(run_random_week(seed, Week::Troubled).breaches, "");
   EXPECT_EQ(calls_in_core, 0U);
 }
 

@@ -67,6 +67,7 @@ class Auditor {
     std::set<std::string_view> numbers;
     for (const sim::LedgerRow& row : world_.exchange.ledger()) {
       const std::string_view number = row.request.ord_no.view();
+      if (!row.request.ord_no.valid()) continue;  // it only provoked a report, to get a skipped one replayed
       const bool is_new = row.request.exec_type == tmp::ExecType::New;
       require(!is_new || numbers.insert(number).second, number, "the order number was used twice");
       const auto logged = unmatched.extract({world_.era_at(row.request.header.msg_time.wall()), row.request.ord_id});

@@ -1,8 +1,7 @@
 #include "tests/gateway/simulation/rig/random_day.hpp"
 
-#include <random>
-
 #include "tests/gateway/simulation/rig/audit.hpp"
+#include "tests/gateway/simulation/rig/dice.hpp"
 #include "tests/gateway/simulation/rig/fix_audit.hpp"
 #include "tests/gateway/simulation/rig/follower.hpp"
 
@@ -15,18 +14,6 @@ constexpr int kRounds = 1200;
 constexpr int kRoundsPerSpell = 30;
 constexpr int kRoundsPerComparison = 10;
 constexpr std::size_t kSmallRingBytes = std::size_t{128} << 10U;
-
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : engine_(seed) {}
-
-  // The same with every standard library, which a distribution is not.
-  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(engine_() % count); }
-  bool one_in(std::size_t count) { return below(count) == 0; }
-
- private:
-  std::mt19937 engine_;
-};
 
 Setup random_setup(Dice& dice) {
   Setup setup{.lines = 1 + dice.below(2), .traders = 1 + dice.below(2)};
@@ -45,6 +32,7 @@ Setup random_setup(Dice& dice) {
     maybe(setup.exchange, 6, faults + "restart_logon_after", 5, 60);
     maybe(setup.exchange, 6, faults + "withhold_percent", 1, 5);
     maybe(setup.exchange, 4, faults + "repeat_percent", 1, 20);
+    maybe(setup.exchange, 2, faults + "skip_single_replay", 1, 1);
   }
   maybe(setup.gateway, 1, "queue.size", 5, 100);
   maybe(setup.gateway, 3, "queue.expiry_ms", 50, 1000);

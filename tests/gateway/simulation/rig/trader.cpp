@@ -32,8 +32,8 @@ const Asked& Trader::note(Message& message, RequestKind kind, Submit submit) {
   return asked.back();
 }
 
-const Asked& Trader::ask(client::NewOrder order) {
-  return note(order, RequestKind::New, [&] { return session.submit(order, kSymbol, now_); });
+const Asked& Trader::ask(client::NewOrder order, std::string_view symbol) {
+  return note(order, RequestKind::New, [&] { return session.submit(order, symbol, now_); });
 }
 
 const Asked& Trader::ask(client::Change change) {

@@ -31,7 +31,7 @@ class Trader : client::Handler {
   Trader(std::string name, const Stamp& now);
 
   // These throw unless the link is up.
-  const Asked& ask(client::NewOrder order);
+  const Asked& ask(client::NewOrder order, std::string_view symbol = kSymbol);
   const Asked& ask(client::Change change);
   void command(std::string_view line);
 

@@ -7,7 +7,6 @@
 namespace ordergate::simulation {
 namespace {
 
-constexpr std::uint32_t kTradingDay = 20270104;
 constexpr WallTime kMidnight = std::chrono::sys_days(std::chrono::January / 4 / 2027);
 constexpr std::uint16_t kFirstPort = 9000;  // never dialled: a port only names its line
 
@@ -37,7 +36,7 @@ gateway::Config gateway_config(const Setup& setup, const std::string& folder) {
   return config;
 }
 
-sim::Config exchange_config(const Setup& setup) {
+sim::Config read_exchange_config(const Setup& setup) {
   std::vector<std::string> overrides;
   for (std::size_t line = 1; line < setup.lines; ++line) add_line(overrides, "lines.", line);
   overrides.insert(overrides.end(), setup.exchange.begin(), setup.exchange.end());
@@ -61,7 +60,8 @@ Setup with_fix(Setup setup) {
 World::World(const Setup& setup)
     : folder_(scratch_folder()),
       config(gateway_config(setup, folder_.path())),
-      exchange(exchange_config(setup), exchange_now()),
+      exchange_config(read_exchange_config(setup)),
+      exchange(exchange_config, exchange_now()),
       unreachable(setup.lines) {
   for (char name = 'a'; traders.size() < setup.traders; ++name) traders.emplace_back(std::string(1, name), now_);
   start();
@@ -69,10 +69,12 @@ World::World(const Setup& setup)
 
 Moment World::exchange_now() const { return {now_, kMidnight + now_.time_since_epoch()}; }
 
-Descriptor World::dial(const Address& address) {
+Descriptor World::dial(const Address& address, const std::optional<Address>& from) {
+  ++dials;
   const std::size_t line = address.port - std::size_t{kFirstPort};
-  if (unreachable.at(line)) throw std::runtime_error("unreachable");
-  links.push_back({line, exchange.connect(exchange_now())});
+  if (unreachable.at(line) || address.host != "127.0.0.1") throw std::runtime_error("unreachable");
+  links.push_back(
+      {line, exchange.connect(exchange_now(), exchange_config.lines[line].listen, from.value_or(Address{}))});
   return links.back().wire.open();
 }
 
@@ -232,11 +234,59 @@ void World::connect(FixTrader& trader, const std::string& first_message) {
   gateway_->receiver().admit({trader.connect(first_message), {"127.0.0.1", 1}}, gateway::Access::Fix);
 }
 
-void World::start() {
+std::string World::command(std::string_view line) {
+  await("the client", [&] { return trader().up(); });
+  trader().rows.clear();
+  trader().commands_done.clear();
+  trader().command(line);
+  await(line, [&] { return !trader().commands_done.empty(); });
+  return trader().rows + trader().commands_done.front();
+}
+
+Qty World::trade_from_outside(Side side, std::uint16_t lots, std::int32_t price, std::string_view symbol,
+                              TradingSession session) {
+  return exchange.trade_from_outside(session, symbol, side, {lots}, price, exchange_now());
+}
+
+std::string World::operator_log() const {
+  std::string text;
+  for (const auto& log : journal::logs_in(config.log_dir)) text += test::read_file(log.parent_path() / "gateway.log");
+  return text;
+}
+
+// After each stride come a few short steps, in which whatever the stride has set off can run its course.
+void World::pass_until(WallTime time) {
+  for (settle(); true_time() < time;) {
+    // The exchange ends its runs near a multiple of ten minutes. Just after a stride, the gateway would rightly
+    // suspect that it was dropped for its silence.
+    const Nanos past_mark = (true_time() + exchange_config.clock_offset + 2s).time_since_epoch() % 10min;
+    Nanos stride = std::min<Nanos>(time - true_time(), past_mark < 4s ? 1s : 10min - past_mark);
+    if (running()) stride = std::clamp(gateway_->day_end() - wall(), Nanos{}, stride);
+    move_clock(stride);
+    settle();
+    if (running() && wall() >= gateway_->day_end()) roll();
+    for (Nanos step = 200ms; step < 4s && true_time() + step <= time; step *= 4) {
+      move_clock(step);
+      settle();
+    }
+  }
+}
+
+void World::start(bool after_roll) {
   move_clock(2ms);
-  gateway_ =
-      std::make_unique<gateway::Gateway>(config, gateway::Gateway::Setup{kTradingDay}, static_cast<Host&>(*this), log_);
+  gateway::Gateway::Setup setup{.trading_day = config.calendar.day_at(wall()).yyyymmdd, .after_roll = after_roll};
+  gateway_ = std::make_unique<gateway::Gateway>(config, std::move(setup), static_cast<Host&>(*this), log_);
   idle_turns_ = 0;
+}
+
+void World::roll() {
+  death = Death::None;
+  gateway_->channels().core.post([this] { gateway_->core().engine().supervisor.end_day(); });
+  await("the day's end", [&] { return gateway_->core().ready_to_roll(); });
+  stop(fix::Why::DayEnded);
+  logged_to_ = {};
+  start(true);
+  settle();
 }
 
 void World::stop(fix::Why why) {
@@ -299,10 +349,10 @@ std::size_t World::era_at(WallTime time) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(power_cuts_, time) - power_cuts_.begin());
 }
 
-std::int64_t position_of(const gateway::State& state, AccountId account) {
+std::int64_t position_of(const gateway::State& state, AccountId account, std::string_view symbol) {
   const oms::Directory& directory = state.directory();
   const oms::Holding* holding =
-      state.exposure().find(directory.find_account(account).value(), directory.find_instrument(kSymbol).value());
+      state.exposure().find(directory.find_account(account).value(), directory.find_instrument(symbol).value());
   return holding != nullptr ? holding->position : 0;
 }
 

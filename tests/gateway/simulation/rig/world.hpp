@@ -68,7 +68,21 @@ class World : Host {
   FixTrader& add_fix_trader(const std::string& comp_id);
   void connect(FixTrader& trader, const std::string& first_message = kFixLogon);
 
-  void start();
+  // Sends a command as the first trader, and returns its rows and its closing line.
+  std::string command(std::string_view line);
+  // The lots that another broker trades with what rests at the exchange.
+  Qty trade_from_outside(Side side, std::uint16_t lots, std::int32_t price = 23000, std::string_view symbol = kSymbol,
+                         TradingSession session = TradingSession::Day);
+  // The operator's log of every day so far.
+  std::string operator_log() const;
+
+  // Lets time pass in long strides, and rolls the gateway's day when that is due. Times are the exchange host's.
+  void pass_until(WallTime time);
+  WallTime true_time() const { return exchange_now().wall; }
+
+  void start(bool after_roll = false);
+  // As the server does it.
+  void roll();
   void stop(fix::Why why = fix::Why::Stopping);
   void kill();
   // The ring goes, and so does the log past its synced part and this many per cent of the rest.
@@ -95,6 +109,7 @@ class World : Host {
 
  public:
   gateway::Config config;
+  const sim::Config exchange_config;
   sim::Exchange exchange;
   std::list<ExchangeLink> links;
   std::deque<Trader> traders;
@@ -105,16 +120,17 @@ class World : Host {
   std::size_t send_bytes = kAll;   // the most that a send takes
   std::size_t piece_bytes = kAll;  // the most that settle() moves at a time
   std::vector<bool> unreachable;   // by line
+  std::size_t dials = 0;
   bool exchange_reads = true;
   bool exchange_writes = true;
   bool disk_works = true;
   Nanos wall_error{};
 
-  static inline bool in_core = false;  // while OmsCore::poll() runs
-  static inline bool in_receiver = false;
+  static inline thread_local bool in_core = false;  // while OmsCore::poll() runs
+  static inline thread_local bool in_receiver = false;
 
  private:
-  Descriptor dial(const Address& address) override;
+  Descriptor dial(const Address& address, const std::optional<Address>& from) override;
   std::optional<std::size_t> send_to_exchange(int socket, std::string_view bytes) noexcept override;
   void pause() override;
   Moment exchange_now() const;
@@ -129,7 +145,11 @@ class World : Host {
   Serial logged_to_{};
 };
 
-// In kSymbol.
-std::int64_t position_of(const gateway::State& state, AccountId account);
+std::int64_t position_of(const gateway::State& state, AccountId account, std::string_view symbol = kSymbol);
+
+// A time in Taipei in January 2027. The world begins on Monday the 4th, at 09:00.
+constexpr WallTime january(int day, Nanos time_of_day) {
+  return std::chrono::sys_days(std::chrono::January / day / 2027) + time_of_day - 8h;
+}
 
 }  // namespace ordergate::simulation

@@ -1,0 +1,74 @@
+// `line stop` and `line start`.
+#include <fmt/format.h>
+
+#include "gateway/admin/command_context.hpp"
+
+namespace ordergate::gateway {
+namespace {
+
+constexpr const char* kNoRoom = "the log has no room to record this";
+
+LineIndex line_named(std::string_view name, const std::vector<LineConfig>& lines) {
+  std::string names;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (name == lines[i].name() || equal_ignoring_case(name, lines[i].full_name())) return static_cast<LineIndex>(i);
+    names += ' ' + lines[i].name();
+  }
+  throw std::runtime_error(fmt::format("there is no line '{}'; the lines are:{}", name, names));
+}
+
+std::string start(CommandContext& context, LineIndex line, std::string_view who) {
+  std::string caveat;
+  try {
+    take_line_passwords(context, context.reading.get(), who);
+  } catch (const std::runtime_error& error) {
+    caveat = fmt::format(" with the password that it had, because the configuration can't be read: {}", error.what());
+  }
+  bool logged = false;
+  context.tell_core([&] { logged = context.engine.supervisor.start_line(line, who); });
+  if (!logged) throw std::runtime_error(kNoRoom);
+  const std::string name = context.config.lines[line].name();
+  context.log.write(Severity::Warning, fmt::format("{}: line start {}", who, name));
+  return fmt::format("line {} is started, and its counts are zero; in its hours it is dialled{}", name, caveat);
+}
+
+}  // namespace
+
+std::size_t take_line_passwords(CommandContext& context, const Config& read, std::string_view who) {
+  std::size_t changed = 0;
+  for (std::size_t i = 0; i < context.lines.size(); ++i) {
+    tmp::Credentials& ours = context.lines[i].credentials;
+    const auto same = std::ranges::find(read.lines, context.lines[i].full_name(), &LineConfig::full_name);
+    if (same == read.lines.end() || same->credentials.password == ours.password) continue;
+    bool logged = false;
+    context.tell_core([&] {
+      logged = context.engine.supervisor.set_password(static_cast<LineIndex>(i), same->credentials.password, who);
+    });
+    if (!logged) throw std::runtime_error(kNoRoom);
+    ours.password = same->credentials.password;
+    ++changed;
+  }
+  return changed;
+}
+
+Step line_command(CommandContext& context, const CommandCall& call) {
+  require_admin(context, call);
+  const auto words = call.words();
+  const bool stops = words.size() == 3 && equal_ignoring_case(words[1], "stop");
+  if (!stops && (words.size() != 3 || !equal_ignoring_case(words[1], "start"))) {
+    throw std::runtime_error("usage: line stop NAME, or line start NAME; `status` shows the names");
+  }
+  const LineIndex line = line_named(words[2], context.config.lines);
+  const std::string_view who = context.directory().name_of(call.user);
+  if (!stops) return after_reading_config(context, [&context, line, who] { return start(context, line, who); });
+
+  bool logged = false;
+  context.tell_core([&] { logged = context.engine.supervisor.stop_line(line, who); });
+  if (!logged) throw std::runtime_error(kNoRoom);
+  const std::string name = context.config.lines[line].name();
+  context.log.write(Severity::Warning, fmt::format("{}: line stop {}", who, name));
+  return finished(
+      fmt::format("line {} is stopped; its orders stay at the exchange, and their fills wait for `line start`", name));
+}
+
+}  // namespace ordergate::gateway
