@@ -25,7 +25,9 @@ groups:
           summary: "{{ $labels.thread }} of {{ $labels.instance }} has stood still for {{ $value | humanizeDuration }}"
 
       - alert: OrdergateLineDown
-        expr: ordergate_line_state{state="up"} == 0 unless ignoring (state) ordergate_line_state{state="stopped"} == 1
+        expr: |
+          ordergate_line_state{state="up"} == 0
+            unless ignoring (state) ordergate_line_state{state=~"closed|stopped"} == 1
         for: 30s
         labels: { severity: critical }
         annotations:
@@ -33,16 +35,34 @@ groups:
 
       - alert: OrdergateLineStopped
         expr: ordergate_line_state{state="stopped"} == 1
-        for: 15s # lines also stop for a moment when the trading day ends
+        for: 15s
         labels: { severity: critical }
         annotations:
-          summary: "Line {{ $labels.line }} of {{ $labels.instance }} stays down until a restart"
+          summary: "Line {{ $labels.line }} of {{ $labels.instance }} stays down until `line start`"
 
       - alert: OrdergateLineFlapping
         expr: increase(ordergate_line_losses_total[10m]) >= 3
         labels: { severity: warning }
         annotations:
           summary: "Line {{ $labels.line }} of {{ $labels.instance }} keeps dropping"
+
+      - alert: OrdergateLineNearLock
+        expr: ordergate_line_lock_ratio >= 0.33
+        labels: { severity: warning }
+        annotations:
+          summary: "Line {{ $labels.line }} of {{ $labels.instance }} is {{ $value | humanizePercentage }} of the way to a lock for {{ $labels.cause }}"
+
+      - alert: OrdergateClockOff
+        expr: increase(ordergate_line_clock_warnings_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "The exchange finds the clock of {{ $labels.instance }} off by over 0.5 s"
+
+      - alert: OrdergateBulletin
+        expr: increase(ordergate_line_bulletins_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Line {{ $labels.line }} of {{ $labels.instance }} has brought a bulletin from the exchange"
 
       - alert: OrdergateUnanswered
         expr: |
@@ -57,6 +77,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} has a halt in force ({{ $labels.scope }})"
+
+      # Not increase(): such orders are usually found just after a start, before the counter's first scrape.
+      - alert: OrdergateUnknownFate
+        expr: ordergate_unknown_fate_orders_total > 0 and ignoring (scope) ordergate_halts{scope="account"} > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} order(s) of {{ $labels.instance }} may have traded unseen; reconcile their accounts"
 
       - alert: OrdergateOrderReinstated
         expr: increase(ordergate_reinstated_orders_total[10m]) > 0

@@ -42,41 +42,100 @@ tests:
 
   - interval: 15s
     input_series:
-      - { series: 'ordergate_line_state{instance="a",line="279/50",state="up"}', values: 1 0 0 0 }
-      - { series: 'ordergate_line_state{instance="b",line="279/50",state="up"}', values: 1 0 0 0 }
-      - { series: 'ordergate_line_state{instance="a",line="279/50",state="stopped"}', values: 0 0 0 0 }
-      - { series: 'ordergate_line_state{instance="b",line="279/50",state="stopped"}', values: 0 1 1 1 }
+      - { series: 'ordergate_line_state{instance="a",line="279/50",system="futures-day",state="up"}', values: 1 0 0 0 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",system="futures-day",state="up"}', values: 1 0 0 0 }
+      - { series: 'ordergate_line_state{instance="a",line="279/50",system="futures-day",state="stopped"}', values: 0 0 0 0 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",system="futures-day",state="stopped"}', values: 0 1 1 1 }
+      - { series: 'ordergate_line_state{instance="a",line="279/50",system="futures-day",state="closed"}', values: 0 0 0 0 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",system="futures-day",state="closed"}', values: 0 0 0 0 }
+      # A closed line raises nothing, and doesn't hide one that is down.
+      - { series: 'ordergate_line_state{instance="a",line="279/51",system="futures-after-hours",state="up"}', values: 0x3 }
+      - { series: 'ordergate_line_state{instance="a",line="279/51",system="futures-after-hours",state="stopped"}', values: 0x3 }
+      - { series: 'ordergate_line_state{instance="a",line="279/51",system="futures-after-hours",state="closed"}', values: 1x3 }
     alert_rule_test:
       - { alertname: OrdergateLineDown, eval_time: 30s, exp_alerts: [] }
       - alertname: OrdergateLineDown
         eval_time: 45s
         exp_alerts:
-          - exp_labels: { instance: a, line: 279/50, state: up, severity: critical }
+          - exp_labels: { instance: a, line: 279/50, system: futures-day, state: up, severity: critical }
             exp_annotations: { summary: "Line 279/50 of a is not up" }
 
   - interval: 15s
     input_series:
-      - { series: 'ordergate_line_state{instance="a",line="279/50",state="stopped"}', values: 0 1 1 }
-      - { series: 'ordergate_line_state{instance="b",line="279/50",state="stopped"}', values: 0 0 1 }
+      - { series: 'ordergate_line_state{instance="a",line="279/50",system="futures-day",state="stopped"}', values: 0 1 1 }
+      - { series: 'ordergate_line_state{instance="b",line="279/50",system="futures-day",state="stopped"}', values: 0 0 1 }
     alert_rule_test:
       - { alertname: OrdergateLineStopped, eval_time: 15s, exp_alerts: [] }
       - alertname: OrdergateLineStopped
         eval_time: 30s
         exp_alerts:
-          - exp_labels: { instance: a, line: 279/50, state: stopped, severity: critical }
-            exp_annotations: { summary: "Line 279/50 of a stays down until a restart" }
+          - exp_labels: { instance: a, line: 279/50, system: futures-day, state: stopped, severity: critical }
+            exp_annotations: { summary: "Line 279/50 of a stays down until `line start`" }
 
   - interval: 15s
     input_series:
-      - { series: 'ordergate_line_losses_total{instance="a",line="279/50"}', values: 0x40 1 2 3 }
-      - { series: 'ordergate_line_losses_total{instance="b",line="279/50"}', values: 7x40 8 0 1 }
+      - { series: 'ordergate_line_losses_total{instance="a",line="279/50",system="futures-day"}', values: 0x40 1 2 3 }
+      - { series: 'ordergate_line_losses_total{instance="b",line="279/50",system="futures-day"}', values: 7x40 8 0 1 }
     alert_rule_test:
       - { alertname: OrdergateLineFlapping, eval_time: 10m30s, exp_alerts: [] }
       - alertname: OrdergateLineFlapping
         eval_time: 10m45s
         exp_alerts:
-          - exp_labels: { instance: a, line: 279/50, severity: warning }
+          - exp_labels: { instance: a, line: 279/50, system: futures-day, severity: warning }
             exp_annotations: { summary: "Line 279/50 of a keeps dropping" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_line_lock_ratio{instance="a",line="279/50",system="futures-day",cause="refused_logons"}', values: 0 0.3333 0 }
+      - { series: 'ordergate_line_lock_ratio{instance="b",line="279/50",system="futures-day",cause="disconnections"}', values: 0.32x2 }
+    alert_rule_test:
+      - { alertname: OrdergateLineNearLock, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateLineNearLock
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, line: 279/50, system: futures-day, cause: refused_logons, severity: warning }
+            exp_annotations: { summary: "Line 279/50 of a is 33.33% of the way to a lock for refused_logons" }
+      - { alertname: OrdergateLineNearLock, eval_time: 30s, exp_alerts: [] }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_line_clock_warnings_total{instance="a",line="279/50",system="futures-day"}', values: 0 0 4 }
+      - { series: 'ordergate_line_clock_warnings_total{instance="b",line="279/50",system="futures-day"}', values: 9 9 0 }
+    alert_rule_test:
+      - { alertname: OrdergateClockOff, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateClockOff
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, line: 279/50, system: futures-day, severity: warning }
+            exp_annotations: { summary: "The exchange finds the clock of a off by over 0.5 s" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_line_bulletins_total{instance="a",line="279/50",system="futures-day"}', values: 0 0 1x44 }
+      - { series: 'ordergate_line_bulletins_total{instance="b",line="279/50",system="futures-day"}', values: 2 2 0x44 }
+    alert_rule_test:
+      - { alertname: OrdergateBulletin, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateBulletin
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, line: 279/50, system: futures-day, severity: warning }
+            exp_annotations: { summary: "Line 279/50 of a has brought a bulletin from the exchange" }
+      - { alertname: OrdergateBulletin, eval_time: 11m, exp_alerts: [] }
+
+  # Gateway a has found the orders before its first scrape, and is resumed later.
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_unknown_fate_orders_total{instance="a"}', values: 2 2 }
+      - { series: 'ordergate_unknown_fate_orders_total{instance="b"}', values: 0 0 }
+      - { series: 'ordergate_halts{instance="a",scope="account"}', values: 1 0 }
+      - { series: 'ordergate_halts{instance="b",scope="account"}', values: 1 1 }
+    alert_rule_test:
+      - alertname: OrdergateUnknownFate
+        eval_time: 0s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: critical }
+            exp_annotations: { summary: "2 order(s) of a may have traded unseen; reconcile their accounts" }
+      - { alertname: OrdergateUnknownFate, eval_time: 15s, exp_alerts: [] }
 
   - interval: 15s
     input_series:
