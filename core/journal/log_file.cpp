@@ -8,6 +8,7 @@
 #include <cctype>
 #include <random>
 
+#include "core/journal/file_writes.hpp"
 #include "core/journal/reader.hpp"
 #include "core/journal/ring.hpp"
 #include "core/journal/salvage.hpp"
@@ -24,23 +25,10 @@ void create_private_folder(const fs::path& folder) {
   if (error) throw std::system_error(error, "cannot create the folder " + folder.string());
 }
 
-void sync_entry(const fs::path& path) {
-  if (::fsync(open_file(path, O_RDONLY).get()) != 0) throw_errno("cannot sync " + path.string());
-}
-
 // Makes the names of a log and of its day's folder survive a power cut.
 void sync_folders_of(const fs::path& log) {
   sync_entry(log.parent_path());
   sync_entry(log.parent_path() / "..");
-}
-
-void write_at(const Descriptor& file, const fs::path& path, std::string_view bytes, std::uint64_t& offset) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::pwrite(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count < 0) throw_errno("cannot write " + path.string());
-    offset += static_cast<std::size_t>(count);
-    bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
 }
 
 // What a log's Start and Stop records tell about its last run.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/text.hpp"
+#include "core/journal/file_writes.hpp"
 #include "core/journal/log_file.hpp"
 #include "core/journal/reader.hpp"
 #include "core/journal/salvage_cut.hpp"
@@ -32,19 +33,13 @@ std::string read_whole_file(const fs::path& log) {
 
 void write_new_file(const fs::path& path, std::string_view bytes) {
   const Descriptor file = open_file(path, O_WRONLY | O_CREAT | O_EXCL);
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
-    if (count < 0) throw_errno("cannot write " + path.string());
-    bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
+  std::uint64_t offset = 0;
+  write_at(file, path, bytes, offset);
   if (::fsync(file.get()) != 0) throw_errno("cannot sync " + path.string());
 }
 
 // Returns the original's new name. It is linked and not moved, because a gateway that finds no log starts a new one.
 fs::path replace_log(const fs::path& log, std::string_view bytes) {
-  const auto sync_folder = [&] {
-    if (::fsync(open_file(log.parent_path(), O_RDONLY).get()) != 0) throw_errno("cannot sync the folder of the log");
-  };
   const fs::path draft = log.string() + ".new";
   fs::path original = log.string() + ".damaged";
   fs::remove(draft);
@@ -54,13 +49,13 @@ fs::path replace_log(const fs::path& log, std::string_view bytes) {
       if (errno != EEXIST) throw_errno("cannot keep the original as " + original.string());
       original = fmt::format("{}.damaged.{}", log.string(), count);
     }
-    sync_folder();
+    sync_entry(log.parent_path());
     fs::rename(draft, log);
   } catch (const std::system_error&) {
     ::unlink(draft.c_str());
     throw;
   }
-  sync_folder();
+  sync_entry(log.parent_path());
   return original;
 }
 

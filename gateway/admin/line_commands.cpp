@@ -6,7 +6,12 @@
 namespace ordergate::gateway {
 namespace {
 
-constexpr const char* kNoRoom = "the log has no room to record this";
+// `change` runs on the core thread, and returns whether the log had room for it.
+void change_line(CommandContext& context, const std::function<bool(LineSupervisor&)>& change) {
+  bool logged = false;
+  context.tell_core([&] { logged = change(context.engine.supervisor); });
+  if (!logged) throw std::runtime_error("the log has no room to record this");
+}
 
 LineIndex line_named(std::string_view name, const std::vector<LineConfig>& lines) {
   std::string names;
@@ -24,9 +29,7 @@ std::string start(CommandContext& context, LineIndex line, std::string_view who)
   } catch (const std::runtime_error& error) {
     caveat = fmt::format(" with the password that it had, because the configuration can't be read: {}", error.what());
   }
-  bool logged = false;
-  context.tell_core([&] { logged = context.engine.supervisor.start_line(line, who); });
-  if (!logged) throw std::runtime_error(kNoRoom);
+  change_line(context, [&](LineSupervisor& lines) { return lines.start_line(line, who); });
   const std::string name = context.config.lines[line].name();
   context.log.write(Severity::Warning, fmt::format("{}: line start {}", who, name));
   return fmt::format("line {} is started, and its counts are zero; in its hours it is dialled{}", name, caveat);
@@ -40,11 +43,9 @@ std::size_t take_line_passwords(CommandContext& context, const Config& read, std
     tmp::Credentials& ours = context.lines[i].credentials;
     const auto same = std::ranges::find(read.lines, context.lines[i].full_name(), &LineConfig::full_name);
     if (same == read.lines.end() || same->credentials.password == ours.password) continue;
-    bool logged = false;
-    context.tell_core([&] {
-      logged = context.engine.supervisor.set_password(static_cast<LineIndex>(i), same->credentials.password, who);
+    change_line(context, [&](LineSupervisor& lines) {
+      return lines.set_password(static_cast<LineIndex>(i), same->credentials.password, who);
     });
-    if (!logged) throw std::runtime_error(kNoRoom);
     ours.password = same->credentials.password;
     ++changed;
   }
@@ -62,9 +63,7 @@ Step line_command(CommandContext& context, const CommandCall& call) {
   const std::string_view who = context.directory().name_of(call.user);
   if (!stops) return after_reading_config(context, [&context, line, who] { return start(context, line, who); });
 
-  bool logged = false;
-  context.tell_core([&] { logged = context.engine.supervisor.stop_line(line, who); });
-  if (!logged) throw std::runtime_error(kNoRoom);
+  change_line(context, [&](LineSupervisor& lines) { return lines.stop_line(line, who); });
   const std::string name = context.config.lines[line].name();
   context.log.write(Severity::Warning, fmt::format("{}: line stop {}", who, name));
   return finished(

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gateway/engine/market_hours.hpp"
 #include "gateway/net/throttle.hpp"
 
 namespace ordergate::gateway {
@@ -82,11 +83,7 @@ class Words {
   }
 
   Wording operator()(const notice::LineClosed& closed) const {
-    Reject opening{RejectCode::MarketClosed};
-    if (closed.next_opening != WallTime::max()) {
-      opening.limit = config_.calendar.utc_offset_at(closed.next_opening).count();
-      opening.actual = closed.next_opening.time_since_epoch() / std::chrono::seconds(1);
-    }
+    const Reject opening = market_closed_until(closed.next_opening, config_.calendar);
     Sentence space;
     return {Info,
             name_of(closed.line) + std::string(fill_in(space, {" is closed; its system next opens %t"}, opening))};

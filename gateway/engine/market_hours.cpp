@@ -43,8 +43,7 @@ Reject MarketHours::check_open(oms::InstrumentIndex instrument, TradingSession s
   const WallTime time = now();
   const WallTime opens = at(product_of(instrument), session, time).coming.opens;
   if (opens <= time) return {};
-  if (opens == WallTime::max()) return {RejectCode::MarketClosed};
-  return {RejectCode::MarketClosed, calendar_.utc_offset_at(opens).count(), opens.time_since_epoch() / 1s};
+  return market_closed_until(opens, calendar_);
 }
 
 TradeDate MarketHours::trade_date(oms::InstrumentIndex instrument, TradingSession session) noexcept {
@@ -106,6 +105,11 @@ bool MarketHours::had_close_since(ExchangeSystem system, WallTime since) noexcep
     last_close = std::max(last_close, is_closing ? time : each.last_close);
   }
   return last_close > since && last_close <= open_from;
+}
+
+Reject market_closed_until(WallTime opens, const TradingCalendar& calendar) noexcept {
+  if (opens == WallTime::max()) return {RejectCode::MarketClosed};
+  return {RejectCode::MarketClosed, calendar.utc_offset_at(opens).count(), opens.time_since_epoch() / 1s};
 }
 
 }  // namespace ordergate::gateway

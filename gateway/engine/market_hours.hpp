@@ -60,4 +60,7 @@ class MarketHours {
   bool any_;
 };
 
+// The reject that gives the next opening, which is WallTime::max() if there is none.
+Reject market_closed_until(WallTime opens, const TradingCalendar& calendar) noexcept;
+
 }  // namespace ordergate::gateway

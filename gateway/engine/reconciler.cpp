@@ -18,8 +18,7 @@ Reconciler::Result Reconciler::set_position(oms::AccountIndex account, oms::Inst
 
 Reconciler::Result Reconciler::expire(const oms::Order& order, std::string_view by) noexcept {
   if (!order.open) return Result::OverAlready;
-  bool reachable = true;
-  oms::for_each_route(order.fill_routes, [&](LineIndex line) { reachable &= lines_[line]->phase == LinePhase::Up; });
+  const bool reachable = fill_lines_are_up(order, lines_);
   const bool cancel_failed = context_.state.wants_cancelled(order) && order.pending_cancels == 0;
   if (order.state == OrderState::Queued || (reachable && !cancel_failed)) return Result::MayBeAlive;
   if (!context_.room.for_step()) return Result::NoRoomInLog;

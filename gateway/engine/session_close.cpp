@@ -106,9 +106,7 @@ bool SessionClose::visit(const oms::Order& order, Stamp now) noexcept {
 
 // An order whose fills may still be waiting on a line stays open, until that line has replayed or its run has ended.
 bool SessionClose::expire(const oms::Order& order, const Ending& ending, Stamp now) noexcept {
-  bool up_to_date = true;
-  oms::for_each_route(order.fill_routes, [&](LineIndex line) { up_to_date &= lines_[line]->phase == LinePhase::Up; });
-  if (!up_to_date) return true;
+  if (!fill_lines_are_up(order, lines_)) return true;
   const bool may_hear_more = order.fill_routes != oms::bit_of(ending.line) && now < ending.at + kOtherLinesCatchUp;
   if (may_hear_more || order.unanswered() || order.pending_changes != 0) {
     restart_by(now + kOtherLinesCatchUp);

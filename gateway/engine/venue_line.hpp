@@ -74,4 +74,11 @@ struct VenueReport {
   std::optional<RevealedOrder> revealed;  // a venue may leave it out for an order that is in the Book
 };
 
+// Whether every line that could report a fill of the order is up.
+inline bool fill_lines_are_up(const oms::Order& order, const VenueLines& lines) noexcept {
+  bool up = true;
+  oms::for_each_route(order.fill_routes, [&](LineIndex line) { up &= lines[line]->phase == LinePhase::Up; });
+  return up;
+}
+
 }  // namespace ordergate::gateway
