@@ -21,7 +21,7 @@ Gateway::Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log
       state_(shape_for(config)),
       file_(open_day(config, {setup.trading_day, setup.conditions, setup.after_roll}, state_, host, log)),
       day_(day_of(*file_, state_, config.calendar, host.wall())),
-      day_end_(config.calendar.end_of(day_.yyyymmdd)),
+      day_end_(std::max(config.calendar.end_of(day_.yyyymmdd), config.calendar.day_at(host.wall()).end)),
       ring_(file_->ring_path(), file_->file_id(), file_->size(), config.journal.ring_bytes),
       recorder_(
           ring_, *file_, config.journal.sync_interval,

@@ -26,7 +26,7 @@ class Gateway {
   const Config& config() const noexcept { return config_; }
   // Once the threads have stopped: the configuration with what `reload` has changed.
   Config config_in_force() const { return commands_.config_in_force(); }
-  // When the log's day ends. It is later than the next roll if the log is named after a later day than today.
+  // When the log's day ends. That is the next roll, or later if the log is that of a later day than today.
   WallTime day_end() const noexcept { return day_end_; }
 
   Channels& channels() noexcept { return *channels_; }

@@ -254,15 +254,14 @@ void Server::start_threads(Gateway& gateway) {
 bool Server::watch_until(WallTime end, CoreWatch& watch) const {
   // Each turn counts from the last waking, so that a freeze while the watch is at work is seen too.
   Stamp woke = monotonic_now();
-  for (bool stopped = false; !stopped;) {
-    if (wall_now() >= end) return true;
+  do {
     const Stamp due = woke + kWatchPeriod;
     const timespec nap{0, kWatchPeriod.count()};
-    stopped = ::sigtimedwait(&stop_signals_, nullptr, &nap) > 0;
+    if (::sigtimedwait(&stop_signals_, nullptr, &nap) > 0) return false;
     woke = monotonic_now();
     watch.on_wake(due, woke);
-  }
-  return false;
+  } while (wall_now() < end);
+  return true;
 }
 
 // Lets the answers come that are on their way, so that nothing needs to be in doubt afterwards. It waits for as long
