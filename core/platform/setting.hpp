@@ -4,9 +4,11 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,8 +28,20 @@ class Setting {
   static Setting parse(const std::string& yaml, const std::string& file_name,
                        const std::vector<std::string>& overrides = {});
 
+  // The two halves of load(), for a caller that keeps a file's text and parses it again later.
+  static std::string read_text(const std::string& path);
+  static Setting parse_text(const std::string& text, const std::string& path);
+
+  // Reads a CSV file as a spreadsheet saves it, and hands over each row as a section with a key for each cell that is
+  // not empty. A row, and every Setting taken from it, is valid only during its visit.
+  // The header is the first row that names columns[0]. The column "risk.max_position" is row["risk"]["max_position"],
+  // and the header may call it max_position if no other column ends so. A cell that begins with [ or { is YAML.
+  static void for_each_row(const std::string& path, std::span<const std::string_view> columns,
+                           const std::function<void(const Setting&)>& visit);
+
   bool present() const;
   bool is_list() const;
+  bool is_section() const;
   Setting or_default(std::string_view text) const;
 
   // This section, after checking that it has no key but these.
