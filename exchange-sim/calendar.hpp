@@ -44,6 +44,7 @@ class Calendar {
 
   TimeOfDay roll() const noexcept { return roll_; }
   WallTime moment(Date date, TimeOfDay time_of_day) const;
+  Date date_at(WallTime time) const;
   Date business_day_after(Date date) const;
 
   // The day around `time`, if days begin at `start`. Closed days count too.
@@ -53,7 +54,6 @@ class Calendar {
 
  private:
   void read_closed_days(const Setting& list);
-  Date date_at(WallTime time) const;
 
   TimeOfDay roll_;
   cctz::time_zone zone_;

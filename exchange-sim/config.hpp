@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "core/base/order_terms.hpp"
+#include "core/platform/clock.hpp"
 #include "core/platform/setting.hpp"
 #include "core/protocol/tmp/codec.hpp"
-#include "exchange-sim/calendar.hpp"
-#include "exchange-sim/systems.hpp"
+#include "exchange-sim/instrument.hpp"
 
 namespace ordergate::sim {
 
@@ -54,26 +54,6 @@ struct LineConfig {
   Faults faults;
 };
 
-// With hours for neither session, a product is always open. With hours for one, it doesn't trade in the other.
-struct ProductHours {
-  BySession<std::optional<Hours>> sessions;
-  std::optional<TimeOfDay> last_day_close;  // the day session's usual close, unless another is given
-};
-
-// Prices are as on the wire: times 10^decimals.
-struct Instrument {
-  std::string symbol;
-  Market market = Market::Futures;
-  std::uint16_t pseq = 0;  // its numeric symbol; 0 if it has none
-  int decimals = 0;
-  std::int32_t tick = 0;
-  std::int32_t limit_down = 0;
-  std::int32_t limit_up = 0;
-  std::int64_t protection = 0;  // how far a protected market order may go past its own side's best price
-  ProductHours hours;
-  std::optional<Date> last_day;  // with it, hours.last_day_close is set
-};
-
 inline constexpr std::size_t kMaxBulletinBytes = tmp::kMaxFrameBytes - tmp::kR14OverheadBytes;
 
 struct Bulletin {
@@ -83,12 +63,13 @@ struct Bulletin {
 };
 
 struct Config {
-  // Throws with the file, the line and the key.
-  static Config read(const Setting& root);
+  // Throws with the file, the line and the key. `host_time` decides which months `contracts` lists.
+  static Config read(const Setting& root, WallTime host_time = wall_now());
 
   Address listen;
-  std::string ledger;  // empty: none
-  std::string trades;  // empty: none
+  std::string ledger;         // empty: none
+  std::string trades;         // empty: none
+  std::string product_files;  // the folder; empty: none
   Calendar calendar;
   BySession<std::optional<Hours>> systems;  // without hours, they always run and start afresh at the roll
   std::chrono::milliseconds clock_offset{};

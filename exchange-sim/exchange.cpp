@@ -9,7 +9,10 @@ Exchange::Exchange(Config config, Moment now) : config_(std::move(config)), matc
     lines_.emplace_back(line, static_cast<std::uint16_t>(lines_.size()), matcher_, config_.locks);
   }
   const WallTime time = clock(now);
-  for (const TradingSession session : kSessions) runs_[session] = current_or_next_run(config_, session, time);
+  for (const TradingSession session : kSessions) {
+    runs_[session] = current_or_next_run(config_, session, time);
+    files_due_[session] = runs_[session].trade_date;
+  }
   for (const Bulletin& bulletin : config_.bulletins) {
     bulletins_due_.push_back(config_.calendar.day_around(time, bulletin.at).end);
   }
@@ -63,6 +66,7 @@ void Exchange::follow_run(TradingSession session, WallTime time) {
   }
   if (!running_[session] && time >= run.begin) {
     running_[session] = true;
+    files_due_[session] = run.trade_date;
     if (config_.systems[session]) {
       notices_.push_back(std::string(key_of(session)) + " systems started, for trade date " +
                          date_text(run.trade_date));

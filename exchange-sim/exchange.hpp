@@ -5,6 +5,7 @@
 
 #include <list>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "exchange-sim/ledger.hpp"
@@ -45,6 +46,8 @@ class Exchange {
   std::vector<LedgerRow>& ledger() noexcept { return ledger_; }
   std::vector<TradeRow>& trades() noexcept { return trades_; }
   std::vector<std::string>& notices() noexcept { return notices_; }
+  // The trade date for which the session's product files are due, once: at the start, and as each run begins.
+  std::optional<Date> take_files_due(TradingSession session) noexcept { return std::exchange(files_due_[session], {}); }
 
  private:
   friend class Session;
@@ -65,6 +68,7 @@ class Exchange {
   Config config_;
   BySession<Run> runs_;  // the current one, or else the next
   BySession<bool> running_;
+  BySession<std::optional<Date>> files_due_;
   std::vector<WallTime> bulletins_due_;  // in the order of config_.bulletins
   std::uint32_t bulletin_number_ = 0;
   WallTime next_change_;  // of a run or a product, or the next bulletin

@@ -210,7 +210,9 @@ void Matcher::reduce(const Job& job, OrderIndex index, Qty lots) {
 
 std::uint8_t Matcher::reprice(Job& job, OrderIndex index) {
   const tmp::Request& request = job.request;
-  if (const auto fault = check_pricing(request, config_.instruments[job.instrument])) return fault;
+  const Instrument& instrument = config_.instruments[job.instrument];
+  if (const auto fault = check_pricing(request, instrument)) return fault;
+  if (const auto fault = check_size(request, job.orders[index].leaves, instrument)) return fault;
   const auto price = price_for(job);
   if (!price) return kNoSameSideOrder;
 
@@ -236,8 +238,9 @@ std::optional<std::int32_t> Matcher::price_for(const Job& job) {
   const OrderIndex best = book_of(job).side(buys).best();
   if (best == kNoOrder) return std::nullopt;
   const Instrument& instrument = config_.instruments[job.instrument];
-  const std::int64_t price = job.orders[best].price + (buys ? instrument.protection : -instrument.protection);
-  return static_cast<std::int32_t>(std::clamp<std::int64_t>(price, instrument.limit_down, instrument.limit_up));
+  const std::int32_t price = job.orders[best].price;
+  return buys ? std::min(instrument.ticks.raised(price, instrument.protection_ticks), instrument.limit_up)
+              : std::max(instrument.ticks.lowered(price, instrument.protection_ticks), instrument.limit_down);
 }
 
 // Matches an order that is not in the book, then rests or removes what is left of it.

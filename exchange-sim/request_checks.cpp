@@ -37,11 +37,16 @@ std::uint8_t check_pricing(const tmp::Request& request, const Instrument& instru
     return request.price == 0 ? kOk : kPriceConflictsWithPriType;
   }
   if (request.price < instrument.limit_down || request.price > instrument.limit_up) return kBeyondDailyLimit;
-  return request.price % instrument.tick == 0 ? kOk : kOffTick;
+  return instrument.ticks.on_tick(request.price) ? kOk : kOffTick;
+}
+
+std::uint8_t check_size(const tmp::Request& request, Qty lots, const Instrument& instrument) noexcept {
+  const bool at_market = request.pri_type == tmp::to_wire(PriceType::Market);
+  return !lots || lots.lots > (at_market ? instrument.largest_market_order : instrument.largest_order) ? kBadQty : kOk;
 }
 
 std::uint8_t check_new_order(const tmp::Request& request, const Instrument& instrument) noexcept {
-  if (request.qty == 0) return kBadQty;
+  if (const auto fault = check_size(request, Qty{request.qty}, instrument)) return fault;
   if (request.ivac_no > kMaxAccount) return kBadIvacNo;
   if (request.ivac_flag != 0 && !is_printable({&request.ivac_flag, 1})) return kBadIvacFlag;
   if (!unset_or_among(request.pos_eff, kPositionEffects)) return kBadPosEff;

@@ -10,6 +10,8 @@ namespace ordergate::sim {
 std::uint8_t check_common_fields(const tmp::Request& request) noexcept;
 // Price, PriType and TimeInForce, as a new order and a reprice have them.
 std::uint8_t check_pricing(const tmp::Request& request, const Instrument& instrument) noexcept;
+// Whether an order of the request's PriType may have so many lots.
+std::uint8_t check_size(const tmp::Request& request, Qty lots, const Instrument& instrument) noexcept;
 std::uint8_t check_new_order(const tmp::Request& request, const Instrument& instrument) noexcept;
 
 }  // namespace ordergate::sim

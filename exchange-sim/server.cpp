@@ -10,6 +10,7 @@
 
 #include "core/platform/clock.hpp"
 #include "exchange-sim/exchange.hpp"
+#include "exchange-sim/product_folder.hpp"
 
 namespace ordergate::sim {
 namespace {
@@ -55,9 +56,11 @@ std::vector<Listener> open_listeners(const Config& config) {
 
 class Server {
  public:
-  explicit Server(const Config& config) : listeners_(open_listeners(config)), exchange_(config, read_clocks()) {
+  explicit Server(const Config& config)
+      : config_(config), listeners_(open_listeners(config)), exchange_(config, read_clocks()) {
     if (!config.ledger.empty()) ledger_.emplace(config.ledger);
     if (!config.trades.empty()) trades_.emplace(config.trades);
+    for (const TradingSession session : kSessions) write_due_files(session);
   }
 
   void run() {
@@ -75,6 +78,7 @@ class Server {
     for (Moment now = read_clocks(); wait(now);) {
       now = read_clocks();
       exchange_.poll(now);
+      renew_product_files();
       // Oldest first, so that a line's old connection is seen to end before its new one asks for the line.
       const std::size_t first_peer = kFirstListener + listeners_.size();
       for (std::size_t i = 0; i < peers_.size(); ++i) read(peers_[i], watched_[first_peer + i].revents, now);
@@ -149,6 +153,26 @@ class Server {
 
   void end(Peer& peer) { exchange_.disconnect(*std::exchange(peer.session, nullptr)); }
 
+  void write_due_files(TradingSession session) {
+    const auto trade_date = exchange_.take_files_due(session);
+    if (!trade_date || config_.product_files.empty()) return;
+    if (write_product_files(config_.product_files, config_.instruments, session, *trade_date)) {
+      exchange_.notices().push_back(std::string(key_of(session)) + " product files written, for trade date " +
+                                    date_text(*trade_date));
+    }
+  }
+
+  // Before any byte moves, so that a line which logs on to a new run finds that run's files.
+  void renew_product_files() {
+    for (const TradingSession session : kSessions) {
+      try {
+        write_due_files(session);
+      } catch (const std::runtime_error& error) {
+        exchange_.notices().push_back(std::string(key_of(session)) + " product files not written: " + error.what());
+      }
+    }
+  }
+
   // After the replies, so that they don't wait for the disk; before sleeping, so that the files are never behind.
   void record() {
     if (ledger_) ledger_->append(exchange_.ledger());
@@ -159,6 +183,7 @@ class Server {
     exchange_.notices().clear();
   }
 
+  const Config& config_;
   Descriptor signals_ = stop_signals();
   std::vector<Listener> listeners_;
   Exchange exchange_;
