@@ -20,6 +20,9 @@ trading_day:
 # products: # for the symbols that begin so
 #   TXF: { hours: { day: "08:30-13:45", after_hours: "14:50-05:00", last_day_close: "13:30" } }
 
+# A folder for TAIFEX's product files, P08, P09 and P11. config/taifex/exchange.yaml shows them with real products.
+# product_files: taifex-files
+
 # clock_offset_ms: 0 # the simulator's clock is the host's plus this
 # clock_warning: false # true warns with status 200 of a MsgTime that is over 0.5 s off
 
