@@ -1,104 +1,35 @@
 #include "core/platform/setting.hpp"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
+#include <yaml-cpp/emitter.h>
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "core/base/text.hpp"
+#include "core/platform/setting_node.hpp"
+#include "core/platform/setting_yaml.hpp"
+#include "core/platform/whole_file.hpp"
 
 namespace ordergate {
-
-struct Setting::Node {
-  enum class Shape { Absent, Value, Section, List };
-  using Children = std::vector<std::pair<std::string, std::shared_ptr<Node>>>;
-
-  Shape shape = Shape::Absent;
-  std::string origin;  // "FILE:LINE" or "--set"
-  std::string path;
-  std::string value;
-  Children children;  // a list's keys are its indexes
-
-  // What readers have asked for, kept for effective_yaml().
-  mutable Children absent_children;
-  mutable std::optional<std::string> fallback;
-
-  std::string path_of(std::string_view key) const {
-    return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
-  }
-
-  std::shared_ptr<Node> child(std::string_view key) const {
-    for (const Children* among : {&children, &std::as_const(absent_children)}) {
-      for (const auto& [name, node] : *among) {
-        if (name == key) return node;
-      }
-    }
-    return nullptr;
-  }
-
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw std::runtime_error(
-        fmt::format("{}: {} {}", origin, path.empty() ? "the configuration" : escaped(path), problem));
-  }
-};
-
 namespace {
 
 using Node = Setting::Node;
 using Shape = Node::Shape;
 
-constexpr std::string_view kOverride = "--set";
-constexpr int kMaxDepth = 32;  // an alias can contain itself
-
-std::string origin_of(const std::string& file, const YAML::Mark& mark) {
-  return file == kOverride ? file : fmt::format("{}:{}", file, mark.line + 1);
-}
-
-void convert(const YAML::Node& yaml, const std::string& file, Node& node, int depth = 0) {
-  if (depth > kMaxDepth) node.fail("is nested too deeply");
-  const auto add = [&](const std::string& key, const YAML::Mark& mark, const YAML::Node& value) {
-    auto child = std::make_shared<Node>(Node{.origin = origin_of(file, mark), .path = node.path_of(key)});
-    if (const auto first = yaml.IsMap() ? node.child(key) : nullptr) {
-      child->fail(fmt::format("is given twice; the first is at {}", first->origin));
-    }
-    convert(value, file, *child, depth + 1);
-    node.children.emplace_back(key, child);
-  };
-  if (yaml.IsMap()) {
-    node.shape = Shape::Section;
-    for (const auto& entry : yaml) add(entry.first.Scalar(), entry.first.Mark(), entry.second);
-  } else if (yaml.IsSequence()) {
-    node.shape = Shape::List;
-    for (const auto& item : yaml) add(std::to_string(node.children.size()), item.Mark(), item);
-  } else {
-    node.shape = Shape::Value;  // a key with nothing after it is an empty value, never a silent default
-    node.value = yaml.IsScalar() ? yaml.Scalar() : "";
-  }
+std::shared_ptr<const Node::Source> source_named(const std::string& name) {
+  return std::make_shared<Node::Source>(Node::Source{.name = name});
 }
 
 // YAML would take these as part of a value or a comment, and the error would turn up somewhere else.
 void refuse_invisible_mistakes(std::string_view yaml, const std::string& file) {
-  int number = 0;
-  for (const std::string_view line : split(yaml, '\n')) {
-    ++number;
+  for (int number = 1; !yaml.empty(); ++number) {
+    const auto [line, rest] = cut(yaml, '\n');
+    yaml = rest;
     const bool lone_cr = trimmed(line).find('\r') != std::string_view::npos;
     if (!lone_cr && line.substr(0, line.find('#')).find("\u00A0") == std::string_view::npos) continue;
     throw std::runtime_error(fmt::format("{}:{}: {}", file, number,
                                          lone_cr ? "lines end in CR alone; save the file with LF or CRLF"
                                                  : "a no-break space; replace it by a plain one"));
-  }
-}
-
-void convert_text(const std::string& yaml, const std::string& file, Node& node) {
-  try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.size() > 1) throw YAML::Exception(documents[1].Mark(), "a second document; remove the '---'");
-    if (!documents.empty()) convert(documents[0], file, node);
-  } catch (const YAML::Exception& error) {
-    throw std::runtime_error(fmt::format("{}: not valid YAML: {}", origin_of(file, error.mark), escaped(error.msg)));
   }
 }
 
@@ -112,9 +43,16 @@ bool is_blank(const Node& node) {
   return node.shape == Shape::Absent || (node.shape == Shape::Value && node.value.empty());
 }
 
+void expect_section(const Node& node) {
+  if (node.shape != Shape::Section && !is_blank(node)) node.fail("must be a section of 'key: value' lines");
+}
+
+void reset_for_override(Node& node) { node = Node{.source = source_named("--set"), .path = node.path}; }
+
 Node& child_to_override(Node& parent, std::string_view key) {
   if (const auto existing = parent.child(key)) return *existing;
-  auto child = std::make_shared<Node>(Node{.origin = std::string(kOverride), .path = parent.path_of(key)});
+  const auto child = parent.make_child(key);
+  reset_for_override(*child);
   if (is_blank(parent)) parent.shape = key == "0" ? Shape::List : Shape::Section;
   if (parent.shape == Shape::Value) child->fail(fmt::format("cannot be set, because {} is one value", parent.path));
   if (parent.shape == Shape::List && key != std::to_string(parent.children.size())) {
@@ -133,9 +71,11 @@ void apply_override(Node& root, std::string_view assignment) {
     node = &child_to_override(*node, key);
   }
   const std::string value(trimmed(assignment.substr(equals + 1)));
-  *node = Node{.shape = Shape::Value, .origin = std::string(kOverride), .path = node->path, .value = value};
+  reset_for_override(*node);
+  node->shape = Shape::Value;
+  node->value = value;
   if ((value.starts_with('[') && value.ends_with(']')) || (value.starts_with('{') && value.ends_with('}'))) {
-    convert_text(value, node->origin, *node);
+    read_yaml(value, YamlText::Fragment, *node);
   }
 }
 
@@ -154,6 +94,7 @@ void emit(YAML::Emitter& out, const Node& node, const std::vector<std::string_vi
     if (node.children.empty() && !has_default(node)) out << YAML::Flow;
     out << YAML::BeginMap;
     for (const auto& [key, child] : node.children) {
+      if (child->shape == Shape::Absent) continue;
       out << key;
       if (std::ranges::count(secret_keys, key) != 0) {
         out << "(hidden)";
@@ -166,7 +107,7 @@ void emit(YAML::Emitter& out, const Node& node, const std::vector<std::string_vi
     }
     out << YAML::EndMap;
   } else {
-    const std::string text = node.fallback.value_or(node.value);
+    const std::string& text = node.shape == Shape::Absent && node.fallback ? node.fallback->value : node.value;
     if (text.find(':') != std::string::npos) out << YAML::DoubleQuoted;  // YAML 1.1 reads 14:30 as 870
     out << text;
   }
@@ -175,19 +116,18 @@ void emit(YAML::Emitter& out, const Node& node, const std::vector<std::string_vi
 }  // namespace
 
 Setting Setting::load(const std::string& path, const std::vector<std::string>& overrides) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw_errno("cannot read the configuration " + path);
-  if (std::filesystem::is_directory(path)) throw std::runtime_error(path + " is a folder, not a configuration file");
-  std::ostringstream yaml;
-  yaml << file.rdbuf();
-  return parse(yaml.str(), path, overrides);
+  return parse(read_text(path), path, overrides);
 }
+
+std::string Setting::read_text(const std::string& path) { return read_whole_file(path, kMaxFileBytes); }
+
+Setting Setting::parse_text(const std::string& text, const std::string& path) { return parse(text, path); }
 
 Setting Setting::parse(const std::string& yaml, const std::string& file_name,
                        const std::vector<std::string>& overrides) {
-  auto root = std::make_shared<Node>(Node{.origin = file_name});
+  auto root = std::make_shared<Node>(Node{.source = source_named(file_name)});
   if (yaml.find('\0') == std::string::npos) refuse_invisible_mistakes(yaml, file_name);  // not in UTF-16
-  convert_text(yaml, file_name, *root);
+  read_yaml(yaml, YamlText::File, *root);
   for (const std::string& assignment : overrides) apply_override(*root, assignment);
   return Setting(root);
 }
@@ -196,31 +136,39 @@ bool Setting::present() const { return node_->shape != Shape::Absent; }
 
 bool Setting::is_list() const { return node_->shape == Shape::List; }
 
+bool Setting::is_section() const { return node_->shape == Shape::Section; }
+
 Setting Setting::or_default(std::string_view text) const {
   if (present()) return *this;
-  node_->fallback = text;
-  return Setting(std::make_shared<Node>(
-      Node{.shape = Shape::Value, .origin = node_->origin, .path = node_->path, .value = std::string(text)}));
+  if (!node_->fallback || node_->fallback->value != text) {
+    node_->fallback = std::make_shared<Node>(Node{.shape = Shape::Value,
+                                                  .line = node_->line,
+                                                  .source = node_->source,
+                                                  .path = node_->path,
+                                                  .value = std::string(text)});
+  }
+  return Setting(node_->fallback);
 }
 
 Setting Setting::with_keys(const std::vector<std::string_view>& known) const {
-  for (const auto& [key, child] : entries()) {
-    if (std::ranges::find(known, key) != known.end()) continue;
-    const Node unknown{.origin = child.node_->origin, .path = node_->path_of(without_value(key))};
+  expect_section(*node_);
+  for (const auto& [key, child] : node_->children) {
+    if (child->shape == Shape::Absent || std::ranges::find(known, key) != known.end()) continue;
+    const Node unknown{
+        .line = child->line, .source = child->source, .path = node_->make_child(without_value(key))->path};
     unknown.fail(fmt::format("is not a known key; the keys here are {}", fmt::join(known, ", ")));
   }
   return *this;
 }
 
 Setting Setting::operator[](std::string_view key) const {
-  if (const auto child = node_->child(key)) return Setting(child);
-  const auto absent = std::make_shared<Node>(Node{.origin = node_->origin, .path = node_->path_of(key)});
-  node_->absent_children.emplace_back(key, absent);
-  return Setting(absent);
+  if (auto child = node_->child(key)) return Setting(std::move(child));
+  return Setting(node_->absent_children.emplace_back(key, node_->make_child(key)).second);
 }
 
 std::vector<Setting> Setting::items() const {
-  if (!is_list() && !is_blank(*node_)) fail("must be a list");
+  if (is_blank(*node_)) return {};
+  if (!is_list()) fail("must be a list");
   std::vector<Setting> result;
   result.reserve(node_->children.size());
   for (const auto& child : node_->children) result.push_back(Setting(child.second));
@@ -228,10 +176,12 @@ std::vector<Setting> Setting::items() const {
 }
 
 std::vector<std::pair<std::string, Setting>> Setting::entries() const {
-  if (node_->shape != Shape::Section && !is_blank(*node_)) fail("must be a section of 'key: value' lines");
+  expect_section(*node_);
   std::vector<std::pair<std::string, Setting>> result;
   result.reserve(node_->children.size());
-  for (const auto& [key, child] : node_->children) result.emplace_back(key, Setting(child));
+  for (const auto& [key, child] : node_->children) {
+    if (child->shape != Shape::Absent) result.emplace_back(key, Setting(child));
+  }
   return result;
 }
 

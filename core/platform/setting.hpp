@@ -1,5 +1,5 @@
-// Strict reading of a YAML configuration. Nothing is guessed, clamped or skipped: a wrong value, an unknown key
-// or a key given twice throws std::runtime_error with the file, the line and the key.
+// Strict reading of a YAML configuration, and of CSV tables that go with it. Nothing is guessed, clamped or skipped:
+// a wrong value, an unknown key or a key given twice throws std::runtime_error with the file, the line and the key.
 #pragma once
 
 #include <concepts>
@@ -23,6 +23,8 @@ namespace ordergate {
 // Reading leaves notes in the tree, so all Settings of one file belong to one thread.
 class Setting {
  public:
+  static constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20U;
+
   // Each override is "key.path=value", as given to --set; a number in the path picks an item of a list.
   static Setting load(const std::string& path, const std::vector<std::string>& overrides = {});
   static Setting parse(const std::string& yaml, const std::string& file_name,

@@ -65,7 +65,59 @@ TEST(Setting, WrongShapeOrSyntax_IsRefusedWithTheLine) {
   EXPECT_EQ(limit_in("risk:\n  max_qty: [1]"), "a.yaml:2: risk.max_qty must be one value, not a list or a section");
   EXPECT_TRUE(limit_in("risk:\n  max_qty: 1: 2\n").starts_with("a.yaml:2: not valid YAML: "));
   EXPECT_TRUE(limit_in("risk: {}\n---\nrisk: {}\n").ends_with("a second document; remove the '---'"));
-  EXPECT_TRUE(limit_in("risk: &self [*self]").ends_with("is nested too deeply"));
+  EXPECT_EQ(limit_in("risk: {{a}}"), "a.yaml:1: not valid YAML: a list or a section in the place of a key");
+}
+
+TEST(Setting, StrayComma_IsRefusedWithItsLine) {
+  const std::string problem = "not valid YAML: a stray comma or other sign; a list needs [ and ]";
+  EXPECT_EQ(limit_in(",risk: {}"), "a.yaml:1: " + problem);
+  EXPECT_EQ(limit_in("# a comment\n{risk: {}},\n"), "a.yaml:2: " + problem);
+  EXPECT_EQ(limit_in("", {"accounts={id: 10},{id: 11}"}), "--set: accounts is " + problem);
+}
+
+TEST(Setting, EmptyDocuments_AreIgnored) { EXPECT_EQ(limit_in("---\n---\nrisk: {max_qty: 3}\n...\n---\n"), "3"); }
+
+TEST(Setting, Alias_IsACopyThatCanBeOverriddenAlone) {
+  const Setting root =
+      Setting::parse("a: &a {&k x: &v 1, y: 2}\nb: &b [*a, *v]\nc: *b\nd: {*k : 4}", "a.yaml", {"c.0.y=3"});
+  EXPECT_EQ(root["b"].items().at(0)["y"].text(), "2");
+  EXPECT_EQ(root["c"].items().at(0)["y"].text(), "3");
+  EXPECT_EQ(root["c"].items().at(1).text(), "1");
+  EXPECT_EQ(root["d"]["x"].text(), "4");
+  EXPECT_EQ(outcome_of([&] { return root["c"].items().at(0)["x"].integer<int>(5, 6); }),
+            "a.yaml:1: c.0.x is '1', but must be a whole number from 5 to 6");
+}
+
+TEST(Setting, AliasesThatMultiply_AreRefusedWithTheLine) {
+  std::string yaml = "a: &a [1,1,1,1,1,1,1,1,1]\n";
+  for (char name = 'b'; name <= 'k'; ++name) {
+    yaml += std::string{name, ':', ' ', '&', name, ' ', '['};
+    for (int i = 0; i < 9; ++i) yaml += std::string{'*', static_cast<char>(name - 1), ','};
+    yaml += "]\n";
+  }
+  EXPECT_EQ(limit_in(yaml),
+            "a.yaml:7: g.5 goes past the limit of 4000000 values or 64 MB in all, counting what aliases repeat");
+  EXPECT_EQ(limit_in("risk: &self [*self]"), "a.yaml:1: not valid YAML: an alias inside the value that it stands for");
+}
+
+TEST(Setting, Nesting_EndsAt32Levels) {
+  const auto nested = [](std::size_t levels) { return std::string(levels, '[') + "1" + std::string(levels, ']'); };
+  EXPECT_TRUE(Setting::parse(nested(32), "a.yaml").is_list());
+  for (const std::string& yaml : {nested(33), nested(1'000'000), "- &a " + nested(31) + "\n- [*a]"}) {
+    EXPECT_TRUE(limit_in(yaml).ends_with("is nested more than 32 levels deep")) << yaml.size();
+  }
+}
+
+TEST(Setting, KeptText_ParsesAfterItsFileHasGone) {
+  const test::TempDir folder;
+  const std::string path = folder / "a.yaml";
+  test::write_file(path, "risk:\n  max_qty: x\n");
+  const std::string text = Setting::read_text(path);
+  std::filesystem::remove(path);
+  const Setting risk = Setting::parse_text(text, path)["risk"];
+  EXPECT_TRUE(risk.is_section());
+  EXPECT_FALSE(risk["max_qty"].is_section());
+  EXPECT_TRUE(outcome_of([&] { return risk["max_qty"].integer<int>(); }).starts_with(path + ":2: risk.max_qty is 'x'"));
 }
 
 TEST(Setting, Choice_IgnoresLetterCase) {
@@ -98,12 +150,22 @@ TEST(Setting, UnreadableFile_IsNamed) {
   const test::TempDir folder;
   const auto load = [](const std::string& path) { return outcome_of([&] { return Setting::load(path).present(); }); };
   const std::string absent = folder / "a.yaml";
-  EXPECT_EQ(load(absent), "cannot read the configuration " + absent + ": No such file or directory");
-  EXPECT_EQ(load(folder.path()), folder.path().string() + " is a folder, not a configuration file");
+  EXPECT_EQ(load(absent), "cannot read " + absent + ": No such file or directory");
+  EXPECT_EQ(load(folder.path()), folder.path().string() + " is a folder, not a file");
+  test::write_file(absent, "");
+  std::filesystem::resize_file(absent, Setting::kMaxFileBytes + 1);
+  EXPECT_EQ(load(absent), absent + " is larger than the limit of 64 MB");
 }
 
 TradingDay trading_day(const std::string& section, WallTime time) {
   return TradingCalendar(Setting::parse(section, "a.yaml")).day_at(time);
+}
+
+TEST(TradingCalendar, Date_IsReadOnlyWithTheYearFirst) {
+  for (const char* text : {"2027-01-20", "2027/1/20", "20270120"}) {
+    EXPECT_EQ(parse_date(text), Date(January / 20 / 2027)) << text;
+  }
+  for (const char* text : {"1/20/2027", "20/01/27", "2027-02-30", "46407"}) EXPECT_FALSE(parse_date(text)) << text;
 }
 
 TEST(TradingCalendar, NightSession_BelongsToTheNextDateAcrossMidnight) {
