@@ -44,6 +44,7 @@ find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CONCURRENTQUEUE_INCLUDE_DIR concurrentqueue/concurrentqueue.h REQUIRED)
 
 # A static library of every source in FOLDERS (default: this one) except main.cpp.
