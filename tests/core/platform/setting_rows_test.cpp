@@ -42,8 +42,8 @@ TEST(SettingRows, WaysOfSaving_GiveTheSameRows) {
            "sep=|\r\nid|flag|max_position\r\n10|A|5\r\n11\r\n",
            "id,flag,max_position\r10,A,5\r11,,\r",
            " id , \"flag\" ,max_position,\n\n 10 ,\" A \",5\u00A0,\n,,,\n  \n11,,,\n",
-           "Accounts \"2027\",,\nAs of,2027-01-20\n\nid,name,flag,max_position,Note\n10,\"Lin, "
-           "\"\"B\"\"\",A,5,\"x\ny\"\n11,,,,\n",
+           "Accounts \"2027\",,\nAs of,2027-01-20\n\nid,flag,max_position\n10,A,5\n11,,\n",
+           "id,name,flag,max_position,Note\n10,\"Lin, \"\"B\"\"\",A,5,\"x\ny\"\n11,,,,\n",
        }) {
     EXPECT_EQ(rows_of(csv), "10 A 5|11 -|") << csv;
   }
