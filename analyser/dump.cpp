@@ -41,6 +41,7 @@ class OrderTracker {
     }
     if (record.type == RecordType::CarriedOrder) return record.as<CarriedOrder>().order_number == number_;
     if (record.type == RecordType::Reconciliation) return record.as<Reconciliation>().order_number == number_;
+    if (record.type == RecordType::Control) return record.as<Control>().order_number == number_;
     if (record.type == RecordType::FixRequest) return record.as<FixRequest>().order_number == number_;
     if (record.type == RecordType::FixReport) {
       return std::bit_cast<fix::Report>(record.as<FixReport>().message).order_number == number_;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "analyser/csv.hpp"
+#include "analyser/field_names.hpp"
+#include "analyser/reference_entry.hpp"
 #include "core/journal/fix_records.hpp"
 #include "core/protocol/fix/notice_layout.hpp"
 #include "core/protocol/fix/reasons.hpp"
@@ -11,27 +13,7 @@ namespace ordergate::analyser {
 namespace {
 
 using namespace journal;
-using Names = std::initializer_list<std::string_view>;
-
-// Of an enumeration that counts from one.
-std::string name_in(Names names, std::size_t value) {
-  return value >= 1 && value <= names.size() ? std::string(names.begin()[value - 1]) : std::to_string(value);
-}
-
-// From the lowest bit up.
-std::string flag_names(Names names, std::uint32_t flags) {
-  std::string text;
-  for (const std::string_view name : names) {
-    if ((flags & 1U) != 0) text.append(text.empty() ? "" : ",").append(name);
-    flags >>= 1U;
-  }
-  return text;
-}
-
-template <class Letter>
-std::string letter(Letter value) {
-  return std::string(value == Letter{} ? 0 : 1, static_cast<char>(value));
-}
+using analyser::describe;  // or the overloads below would hide those of the reference data
 
 void add_line(Entry& entry, LineIndex line) {
   if (line != kNoLine) entry.number("line", line);
@@ -159,12 +141,17 @@ Entry describe(const Reconciliation& change, std::string_view text) {
 }
 
 Entry describe(const Control& control, std::string_view text) {
-  const auto [by, user] = cut(text, '\t');
+  const auto [by, name] = cut(text, '\t');
   Entry entry{"control"};
-  entry.text("action", name_in({"halt", "resume", "cancel-all"}, raw(control.action)));
-  entry.text("scope", name_in({"everything", "user", "account", "session"}, raw(control.scope)));
-  entry.nonzero("session", raw(control.session));
-  return entry.text("user", user).nonzero("account", raw(control.account)).text("by", by);
+  entry.text("action", name_in({"halt", "resume", "cancel-all", "close-only"}, raw(control.action)));
+  entry.text("scope",
+             name_in({"everything", "user", "account", "session", "symbol", "product", "order"}, raw(control.scope)));
+  entry.nonzero("session", raw(control.session)).text("ordno", control.order_number.view());
+  entry.text(control.scope == Scope::Instrument ? "symbol"
+             : control.scope == Scope::Product  ? "product"
+                                                : "user",
+             name);
+  return entry.nonzero("account", raw(control.account)).text("by", by);
 }
 
 Entry describe(const Limits&, std::string_view text) {
@@ -174,9 +161,9 @@ Entry describe(const Limits&, std::string_view text) {
   return Entry{"limits"}.text("by", by).text("limits", list);
 }
 
-Entry describe(const PriceLimits& limits, std::string_view symbol) {
-  Entry entry{"price-limits"};
-  return entry.text("symbol", symbol).text("limit_down", to_string(limits.down)).text("limit_up", to_string(limits.up));
+Entry describe(const Settlement& settlement, std::string_view symbol) {
+  Entry entry{"settlement"};
+  return entry.number("account", raw(settlement.account)).text("symbol", symbol).number("lots", settlement.lots);
 }
 
 Entry describe(const Position& position, std::string_view symbol) {
@@ -269,9 +256,10 @@ Entry& Entry::text(std::string_view key, std::string_view value) {
 }
 
 Entry entry_of(const Record& record) {
-  return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, PriceLimits, Position,
+  return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, Settlement, Position,
                      Lease, Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice, CarriedOrder, Rolled,
-                     Reconciliation>(record);
+                     Reconciliation, ReferenceMark, InstrumentEntry, AccountEntry, UserEntry, RightEntry,
+                     FixSessionEntry, LimitsEntry, LimitOverride>(record);
 }
 
 std::vector<Serial> serials_in(std::string_view text) {

@@ -1,7 +1,7 @@
 #include "analyser/record_clock.hpp"
 
 #include "analyser/input/trace_builder.hpp"
-#include "core/journal/fix_records.hpp"
+#include "core/journal/reference_records.hpp"
 
 namespace ordergate::analyser {
 namespace {
@@ -46,8 +46,12 @@ Stamp stamp_of(const Record& record) {
       return record.as<Reconciliation>().at;
     case RecordType::Limits:
       return record.as<Limits>().at;
-    case RecordType::PriceLimits:
-      return record.as<PriceLimits>().at;
+    case RecordType::Settlement:
+      return record.as<Settlement>().at;
+    case RecordType::ReferenceMark:
+      return record.as<ReferenceMark>().at;
+    case RecordType::LimitOverride:
+      return record.as<LimitOverride>().at;
     case RecordType::Stall:
       return record.as<Stall>().from;
     case RecordType::Usage:

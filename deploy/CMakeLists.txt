@@ -9,7 +9,7 @@ install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/oms-demo DESTINATION bin)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME oms-demo)
 
 # share/ordergate mirrors the source tree, so that the paths in the docs hold there too.
-install(DIRECTORY ../config DESTINATION share/ordergate FILES_MATCHING PATTERN *.yaml)
+install(DIRECTORY ../config DESTINATION share/ordergate FILES_MATCHING PATTERN *.yaml PATTERN *.csv)
 install(FILES benchmark.txt DESTINATION share/ordergate/deploy)
 install(PROGRAMS run-realtime.sh tune-host.sh DESTINATION share/ordergate/deploy)
 install(DIRECTORY prometheus systemd DESTINATION share/ordergate/deploy)

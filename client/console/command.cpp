@@ -23,12 +23,16 @@ constexpr auto kCommands = std::to_array<CommandHelp>({
     {"orders", "[state= account= symbol= user= last=]", "list the day's orders", true},
     {"order", "ORDNO", "show an order's terms, history and stamps", true},
     {"positions", "[account= symbol=]", "show positions", true},
+    {"instruments", "[symbol= product= group= market= state= last=]", "list the instruments", true},
     {"limits", "[account= symbol=]", "show risk limits", true},
+    {"limit", "[account= symbol= user=] [KEY=VALUE|clear]", "override a limit; alone, list the overrides", true},
     {"status", "", "show lines, sessions, queues and latency", true},
-    {"cancel", "all", "cancel all your open orders", true},
-    {"halt", "[user U | account A]", "refuse new orders and cancel the open ones", true},
-    {"resume", "[user U | account A]", "lift a halt", true},
-    {"reload", "", "read the risk limits and the lines' passwords again", true},
+    {"cancel", "ORDNO | all [account= symbol= product=]", "all: your open orders; with ORDNO or filters: anyone's",
+     true},
+    {"halt", "[user U | account A | symbol S]", "refuse new orders and cancel the open ones", true},
+    {"close-only", "account A", "refuse orders that could open a position", true},
+    {"resume", "[user U | account A | symbol S]", "lift a halt, or close-only", true},
+    {"reload", "", "read instruments, accounts, users and limits again", true},
     {"line", "stop|start NAME", "take a line down, or let it be dialled again", true},
     {"position", "ACCOUNT SYMBOL LOTS", "set a position, after reconciling", true},
     {"expire", "ORDNO", "end an order that the exchange no longer has", true},
@@ -182,23 +186,47 @@ LogFlags parse_log_flags(Scanner& line) {
   return {flags, std::string(line.value())};
 }
 
-// Keywords go in lower case; names and symbols go as typed.
+// A word that is not understood is refused, because a cancel that ignored it would take more orders than were meant.
+Remote parse_cancel(Scanner& line) {
+  constexpr Text kRemedy = "write cancel ORDNO, or cancel all [account=N] [symbol=S | product=P]";
+  const Text first = line.word();
+  if (OrderNumber::parse(first)) return {fmt::format("cancel {}", first)};
+  if (!equal_ignoring_case(first, "all")) {
+    throw InputError(fmt::format("'{}' is neither 'all' nor five letters or digits; {}", escaped(first), kRemedy));
+  }
+  Remote remote{"cancel all"};
+  while (!line.at_end()) {
+    const Text word = line.word();
+    const auto [typed_key, value] = cut(word, '=');
+    const std::string key = lower_case(typed_key);
+    if (value.empty() || (key != "account" && key != "symbol" && key != "product")) {
+      throw InputError(fmt::format("unexpected '{}'; {}", escaped(word), kRemedy));
+    }
+    remote.line += fmt::format(" {}={}", key, value);
+  }
+  return remote;
+}
+
+// Keywords go in lower case; names, symbols and order numbers go as typed.
 Remote parse_remote(const std::string& verb, Scanner& line) {
   Remote remote{verb};
-  bool keyword = verb == "halt" || verb == "resume" || verb == "cancel" || verb == "line";
+  bool keyword = verb == "halt" || verb == "resume" || verb == "close-only" || verb == "line";
   while (!line.at_end()) {
     const Text word = line.word();
     const std::size_t equals = word.find('=');
-    const std::size_t key_size = std::exchange(keyword, false) ? word.size() : equals == Text::npos ? 0 : equals;
+    const std::string key = lower_case(word.substr(0, equals));
+    // A limit's value is a number or a keyword, and so is any word of that command without a key.
+    const bool is_limit = verb == "limit" && key != "symbol" && key != "user";
+    const std::size_t key_size = std::exchange(keyword, false) || is_limit ? word.size()
+                                 : equals == Text::npos                    ? 0
+                                                                           : equals;
     remote.line += ' ' + lower_case(word.substr(0, key_size)) + std::string(word.substr(key_size));
-  }
-  if (verb == "cancel" && remote.line != "cancel all") {
-    throw InputError("cancel takes only 'all'; to cancel one order, send a TwfChg with Kind=D");
   }
   return remote;
 }
 
 Command parse_arguments(const CommandHelp& command, Scanner& line) {
+  if (command.name == "cancel") return parse_cancel(line);
   if (command.remote) return parse_remote(std::string(command.name), line);
   if (command.name == "set") return parse_set(line);
   if (command.name == "send") return parse_send(line);

@@ -1,6 +1,7 @@
 #include "client/console/completion.hpp"
 
 #include "client/console/command.hpp"
+#include "core/base/limit_names.hpp"
 
 namespace ordergate::console {
 namespace {
@@ -26,6 +27,20 @@ Words filter_words(std::string_view typed) {
   return choices;
 }
 
+Words instrument_words(std::string_view typed) {
+  if (typed.find('=') == std::string_view::npos) return {"symbol=", "product=", "group=", "market=", "state=", "last="};
+  return {"market=futures ",   "market=options ", "state=open ",   "state=halted ",
+          "state=restricted ", "state=expired ",  "state=dropped "};
+}
+
+Words limit_words(std::string_view typed) {
+  const bool has_key = typed.find('=') != std::string_view::npos;
+  Words choices = has_key ? Words{} : Words{"account=", "symbol=", "user="};
+  for (const std::string_view name : oms::kLimitNames)
+    choices.push_back(std::string(name) + (has_key ? "=clear " : "="));
+  return choices;
+}
+
 Words words_after(std::string_view before, std::string_view typed) {
   std::vector<std::string_view> words = split(before, ' ');
   std::erase(words, "");
@@ -37,9 +52,13 @@ Words words_after(std::string_view before, std::string_view typed) {
   const auto is = [&](std::string_view name) { return equal_ignoring_case(words[0], name); };
   if (is("set") || is("send")) return form_words(is("set"), words, trimmed(before));
   if (is("orders")) return filter_words(typed);
+  if (is("instruments")) return instrument_words(typed);
+  if (is("limit")) return limit_words(typed);
   if (is("positions") || is("limits")) return {"account=", "symbol="};
-  if (words.size() == 1 && (is("halt") || is("resume"))) return {"user ", "account "};
+  if (words.size() == 1 && (is("halt") || is("resume"))) return {"user ", "account ", "symbol "};
+  if (words.size() == 1 && is("close-only")) return {"account "};
   if (words.size() == 1 && is("cancel")) return {"all "};
+  if (is("cancel") && equal_ignoring_case(words[1], "all")) return {"account=", "symbol=", "product="};
   return {};
 }
 

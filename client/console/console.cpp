@@ -213,11 +213,14 @@ void Console::run(const LogFlags& log) {
 
 void Console::run(const Remote& remote) {
   if (!remote.line.starts_with("halt")) {
-    if (mode_ == Mode::Script && remote.line != "cancel all") settle([&] { return total_.awaited(); });
+    // A command that takes risk away does not wait for the answers to earlier requests.
+    const bool is_urgent = remote.line.starts_with("cancel") || remote.line.starts_with("close-only");
+    if (mode_ == Mode::Script && !is_urgent) settle([&] { return total_.awaited(); });
     if (!serve_until([&] { return open_commands_ == 0; }) || interrupted != 0) return;
   }
   require_link();
   if (const auto failure = ask(remote.line, {.shown = true}, kNever).failure) throw std::runtime_error(*failure);
+  // With filters, `cancel all` leaves nothing for `wait` to ask about: the gateway waits itself, and gives a count.
   mass_cancel_ = mass_cancel_ || remote.line.starts_with("halt") || remote.line == "cancel all";
 }
 

@@ -57,6 +57,12 @@ enum class RejectCode : std::uint16_t {
   MaxOpenValue = 308,
   MaxOpenOrders = 309,
   MaxMessageRate = 310,
+  LargestOrder = 311,
+  MaxGroupPosition = 312,  // both numbers are in millionths of a lot
+  MaxMargin = 313,
+  NoMargin = 314,
+  CloseOnly = 315,
+  AccountRestricted = 316,
 
   // 400s: the gateway can't carry it.
   NoLine = 400,
@@ -75,6 +81,7 @@ enum class RejectCode : std::uint16_t {
   SessionClosed = 413,
   FateUnknown = 414,
   ExpiredByAdmin = 415,
+  MassCancelCapacity = 416,
 
   // 500s: made by the client library after a reconnection, never sent by the gateway.
   NotReceived = 500,

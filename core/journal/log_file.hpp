@@ -19,10 +19,23 @@ class Batch {
     return *this;
   }
 
+  Batch& add(const Batch& other) {
+    bytes_ += other.bytes_;
+    return *this;
+  }
+
   // Ends a step.
   Batch& commit() { return add(Commit{}); }
 
   const std::string& bytes() const { return bytes_; }
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::string_view rest = bytes_; !rest.empty();) {
+      const Record record = decode_checked(rest);
+      visit(record);
+      rest.remove_prefix(record.size_bytes);
+    }
+  }
 
  private:
   std::string bytes_;

@@ -28,10 +28,18 @@ enum class RecordType : std::uint8_t {
   FixReport = 17,
   FixNotice = 18,
   Commit = 19,
-  PriceLimits = 20,
+  Settlement = 20,
   CarriedOrder = 21,
   Rolled = 22,
   Reconciliation = 23,
+  ReferenceMark = 24,  // this and the rest are in reference_records.hpp
+  InstrumentEntry = 25,
+  AccountEntry = 26,
+  UserEntry = 27,
+  RightEntry = 28,
+  FixSessionEntry = 29,
+  LimitsEntry = 30,
+  LimitOverride = 31,
 };
 
 // The place of a line in the configuration.
@@ -231,10 +239,18 @@ struct Line {
   LineStanding standing;  // zero in Configured and Advanced, which leave it as it is
 };
 
-enum class Action : std::uint8_t { Halt = 1, Resume = 2, CancelAll = 3 };
-enum class Scope : std::uint8_t { Everything = 1, User = 2, Account = 3, Session = 4 };
+enum class Action : std::uint8_t { Halt = 1, Resume = 2, CancelAll = 3, CloseOnly = 4 };
+enum class Scope : std::uint8_t {
+  Everything = 1,
+  User = 2,
+  Account = 3,
+  Session = 4,
+  Instrument = 5,  // a mass cancel of this or of a product may be for one account
+  Product = 6,
+  Order = 7,
+};
 
-// Text: who ordered it, a tab, and the user that it applies to, if any.
+// Text: who ordered it, a tab, and the user, symbol or product code that it applies to, if any.
 struct Control {
   static constexpr auto kType = RecordType::Control;
 
@@ -244,22 +260,24 @@ struct Control {
   Scope scope{};
   std::uint16_t reserved = 0;
   SessionId session{};
-  std::uint32_t reserved_too = 0;
+  OrderNumber order_number;
+  std::array<std::uint8_t, 7> reserved_too{};
 };
 
-// Limits in force from here on, over as many records as they take. Text: who set them, then a line for each limit.
+// The limits in force, as release 0.1.0 described them. Text: who set them, then a line for each limit.
 struct Limits {
   static constexpr auto kType = RecordType::Limits;
   Stamp at;
 };
 
-// An instrument's daily price limits from here on, at which orders without a price are valued. Text: the symbol.
-struct PriceLimits {
-  static constexpr auto kType = RecordType::PriceLimits;
+// A contract is past its last day, and this position in it has gone. Text: the symbol.
+struct Settlement {
+  static constexpr auto kType = RecordType::Settlement;
 
   Stamp at;
-  Price down;
-  Price up;
+  std::int64_t lots = 0;
+  AccountId account{};
+  std::uint32_t reserved = 0;
 };
 
 // An account's position at the start of the day. Text: the symbol.

@@ -101,10 +101,7 @@ Ring::Ring(const std::filesystem::path& path, std::uint64_t file_id, std::uint64
 }
 
 bool Ring::append_by_copy(RecordType type, std::string_view fields, std::string_view text) noexcept {
-  const std::string_view record = encode(scratch_, type, fields, text);
-  if (used() + record.size() + kCommitBytes > capacity_) return false;
-  copy_in(record);
-  return true;
+  return append_encoded(encode(scratch_, type, fields, text));
 }
 
 void Ring::copy_in(std::string_view record) noexcept {

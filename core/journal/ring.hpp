@@ -41,6 +41,12 @@ class Ring {
     appended_ += encode_in_place(data_ + at, fields, text);
     return true;
   }
+  // Core thread. The same for whole records that are encoded already.
+  bool append_encoded(std::string_view records) noexcept {
+    if (used() + records.size() + kCommitBytes > capacity_) return false;
+    copy_in(records);
+    return true;
+  }
   // Core thread. Ends the step with a Commit record, unless it is empty. From here on its records survive the process.
   void commit() noexcept {
     if (appended_ != committed_) commit_step();

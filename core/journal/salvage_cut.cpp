@@ -7,6 +7,7 @@
 
 #include "core/base/text.hpp"
 #include "core/journal/log_file.hpp"
+#include "core/journal/reference_records.hpp"
 #include "core/journal/ring.hpp"
 #include "core/platform/clock.hpp"
 
@@ -44,26 +45,43 @@ std::optional<Lease> lease_for_the_gap(const Image& image) {
   return latest;
 }
 
-std::string describe_halt(const Control& halt, std::string_view text) {
-  const auto [by, user] = cut(text, '\t');
+std::string describe_control(const Control& control, std::string_view text) {
+  const auto [by, name] = cut(text, '\t');
   std::string target = "everything";
-  if (halt.scope == Scope::User) target = "user " + escaped(user);
-  if (halt.scope == Scope::Account) target = fmt::format("account {}", raw(halt.account));
-  return fmt::format("  halt of {}, by {}\n", target, escaped(by));
+  if (control.scope == Scope::User) target = "user " + escaped(name);
+  if (control.scope == Scope::Instrument) target = "symbol " + escaped(name);
+  if (control.scope == Scope::Account) target = fmt::format("account {}", raw(control.account));
+  return fmt::format("  {} {}, by {}\n", control.action == Action::Halt ? "halt of" : "close-only for", target,
+                     escaped(by));
+}
+
+std::string describe_override(const LimitOverride& change, std::string_view text) {
+  const auto [by, name] = cut(text, '\t');
+  std::string place;
+  if (change.account != AccountId{}) place = fmt::format(" account {}", raw(change.account));
+  if (!name.empty()) place += (change.is_user != 0 ? " user " : " symbol ") + escaped(name);
+  const std::size_t limit = raw(change.limit);
+  return fmt::format("  override of {} for{} {}, by {}\n",
+                     limit < oms::kLimitNames.size() ? oms::kLimitNames[limit] : "an unknown limit",
+                     place.empty() ? " everything" : place, change.value == oms::LimitSet::kUnset ? "cleared" : "set",
+                     escaped(by));
 }
 
 // The records that follow the whole steps in the new log. It adds what became of the old ones to the report.
 std::string new_ending(const Image& image, std::string& report) {
   std::string kept;
-  std::string halts;
+  std::string listed;
   std::map<RecordType, std::size_t> kept_count;
+  std::map<Action, std::size_t> actions;
   std::size_t dropped = 0;
-  std::size_t resumes = 0;
   for_each_record(image, image.steps_end, [&](const Record& record, std::size_t offset) {
     const Action action = record.type == RecordType::Control ? record.as<Control>().action : Action{};
-    if (action == Action::Halt) halts += describe_halt(record.as<Control>(), record.text);
-    if (action == Action::Resume) ++resumes;
-    if (action == Action::Halt || record.type == RecordType::Position || record.type == RecordType::Lease) {
+    ++actions[action];
+    const bool restricts = action == Action::Halt || action == Action::CloseOnly;
+    const bool overrides = record.type == RecordType::LimitOverride;
+    if (restricts) listed += describe_control(record.as<Control>(), record.text);
+    if (overrides) listed += describe_override(record.as<LimitOverride>(), record.text);
+    if (restricts || overrides || record.type == RecordType::Position || record.type == RecordType::Lease) {
       kept.append(image.bytes, offset, record.size_bytes);
       ++kept_count[record.type];
     } else if (record.type != RecordType::Commit) {
@@ -71,10 +89,13 @@ std::string new_ending(const Image& image, std::string& report) {
     }
   });
   report += fmt::format("Kept: everything before offset {}.\n", image.steps_end);
-  report += fmt::format("Kept from after it: opening positions {}, leases of order numbers {}, halts {}.\n{}",
-                        kept_count[RecordType::Position], kept_count[RecordType::Lease],
-                        kept_count[RecordType::Control], halts);
-  report += fmt::format("Not kept from after it: readable records {}, of which resumes {}.\n", dropped, resumes);
+  report += fmt::format(
+      "Kept from after it: opening positions {}, leases of order numbers {}, halts {}, close-only {}, "
+      "limit overrides {}.\n{}",
+      kept_count[RecordType::Position], kept_count[RecordType::Lease], actions[Action::Halt],
+      actions[Action::CloseOnly], kept_count[RecordType::LimitOverride], listed);
+  report += fmt::format("Not kept from after it: readable records {}, of which resumes {}.\n", dropped,
+                        actions[Action::Resume]);
 
   // The next start takes a run with neither a Stop nor a ring for a power cut.
   const Stamp now = monotonic_now();
@@ -151,11 +172,11 @@ std::string cut_at_the_damage(Image& image, const fs::path& ring_dir) {
   set_header(image, {.trading_day = image.header.trading_day,
                      .file_id = std::uniform_int_distribution<std::uint64_t>(1)(random)});
   return report +
-         "The unreadable bytes may have held other fills, opening positions or halts.\n"
+         "The unreadable bytes may have held other fills, opening positions, halts or limit overrides.\n"
          "Everything is halted, by (salvage), and the next start proceeds as after a power cut. The exchange's replay\n"
          "brings back the orders and fills of the present trading day, but not those of an earlier one.\n"
          "Start the gateway. Then, as a risk admin, check `positions` against the exchange's, correct them with\n"
-         "`position ACCOUNT SYMBOL LOTS`, check the halts in `status`, and `resume`.\n";
+         "`position ACCOUNT SYMBOL LOTS`, check the halts in `status` and the overrides in `limit`, and `resume`.\n";
 }
 
 }  // namespace ordergate::journal

@@ -1,39 +1,63 @@
 #include "core/oms/directory.hpp"
 
+#include "core/base/keyed_pool.hpp"
+
 namespace ordergate::oms {
 namespace {
 
-template <class Item, class Map, class Key>
-bool add_to(std::vector<Item>& items, Map& index, const Key& key, const Item& item) {
-  const bool added = index.emplace(key, static_cast<typename Map::mapped_type>(items.size())).second;
-  if (added) items.push_back(item);
-  return added;
+std::uint32_t hash_of(std::string_view name) noexcept {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>{}(name));
 }
 
-template <class Map, class Key>
-std::optional<typename Map::mapped_type> find_in(const Map& index, const Key& key) noexcept {
-  const auto found = index.find(key);
-  return found == index.end() ? std::nullopt : std::optional(found->second);
+template <class Index>
+std::optional<Index> as(std::optional<std::uint32_t> place) noexcept {
+  return place ? std::optional(static_cast<Index>(*place)) : std::nullopt;
 }
 
 }  // namespace
 
 bool Directory::add(const Instrument& instrument) {
-  return add_to(instruments_, instrument_index_, instrument.symbol.view(), instrument);
+  if (find_instrument(instrument.symbol.view())) return false;
+  instrument_index_.add(hash_of(instrument.symbol.view()));
+  instruments_.push_back(instrument);
+  return true;
 }
 
-bool Directory::add(const Account& account) { return add_to(accounts_, account_index_, account.id, account); }
+bool Directory::add(const Account& account) {
+  if (find_account(account.id)) return false;
+  account_index_.add(scatter(raw(account.id)));
+  accounts_.push_back(account);
+  return true;
+}
 
-bool Directory::add(const User& user) { return add_to(users_, user_index_, user.name, user); }
+bool Directory::add(const User& user) {
+  if (find_user(user.name)) return false;
+  user_index_.add(hash_of(user.name));
+  users_.push_back(user);
+  return true;
+}
+
+GroupIndex Directory::group_named(std::string_view name) {
+  const auto known = group_index_.find(hash_of(name), [&](std::uint32_t place) { return groups_[place] == name; });
+  if (known) return GroupIndex{*known};
+  group_index_.add(hash_of(name));
+  groups_.emplace_back(name);
+  return static_cast<GroupIndex>(groups_.size() - 1);
+}
 
 std::optional<InstrumentIndex> Directory::find_instrument(std::string_view symbol) const noexcept {
-  return find_in(instrument_index_, symbol);
+  return as<InstrumentIndex>(instrument_index_.find(
+      hash_of(symbol), [&](std::uint32_t place) { return instruments_[place].symbol.view() == symbol; }));
 }
 
-std::optional<AccountIndex> Directory::find_account(AccountId id) const noexcept { return find_in(account_index_, id); }
+std::optional<AccountIndex> Directory::find_account(AccountId id) const noexcept {
+  return as<AccountIndex>(
+      account_index_.find(scatter(raw(id)), [&](std::uint32_t place) { return accounts_[place].id == id; }));
+}
 
 std::optional<UserIndex> Directory::find_user(std::string_view name) const noexcept {
-  return find_in(user_index_, name);
+  return as<UserIndex>(
+      user_index_.find(hash_of(name), [&](std::uint32_t place) { return users_[place].name == name; }));
 }
 
 }  // namespace ordergate::oms

@@ -6,27 +6,30 @@
 
 namespace ordergate::oms {
 
-// Of one scope: everything, a user or an account.
+// Of one scope: everything, a user, an account or an instrument.
 struct HaltStatus {
   bool halted = false;
+  bool close_only = false;         // only of an account
   std::uint32_t cancel_below = 0;  // its orders with a lower index in the Book are to be cancelled
 };
 
 struct Halts {
-  explicit Halts(const Directory& directory) : users(directory.users().size()), accounts(directory.accounts().size()) {}
-
-  bool halted(UserIndex user, AccountIndex account) const noexcept {
-    return everything.halted || accounts[raw(account)].halted || users[raw(user)].halted;
+  bool halted(UserIndex user, AccountIndex account, InstrumentIndex instrument) const noexcept {
+    return everything.halted || accounts[raw(account)].halted || users[raw(user)].halted ||
+           instruments[raw(instrument)].halted;
   }
 
-  bool wants_cancelled(std::uint32_t order, UserIndex user, AccountIndex account) const noexcept {
+  bool wants_cancelled(std::uint32_t order, UserIndex user, AccountIndex account,
+                       InstrumentIndex instrument) const noexcept {
     return order < everything.cancel_below || order < accounts[raw(account)].cancel_below ||
+           order < instruments[raw(instrument)].cancel_below ||
            (user != kNobody && order < users[raw(user)].cancel_below);
   }
 
   HaltStatus everything;
-  std::vector<HaltStatus> users;
+  std::vector<HaltStatus> users;  // by index, as are the other two
   std::vector<HaltStatus> accounts;
+  std::vector<HaltStatus> instruments;
 };
 
 }  // namespace ordergate::oms

@@ -2,19 +2,15 @@
 
 namespace ordergate::oms {
 
-LimitSet LimitSet::overridden_by(const LimitSet& other) const noexcept {
-  LimitSet result = *this;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (other.values[i]) result.values[i] = other.values[i];
-  }
-  return result;
+std::string limit_text(Limit limit, std::int64_t value) {
+  if (value == kUnlimited) return "unlimited";
+  return limit == Limit::Collar ? to_string(Price::from_millionths(value)) : std::to_string(value);
 }
 
-LimitSet LimitTable::for_pair(AccountIndex account, InstrumentIndex instrument) const noexcept {
-  const AccountRules& rules = accounts[raw(account)];
-  const LimitSet general = defaults.overridden_by(instruments[raw(instrument)].limits).overridden_by(rules.limits);
-  const auto particular = rules.by_instrument.find(instrument);
-  return particular == rules.by_instrument.end() ? general : general.overridden_by(particular->second);
+void LimitSet::override_with(const LimitSet& other) noexcept {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (other.values[i] != kUnset) values[i] = other.values[i];
+  }
 }
 
 }  // namespace ordergate::oms

@@ -1,54 +1,70 @@
-// The risk limits as configured. A reload builds a new table and swaps it in whole.
+// The risk limits and each instrument's trading rules, as configured.
 #pragma once
 
 #include <array>
 #include <map>
 
+#include "core/base/limit_names.hpp"
 #include "core/oms/directory.hpp"
+#include "core/oms/tick_ladder.hpp"
 
 namespace ordergate::oms {
 
-enum class Limit : std::uint8_t { OrderQty, OrderValue, Position, Collar, OpenValue, OpenOrders, MessageRate };
-
-// As in the configuration. The collar is in millionths of a per cent.
-inline constexpr std::array<std::string_view, 7> kLimitNames{
-    "max_order_qty",  "max_order_value", "max_position",           "price_collar_percent",
-    "max_open_value", "max_open_orders", "max_messages_per_second"};
-
 inline constexpr std::int64_t kUnlimited = INT64_MAX;
+inline constexpr std::int64_t kMaxGroupPosition = 1'000'000'000;
+
+// "unlimited", or the number as it is typed.
+std::string limit_text(Limit limit, std::int64_t value);
 
 // The limits that one place in the configuration sets.
 struct LimitSet {
-  std::array<std::optional<std::int64_t>, kLimitNames.size()> values;
+  static constexpr std::int64_t kUnset = -1;
 
-  std::optional<std::int64_t>& operator[](Limit limit) noexcept { return values[raw(limit)]; }
-  // kUnlimited if it is not set.
-  std::int64_t value(Limit limit) const noexcept { return values[raw(limit)].value_or(kUnlimited); }
-  LimitSet overridden_by(const LimitSet& other) const noexcept;
+  constexpr LimitSet() { values.fill(kUnset); }
+
+  std::int64_t& operator[](Limit limit) noexcept { return values[raw(limit)]; }
+  bool has(Limit limit) const noexcept { return values[raw(limit)] != kUnset; }
+  bool empty() const noexcept { return *this == LimitSet(); }
+  // A limit that is not set is unlimited, and a collar's least width is then zero.
+  std::int64_t value(Limit limit) const noexcept {
+    if (has(limit)) return values[raw(limit)];
+    return limit == Limit::CollarTicks ? 0 : kUnlimited;
+  }
+  // Takes over those that the other sets.
+  void override_with(const LimitSet& other) noexcept;
+  bool operator==(const LimitSet&) const = default;
+
+  std::array<std::int64_t, kLimitNames.size()> values{};
+};
+
+// The initial margin of one lot.
+struct LotMargin {
+  std::int64_t if_long = 0;
+  std::int64_t if_short = 0;
 };
 
 struct InstrumentRules {
-  Price tick;
+  TickLadder ticks;
   Price reference;
   Price limit_down;
   Price limit_up;
   bool restricted = false;
+  bool is_put = false;  // so that buying it counts on its group's short side
+  bool has_margin = false;
+  Qty largest_order{Qty::kMaxLots};
+  Qty largest_market_order{Qty::kMaxLots};
+  GroupIndex group{};
+  std::int64_t weight = Price::kOne;  // of one lot in its group, in millionths
+  LotMargin margin;
   LimitSet limits;
-};
-
-struct AccountRules {
-  LimitSet limits;
-  std::map<InstrumentIndex, LimitSet> by_instrument;
 };
 
 struct LimitTable {
   LimitSet defaults;
-  std::vector<InstrumentRules> instruments;  // by index, as are the other two
-  std::vector<AccountRules> accounts;
+  std::vector<InstrumentRules> instruments;  // by index, as are the next two
+  std::vector<LimitSet> accounts;
   std::vector<LimitSet> users;
-
-  // The most particular wins: the account's for this instrument, the account's, the instrument's, the default.
-  LimitSet for_pair(AccountIndex account, InstrumentIndex instrument) const noexcept;
+  std::map<std::pair<AccountIndex, InstrumentIndex>, LimitSet> pairs;
 };
 
 }  // namespace ordergate::oms

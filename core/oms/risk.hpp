@@ -2,54 +2,56 @@
 // only, and reserve nothing. Owned by the core thread.
 #pragma once
 
-#include <memory>
-
 #include "core/base/time.hpp"
 #include "core/oms/exposure.hpp"
-#include "core/oms/limits.hpp"
+#include "core/oms/overrides.hpp"
 
 namespace ordergate::oms {
 
 class Risk {
  public:
-  Risk(const Exposure& exposure, std::shared_ptr<const LimitTable> limits);
-
-  // Leaves the old table in the argument, so that the caller's thread frees it.
-  void swap_limits(std::shared_ptr<const LimitTable>& limits) noexcept;
+  // It follows the changes of both. `users` is the most that there will be.
+  Risk(const Exposure& exposure, const Overrides& overrides, std::size_t users)
+      : exposure_(exposure), overrides_(overrides), rates_(users) {}
 
   // Counts a message of the user's. The cancel of an open order is not brought here.
   Reject check_rate(UserIndex user, Stamp now) noexcept;
-  std::int64_t rate_limit(UserIndex user) const noexcept { return rates_[raw(user)].limit; }
+  std::int64_t rate_limit(UserIndex user) const noexcept;
   void fetch_rate(UserIndex user) const noexcept { __builtin_prefetch(&rates_[raw(user)]); }
   // Prices must fit the exchange's field.
   Reject check_new(AccountIndex account, InstrumentIndex instrument, const OrderTerms& terms) const noexcept;
   Reject check_reprice(const Order& order, PriceType type, Price price) const noexcept;
+  // For an account that may only close. `more_lots` are those of a new order.
+  Reject check_closes(AccountIndex account, InstrumentIndex instrument, Side side, Qty more_lots) const noexcept;
 
  private:
-  struct AccountLimits {
-    std::int64_t max_open_value = 0;
-    std::int64_t max_open_orders = 0;
-  };
-
   struct RateWindow {
     Stamp ends;
     std::int64_t count = 0;
-    std::int64_t limit = 0;
+    mutable std::int64_t limit = 0;
+    mutable std::uint32_t limits_version = 0;
   };
 
+  std::uint32_t version() const noexcept { return exposure_.limits_version() + overrides_.version(); }
+  const InstrumentRules& rules_of(const Holding& holding) const noexcept {
+    return exposure_.limits().instruments[raw(holding.instrument)];
+  }
+  LimitSet limits_of(const Holding& holding) const noexcept {
+    return overrides_.in_force(exposure_.limits(), {holding.account, holding.instrument});
+  }
+  void cache_limits(const Holding& holding) const noexcept;
+
   Reject check_new(const Holding& holding, const OrderTerms& terms) const noexcept;
-  void cache_limits_in(const Holding& holding) const noexcept;
   Reject check_price(const Holding& holding, PriceType type, Price price) const noexcept;
+  Reject check_collar(const Holding& holding, Price price) const noexcept;
+  Reject check_size(const Holding& holding, PriceType type, Qty lots) const noexcept;
   Reject check_values(const Holding& holding, Value order_value, Value added_value) const noexcept;
+  Reject check_opening(const Holding& holding, Side side, std::int64_t lots) const noexcept;
+  Reject check_group(const Holding& holding, Side side, std::int64_t opened_lots) const noexcept;
 
   const Exposure& exposure_;
-  std::shared_ptr<const LimitTable> limits_;
-  std::uint32_t limits_version_ = 0;
-  std::vector<AccountLimits> accounts_;
+  const Overrides& overrides_;
   std::vector<RateWindow> rates_;
 };
-
-// Each instrument's, by index.
-std::vector<PriceBand> bands_in(const LimitTable& limits);
 
 }  // namespace ordergate::oms

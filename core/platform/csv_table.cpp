@@ -52,8 +52,14 @@ std::vector<std::string_view> columns_called(std::string_view heading, std::span
 }
 
 bool is_remark(std::string_view heading) {
-  const std::string name = plain_name(heading);
-  return name == "name" || name == "note" || name == "comment";
+  std::string name = plain_name(heading);
+  if (name.ends_with('s')) name.pop_back();
+  return name == "name" || name == "note" || name == "comment" || name == "remark" || name == "description";
+}
+
+bool names_a_total(std::string_view cell) {
+  return equal_ignoring_case(cell, "total") || equal_ignoring_case(cell, "totals") ||
+         equal_ignoring_case(cell, "subtotal");
 }
 
 bool is_filled(std::string_view cell) { return !cell.empty(); }
@@ -178,6 +184,8 @@ bool CsvTable::next_row() {
     if (cells.size() < width_ && !reader_->has_line_end()) {
       fail(fmt::format("the file ends after {} of this row's {} cells; it may be cut off", cells.size(), width_));
     }
+    // Its sums could pass for the values of one more item.
+    if (names_a_total(cells.front())) fail("the row is a total; remove it");
     for (const std::size_t position : unnamed_) {
       if (position >= cells.size() || cells[position].empty()) continue;
       fail(fmt::format("column {} has a value, but no name in the header", position + 1));

@@ -72,6 +72,11 @@ void run_on(const CpuSet& cpus) {
 
 bool is_real_time() { return current_policy() == SCHED_FIFO || current_policy() == SCHED_RR; }
 
+void give_way_to_others() noexcept {
+  const sched_param none{};
+  ::sched_setscheduler(0, SCHED_IDLE, &none);  // without it, the work is only more in the way
+}
+
 void drop_real_time() {
   const sched_param normal{};
   if (is_real_time() && ::sched_setscheduler(0, SCHED_OTHER, &normal) != 0) throw_errno("cannot leave real time");

@@ -20,6 +20,8 @@ void run_on(const CpuSet& cpus);
 
 bool is_real_time();
 void drop_real_time();
+// For a thread with slow work that nothing urgent waits for.
+void give_way_to_others() noexcept;
 
 // At most 15 characters; top -H and perf show it.
 void name_thread(const char* name);

@@ -119,9 +119,7 @@ Setting Setting::load(const std::string& path, const std::vector<std::string>& o
   return parse(read_text(path), path, overrides);
 }
 
-std::string Setting::read_text(const std::string& path) { return read_whole_file(path, kMaxFileBytes); }
-
-Setting Setting::parse_text(const std::string& text, const std::string& path) { return parse(text, path); }
+std::string Setting::read_text(const std::string& path) { return read_whole_file(path, kMaxFileBytes, Pipes::Read); }
 
 Setting Setting::parse(const std::string& yaml, const std::string& file_name,
                        const std::vector<std::string>& overrides) {

@@ -30,9 +30,8 @@ class Setting {
   static Setting parse(const std::string& yaml, const std::string& file_name,
                        const std::vector<std::string>& overrides = {});
 
-  // The two halves of load(), for a caller that keeps a file's text and parses it again later.
+  // The first half of load(), for a caller that keeps a file's text and parses it again later.
   static std::string read_text(const std::string& path);
-  static Setting parse_text(const std::string& text, const std::string& path);
 
   // Reads a CSV file as a spreadsheet saves it, and hands over each row as a section with a key for each cell that is
   // not empty. A row, and every Setting taken from it, is valid only during its visit.

@@ -3,6 +3,7 @@
 #include "core/platform/csv_table.hpp"
 #include "core/platform/setting_node.hpp"
 #include "core/platform/setting_yaml.hpp"
+#include "core/platform/whole_file.hpp"
 
 namespace ordergate {
 namespace {
@@ -46,7 +47,8 @@ void fill(const Place& place, std::string_view cell) {
 
 void Setting::for_each_row(const std::string& path, std::span<const std::string_view> columns,
                            const std::function<void(const Setting&)>& visit) {
-  const std::string text = read_text(path);
+  // A table is read again at every reload, which a pipe would leave waiting for a writer.
+  const std::string text = read_whole_file(path, kMaxFileBytes, Pipes::Refuse);
   CsvTable table(text, path, columns);
   const auto source = std::make_shared<Node::Source>(Node::Source{.name = path});
   const auto root = std::make_shared<Node>(Node{.shape = Shape::Section, .source = source});

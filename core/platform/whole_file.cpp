@@ -23,13 +23,15 @@ namespace {
 
 }  // namespace
 
-std::string read_whole_file(const std::string& path, std::size_t max_bytes) {
+std::string read_whole_file(const std::string& path, std::size_t max_bytes, Pipes pipes) {
   // Without O_NONBLOCK, opening a FIFO waits for a writer.
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  const Descriptor file(
+      ::open(path.c_str(), O_RDONLY | (pipes == Pipes::Refuse ? O_NONBLOCK : 0) | O_NOCTTY | O_CLOEXEC));
   struct stat status{};
   if (!file || ::fstat(file.get(), &status) != 0) throw_errno("cannot read " + path);
   if (S_ISDIR(status.st_mode)) throw std::runtime_error(path + " is a folder, not a file");
-  if (!S_ISREG(status.st_mode)) throw std::runtime_error(path + " is a pipe or a device, not a regular file");
+  if (pipes == Pipes::Refuse && !S_ISREG(status.st_mode))
+    throw std::runtime_error(path + " is a pipe or a device, not a regular file");
   if (std::cmp_greater(status.st_size, max_bytes)) refuse_size(path, max_bytes);
 
   std::string content;
@@ -41,7 +43,7 @@ std::string read_whole_file(const std::string& path, std::size_t max_bytes) {
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw_errno("cannot read " + path);
     content.append(block.data(), static_cast<std::size_t>(count));
-    if (content.size() > max_bytes) refuse_size(path, max_bytes);  // the file has grown since it was opened
+    if (content.size() > max_bytes) refuse_size(path, max_bytes);  // a pipe, or a file that has grown
   }
 }
 

@@ -40,6 +40,24 @@ groups:
         annotations:
           summary: "Line {{ $labels.line }} of {{ $labels.instance }} stays down until `line start`"
 
+      - alert: OrdergateFilesStale
+        expr: ordergate_stale_product_files > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has {{ $value }} stale product files"
+
+      - alert: OrdergateFilesRefused
+        expr: ordergate_reference_files_refused == 1
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has refused its latest files, and trades with what it had"
+
+      - alert: OrdergateDroppedPosition
+        expr: ordergate_dropped_positions > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has {{ $value }} positions whose account or symbol is no longer listed"
+
       - alert: OrdergateLineFlapping
         expr: increase(ordergate_line_losses_total[10m]) >= 3
         labels: { severity: warning }

@@ -5,18 +5,23 @@
 namespace ordergate::gateway {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Command*>, 12> kCommands{{{"orders", orders_command},
-                                                                           {"order", order_command},
-                                                                           {"positions", positions_command},
-                                                                           {"limits", limits_command},
-                                                                           {"status", status_command},
-                                                                           {"halt", halt_command},
-                                                                           {"resume", resume_command},
-                                                                           {"cancel", cancel_command},
-                                                                           {"reload", reload_command},
-                                                                           {"line", line_command},
-                                                                           {"position", position_command},
-                                                                           {"expire", expire_command}}};
+constexpr auto kCommands = std::to_array<std::pair<std::string_view, Command*>>({
+    {"orders", orders_command},
+    {"order", order_command},
+    {"positions", positions_command},
+    {"limits", limits_command},
+    {"status", status_command},
+    {"halt", halt_command},
+    {"resume", resume_command},
+    {"cancel", cancel_command},
+    {"reload", reload_command},
+    {"line", line_command},
+    {"position", position_command},
+    {"expire", expire_command},
+    {"instruments", instruments_command},
+    {"limit", limit_command},
+    {"close-only", close_only_command},
+});
 
 Step begin(CommandContext& context, const CommandCall& call) {
   std::string names;
@@ -39,9 +44,16 @@ bool has_its_turn(const CommandContext& context, const CommandCall& call) {
 
 Config AdminCommands::config_in_force() const {
   Config config = context_.config;
-  config.trading.limits = context_.limits;
+  config.source = context_.source;
+  config.trading = context_.trading;
   config.lines = context_.lines;
   return config;
+}
+
+std::size_t AdminCommands::poll() {
+  const std::size_t work = files_.poll();
+  settler_.poll();
+  return work;
 }
 
 Answer AdminCommands::answer(CommandCall call) {

@@ -17,11 +17,20 @@ struct CommandContext {
   Host& host;
   const OperatorLog& log;
   History& history;
-  std::shared_ptr<const oms::LimitTable> limits = config.trading.limits;  // the table that the core has
-  std::vector<LineConfig> lines = config.lines;                           // with the passwords that the core has
-  std::shared_future<Config> reading;                                     // of the latest reload
+  SharedRoster& roster;  // no reference into it outlasts a page of an answer, because a reload may come before the next
+  Room room;
+  std::function<void(const SharedRoster&)> use_on_receive_thread;
+  // As they were last taken.
+  ConfigSource source = config.source;
+  TradingConfig trading = config.trading;
+  std::vector<LineConfig> lines = config.lines;
+  bool reloading = false;
+  std::string stale_files;  // their names
 
-  const oms::Directory& directory() const { return config.trading.directory; }
+  const oms::Directory& directory() const { return roster->directory(); }
+  void give_receiver(const SharedRoster& next) const {
+    channels.receive.call([&] { use_on_receive_thread(next); }, host);
+  }
   const State& state() const { return engine.context.state; }  // only within ask_core()
   // The task runs on the core between two batches, so it may only copy, and little.
   void ask_core(const Mailbox::Task& task) const { channels.core.call(task, host); }
@@ -41,26 +50,34 @@ Command orders_command;
 Command order_command;
 Command positions_command;
 Command limits_command;
+Command limit_command;
+Command instruments_command;
 Command status_command;
 Command halt_command;
 Command resume_command;
+Command close_only_command;
 Command cancel_command;
 Command reload_command;
 Command line_command;
 Command position_command;
 Command expire_command;
 
+inline constexpr const char* kNoRoomInLog = "the log has no room to record this";
+
 // An answer without rows.
 Step finished(const std::string& closing);
 // Throws unless the caller is a risk admin.
 void require_admin(const CommandContext& context, const CommandCall& call);
-// Reads the configuration into `context.reading`, and then has `finish` give the answer.
-Step after_reading_config(CommandContext& context, std::function<std::string()> finish);
+// Shows `visit` a copy of each holding that has a position or an open order.
+void for_each_stake(const CommandContext& context, const std::function<void(const oms::Holding&)>& visit);
 // Returns how many have changed.
-std::size_t take_line_passwords(CommandContext& context, const Config& read, std::string_view who);
+std::size_t take_line_passwords(CommandContext& context, const std::vector<LineConfig>& read, std::string_view who);
 
-// "everything, user bob, account 10", or empty. Only a risk admin is told of other users, and nobody of others'
-// accounts.
-std::string describe_halts(CommandContext& context, oms::UserIndex asker);
+// After Controls::issue(). It throws if that failed, and returns what to add to the answer if cancels can't go out now.
+std::string confirm_control(CommandContext& context, const CommandCall& call, bool logged);
+std::vector<Stops::Stop> stops_in_force(const CommandContext& context);
+// The halts or the close-only accounts: "everything, user bob, account 10", or empty. Only a risk admin is told of
+// other users, and nobody of others' accounts.
+std::string describe_stops(const CommandContext& context, oms::UserIndex asker, journal::Action action);
 
 }  // namespace ordergate::gateway

@@ -10,7 +10,7 @@ namespace {
 void change_line(CommandContext& context, const std::function<bool(LineSupervisor&)>& change) {
   bool logged = false;
   context.tell_core([&] { logged = change(context.engine.supervisor); });
-  if (!logged) throw std::runtime_error("the log has no room to record this");
+  if (!logged) throw std::runtime_error(kNoRoomInLog);
 }
 
 LineIndex line_named(std::string_view name, const std::vector<LineConfig>& lines) {
@@ -22,10 +22,11 @@ LineIndex line_named(std::string_view name, const std::vector<LineConfig>& lines
   throw std::runtime_error(fmt::format("there is no line '{}'; the lines are:{}", name, names));
 }
 
-std::string start(CommandContext& context, LineIndex line, std::string_view who) {
+std::string start(CommandContext& context, LineIndex line, const std::shared_future<std::vector<LineConfig>>& read,
+                  std::string_view who) {
   std::string caveat;
   try {
-    take_line_passwords(context, context.reading.get(), who);
+    take_line_passwords(context, read.get(), who);
   } catch (const std::runtime_error& error) {
     caveat = fmt::format(" with the password that it had, because the configuration can't be read: {}", error.what());
   }
@@ -37,12 +38,12 @@ std::string start(CommandContext& context, LineIndex line, std::string_view who)
 
 }  // namespace
 
-std::size_t take_line_passwords(CommandContext& context, const Config& read, std::string_view who) {
+std::size_t take_line_passwords(CommandContext& context, const std::vector<LineConfig>& read, std::string_view who) {
   std::size_t changed = 0;
   for (std::size_t i = 0; i < context.lines.size(); ++i) {
     tmp::Credentials& ours = context.lines[i].credentials;
-    const auto same = std::ranges::find(read.lines, context.lines[i].full_name(), &LineConfig::full_name);
-    if (same == read.lines.end() || same->credentials.password == ours.password) continue;
+    const auto same = std::ranges::find(read, context.lines[i].full_name(), &LineConfig::full_name);
+    if (same == read.end() || same->credentials.password == ours.password) continue;
     change_line(context, [&](LineSupervisor& lines) {
       return lines.set_password(static_cast<LineIndex>(i), same->credentials.password, who);
     });
@@ -60,8 +61,17 @@ Step line_command(CommandContext& context, const CommandCall& call) {
     throw std::runtime_error("usage: line stop NAME, or line start NAME; `status` shows the names");
   }
   const LineIndex line = line_named(words[2], context.config.lines);
-  const std::string_view who = context.directory().name_of(call.user);
-  if (!stops) return after_reading_config(context, [&context, line, who] { return start(context, line, who); });
+  const std::string who(context.directory().name_of(call.user));
+  if (!stops) {
+    // A large file takes a while to read, so another thread does it: a halt must not wait for that.
+    const std::shared_future read = std::async(std::launch::async, [source = context.source] {
+      return read_lines(source.afresh().read()["exchange"]["lines"]);
+    });
+    return [&context, line, read, who](Table& /*table*/) -> std::optional<std::string> {
+      if (read.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) return std::nullopt;
+      return start(context, line, read, who);
+    };
+  }
 
   change_line(context, [&](LineSupervisor& lines) { return lines.stop_line(line, who); });
   const std::string name = context.config.lines[line].name();

@@ -1,18 +1,15 @@
-// `positions`, `limits` and `status`.
+// `positions` and `status`.
 #include <fmt/format.h>
 
 #include "gateway/admin/command_context.hpp"
-#include "gateway/admin/limit_text.hpp"
 #include "gateway/admin/selection.hpp"
 
 namespace ordergate::gateway {
 namespace {
 
-using oms::Limit;
 using std::to_string;
 
 constexpr std::size_t kRowsPerPage = 256;
-constexpr std::size_t kPairsPerPage = 65536;  // looked at, of which a filter may pass few
 
 std::string_view why_stopped(const journal::LineStanding& standing, LinePhase phase) {
   constexpr std::array kHolds{"near a lock", "by an operator", "wrong credentials", "the exchange was reset"};
@@ -86,25 +83,6 @@ void add_span(Table& table, std::string_view name, const Histogram& spans) {
              text(spans.at(kP999)), text(spans.max())});
 }
 
-void add_limits_of_pair(Table& table, const CommandContext& context, const oms::LimitTable& limits,
-                        oms::AccountIndex account, oms::InstrumentIndex instrument) {
-  const oms::LimitSet set = limits.for_pair(account, instrument);
-  const oms::InstrumentRules& rules = limits.instruments[raw(instrument)];
-  table.row({to_string(raw(context.directory()[account].id)), context.directory()[instrument].symbol.view(),
-             limit_text(set, Limit::OrderQty), limit_text(set, Limit::OrderValue), limit_text(set, Limit::Position),
-             limit_text(set, Limit::Collar), to_string(rules.reference), to_string(rules.limit_down),
-             to_string(rules.limit_up), to_string(rules.tick), rules.restricted ? "yes" : "no"});
-}
-
-void add_limits_of_account(Table& table, CommandContext& context, const oms::LimitTable& limits,
-                           oms::AccountIndex account) {
-  oms::AccountUse use;
-  context.ask_core([&] { use = context.state().exposure().use_of(account); });
-  const oms::LimitSet set = limits.defaults.overridden_by(limits.accounts[raw(account)].limits);
-  table.row({to_string(raw(context.directory()[account].id)), to_string(use.open_orders),
-             limit_text(set, Limit::OpenOrders), fmt::format("{}", use.open_value), limit_text(set, Limit::OpenValue)});
-}
-
 }  // namespace
 
 Step positions_command(CommandContext& context, const CommandCall& call) {
@@ -117,8 +95,7 @@ Step positions_command(CommandContext& context, const CommandCall& call) {
       while (next < all.size() && page.size() < kRowsPerPage) page.push_back(all[next++]);
     });
     for (const oms::Holding& each : page) {
-      const bool at_stake = each.position != 0 || each.open_buy != 0 || each.open_sell != 0;
-      if (!at_stake || !selection.includes(each.account, each.instrument)) continue;
+      if (!each.at_stake() || !selection.includes(each.account, each.instrument)) continue;
       if (listed++ == 0) {
         table.row({"account", "symbol", "position", "open_buy", "open_sell", "worst_long", "worst_short"});
       }
@@ -129,41 +106,6 @@ Step positions_command(CommandContext& context, const CommandCall& call) {
     }
     if (page.size() == kRowsPerPage) return std::nullopt;
     return fmt::format("{} position{}", listed, listed == 1 ? "" : "s");
-  };
-}
-
-// First a row for each pair of account and instrument, then one for each account.
-Step limits_command(CommandContext& context, const CommandCall& call) {
-  const Selection selection(call, context.directory(), {"account", "symbol"});
-  return [&context, selection, limits = context.limits, user = call.user,
-          next = std::size_t{0}](Table& table) mutable -> std::optional<std::string> {
-    const std::size_t instruments = limits->instruments.size();
-    const std::size_t pairs = limits->accounts.size() * instruments;
-    if (next == 0) {
-      table.row({"account", "symbol", "max_order_qty", "max_order_value", "max_position", "price_collar_percent",
-                 "reference_price", "limit_down", "limit_up", "tick", "restricted"});
-    }
-    const std::size_t stop = std::min(pairs, next + kPairsPerPage);
-    for (std::size_t rows = 0; next < stop && rows < kRowsPerPage; ++next) {
-      const auto account = static_cast<oms::AccountIndex>(next / instruments);
-      const auto instrument = static_cast<oms::InstrumentIndex>(next % instruments);
-      if (!selection.includes(account, instrument)) continue;
-      add_limits_of_pair(table, context, *limits, account, instrument);
-      ++rows;
-    }
-    if (next < pairs) return std::nullopt;
-    if (next == pairs) {
-      table.next_table();
-      table.row({"account", "open_orders", "max_open_orders", "open_value", "max_open_value"});
-    }
-    for (std::size_t rows = 0; next < pairs + limits->accounts.size(); ++next) {
-      const auto account = static_cast<oms::AccountIndex>(next - pairs);
-      if (!selection.includes(account, selection.instrument.value_or(oms::InstrumentIndex{}))) continue;
-      if (++rows > 8) return std::nullopt;  // each asks the core
-      add_limits_of_account(table, context, *limits, account);
-    }
-    return "your max_messages_per_second is " +
-           limit_text(limits->defaults.overridden_by(limits->users[raw(user)]), Limit::MessageRate);
   };
 }
 
@@ -182,10 +124,15 @@ Step status_command(CommandContext& context, const CommandCall& call) {
     add_span(table, "T2-T1", meters.t1_to_t2);
     table.next_table();
     add_standings(table, context, call);
-    const std::string halts = describe_halts(context, call.user);
-    return fmt::format(
+    const std::string halts = describe_stops(context, call.user, journal::Action::Halt);
+    const std::string close_only = describe_stops(context, call.user, journal::Action::CloseOnly);
+    std::string text = fmt::format(
         "{}; {}", halts.empty() ? "not halted" : "halted: " + halts,
         context.engine.context.journal.failing() ? "THE LOG CANNOT BE WRITTEN" : "the log is being written");
+    if (!close_only.empty()) text += "; close-only: " + close_only;
+    if (context.channels.meters.reference.refused.get()) text += "; THE LATEST FILES WERE REFUSED";
+    if (!context.stale_files.empty()) text += "; STALE PRODUCT FILES: " + context.stale_files;
+    return text;
   };
 }
 

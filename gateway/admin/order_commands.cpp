@@ -38,10 +38,10 @@ void add_order(Table& table, const oms::Order& order, const oms::Directory& dire
 // Lists the orders that existed when it began.
 class OrderListing {
  public:
-  OrderListing(CommandContext& context, const Selection& selection) : context_(&context), selection_(selection) {
+  OrderListing(CommandContext& context, Selection selection) : context_(&context), selection_(std::move(selection)) {
     context.ask_core([&] { end_ = context.state().book().orders().size(); });
-    still_to_find_ = selection.last.value_or(0);
-    next_ = selection.last ? end_ : 0;
+    still_to_find_ = selection_.last.value_or(0);
+    next_ = selection_.last ? end_ : 0;
   }
 
   std::optional<std::string> operator()(Table& table) {

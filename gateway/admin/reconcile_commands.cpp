@@ -10,7 +10,6 @@ namespace {
 using Result = Reconciler::Result;
 
 constexpr std::int64_t kMaxLots = 1'000'000'000'000;
-constexpr const char* kNoRoom = "the log has no room to record this";
 
 // The three arguments of `position`, each given in its place or as key=value.
 std::array<std::string_view, 3> position_arguments(const CommandCall& call) {
@@ -53,7 +52,7 @@ Step position_command(CommandContext& context, const CommandCall& call) {
   });
   if (result == Result::NoRoomForPair)
     throw std::runtime_error("there is no room for another pair of account and symbol");
-  if (result != Result::Done) throw std::runtime_error(kNoRoom);
+  if (result != Result::Done) throw std::runtime_error(kNoRoomInLog);
   const std::string done = fmt::format("the position of account {} in {} is now {}; it was {}",
                                        raw(directory[account].id), symbol, lots, before);
   context.log.write(Severity::Warning, fmt::format("{}: {}", who, done));
@@ -82,7 +81,7 @@ Step expire_command(CommandContext& context, const CommandCall& call) {
         "order {} may be alive, and its line is up: cancel it. If that fails, halt its account and expire it then",
         number.view()));
   }
-  if (result != Result::Done) throw std::runtime_error(kNoRoom);
+  if (result != Result::Done) throw std::runtime_error(kNoRoomInLog);
   context.log.write(Severity::Warning, fmt::format("{}: expire {}", who, number.view()));
   return finished(fmt::format("order {} is expired here; nothing was sent to the exchange", number.view()));
 }

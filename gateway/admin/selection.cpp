@@ -17,6 +17,14 @@ OrderState state_named(std::string_view name) {
   throw std::runtime_error(fmt::format("state '{}' is not one of: {}", name, names));
 }
 
+oms::ProductCode product_named(std::string_view code, const oms::Directory& directory) {
+  for (const oms::Instrument& instrument : directory.instruments()) {
+    if (instrument.product().view() == code) return instrument.product();
+  }
+  throw std::runtime_error(
+      fmt::format("there is no product '{}'; a product's code is a symbol's first three characters", code));
+}
+
 }  // namespace
 
 oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, const oms::Directory& directory) {
@@ -35,12 +43,18 @@ oms::UserIndex user_named(std::string_view name, const oms::Directory& directory
   throw std::runtime_error(fmt::format("there is no user '{}'", name));
 }
 
-Selection::Selection(const CommandCall& call, const oms::Directory& directory,
-                     const std::vector<std::string_view>& keys)
-    : asker(&directory[call.user]) {
+std::size_t count_named(std::string_view text) {
+  if (const auto count = parse_integer<std::size_t>(text)) return *count;
+  throw std::runtime_error(fmt::format("last '{}' is not a count", text));
+}
+
+std::vector<std::pair<std::string_view, std::string_view>> filters_of(const CommandCall& call,
+                                                                      const std::vector<std::string_view>& keys,
+                                                                      std::size_t first_word) {
+  std::vector<std::pair<std::string_view, std::string_view>> filters;
   const auto words = call.words();
   std::vector<std::string_view> unused = keys;
-  for (const std::string_view word : std::span(words).subspan(1)) {
+  for (const std::string_view word : std::span(words).subspan(first_word)) {
     const std::size_t equals = word.find('=');
     const auto key =
         std::ranges::find_if(unused, [&](auto each) { return equal_ignoring_case(each, word.substr(0, equals)); });
@@ -49,9 +63,16 @@ Selection::Selection(const CommandCall& call, const oms::Directory& directory,
       for (const std::string_view each : keys) usage += fmt::format(" {}=", each);
       throw std::runtime_error(fmt::format("'{}' is not a filter here; {} takes, each once:{}", word, words[0], usage));
     }
-    set(*key, word.substr(equals + 1), call.user, directory);
+    filters.emplace_back(*key, word.substr(equals + 1));
     unused.erase(key);
   }
+  return filters;
+}
+
+Selection::Selection(const CommandCall& call, const oms::Directory& directory,
+                     const std::vector<std::string_view>& keys, std::size_t first_word)
+    : asker(directory[call.user]) {
+  for (const auto& [key, value] : filters_of(call, keys, first_word)) set(key, value, call.user, directory);
 }
 
 void Selection::set(std::string_view key, std::string_view value, oms::UserIndex asker_index,
@@ -63,8 +84,9 @@ void Selection::set(std::string_view key, std::string_view value, oms::UserIndex
   } else if (key == "symbol") {
     instrument = instrument_named(value, directory);
   } else if (key == "last") {
-    last = parse_integer<std::size_t>(value);
-    if (!last) throw std::runtime_error(fmt::format("last '{}' is not a count", value));
+    last = count_named(value);
+  } else if (key == "product") {
+    product = product_named(value, directory);
   } else {
     only_cancelling = equal_ignoring_case(value, "cancelling");
     only_open = only_cancelling || equal_ignoring_case(value, "open");

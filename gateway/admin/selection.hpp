@@ -10,13 +10,21 @@ namespace ordergate::gateway {
 oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, const oms::Directory& directory);
 oms::InstrumentIndex instrument_named(std::string_view symbol, const oms::Directory& directory);
 oms::UserIndex user_named(std::string_view name, const oms::Directory& directory);
+std::size_t count_named(std::string_view text);
+
+// The call's words from that one on, each as one of `keys` and its value, which refers to the call. Throws for any
+// other.
+std::vector<std::pair<std::string_view, std::string_view>> filters_of(const CommandCall& call,
+                                                                      const std::vector<std::string_view>& keys,
+                                                                      std::size_t first_word = 1);
 
 struct Selection {
   // Throws for a filter that is wrong, or not among `keys`.
-  Selection(const CommandCall& call, const oms::Directory& directory, const std::vector<std::string_view>& keys);
+  Selection(const CommandCall& call, const oms::Directory& directory, const std::vector<std::string_view>& keys,
+            std::size_t first_word = 1);
 
   bool includes(oms::AccountIndex account_index, oms::InstrumentIndex instrument_index) const noexcept {
-    return asker->has(account_index) && account.value_or(account_index) == account_index &&
+    return asker.has(account_index) && account.value_or(account_index) == account_index &&
            instrument.value_or(instrument_index) == instrument_index;
   }
 
@@ -26,9 +34,10 @@ struct Selection {
            (!only_unknown || order.fate_unknown);
   }
 
-  const oms::User* asker;
+  oms::User asker;
   std::optional<oms::AccountIndex> account;
   std::optional<oms::InstrumentIndex> instrument;
+  std::optional<oms::ProductCode> product;  // includes() doesn't look at it
   std::optional<oms::UserIndex> user;
   std::optional<OrderState> state;
   bool only_open = false;

@@ -80,6 +80,19 @@ void add_orders(Scrape& scrape, const CoreMeters& core) {
   scrape.add(core.halts[journal::Scope::Everything].get(), label("scope", "everything"));
   scrape.add(core.halts[journal::Scope::User].get(), label("scope", "user"));
   scrape.add(core.halts[journal::Scope::Account].get(), label("scope", "account"));
+  scrape.add(core.halts[journal::Scope::Instrument].get(), label("scope", "symbol"));
+  scrape.gauge("close_only_accounts", "Accounts that may only close positions.").add(core.close_only_accounts.get());
+}
+
+void add_reference(Scrape& scrape, const ReferenceMeters& meters) {
+  scrape.gauge("instruments", "Instruments that are listed.").add(meters.instruments.get());
+  scrape.gauge("symbols_left_out", "Symbols that could not be listed.").add(meters.left_out.get());
+  scrape.gauge("stale_product_files", "Product files that are missing, or older than their session.")
+      .add(meters.stale_files.get());
+  scrape.gauge("reference_files_refused", "1 while the latest files of reference data were refused.")
+      .add(meters.refused.get());
+  scrape.gauge("dropped_positions", "Positions and open orders whose account or symbol is no longer listed.")
+      .add(meters.dropped_with_stake.get());
 }
 
 void add_stages(Scrape& scrape, const CoreMeters& core) {
@@ -183,6 +196,7 @@ std::vector<prometheus::MetricFamily> read_families(const std::string& version, 
   const Config& config = gateway->config();
   const Channels& channels = gateway->channels();
   add_orders(scrape, channels.meters.core);
+  add_reference(scrape, channels.meters.reference);
   add_stages(scrape, channels.meters.core);
   add_lines(scrape, config, channels.meters);
   add_loads(scrape, config, channels);

@@ -27,16 +27,23 @@ Gateway::Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log
           ring_, *file_, config.journal.sync_interval,
           [&log](bool raised, const std::string& text) { log.write(raised ? Severity::Error : Severity::Info, text); }),
       core_(config, day_, started_, state_, ring_, recorder_, *channels_, host),
-      history_(*file_, config.trading.directory, host),
-      commands_({config, core_.engine(), *channels_, host, log, history_}),
+      roster_(std::make_shared<const Roster>(Roster{state_.shared_reference(), config.trading.verifiers})),
+      history_(*file_, roster_, host),
+      commands_({config, core_.engine(), *channels_, host, log, history_, roster_, state_.room(),
+                 [this](const SharedRoster& roster) { receiver_.use(roster); }}),
       background_(*channels_, host, log),
-      notices_(config, background_, log, std::move(setup.on_trading)),
-      receiver_(config, *channels_, {background_, history_, commands_, notices_}, host) {
+      notices_(config, roster_, background_, log, std::move(setup.on_trading)),
+      receiver_(config, roster_, *channels_, {background_, history_, commands_, notices_}, host) {
   if (setup.listener) receiver_.listen(std::move(setup.listener), Access::Native);
   Meters& meters = channels_->meters;
   for (SignOfLife* each : {&meters.core_turn, &meters.receive_turn, &meters.record_turn, &meters.service_turn}) {
     each->set(host.now());
   }
+}
+
+std::size_t Gateway::poll_service() {
+  const std::size_t work = channels_->service.poll();
+  return work + commands_.poll();
 }
 
 Gateway::~Gateway() {

@@ -32,6 +32,8 @@ class Gateway {
   Channels& channels() noexcept { return *channels_; }
   OmsCore& core() noexcept { return core_; }
   Receiver& receiver() noexcept { return receiver_; }
+  // One turn of the service thread; returns how much work it did.
+  std::size_t poll_service();
   journal::Recorder& recorder() noexcept { return recorder_; }
   const journal::Ring& ring() const noexcept { return ring_; }
   const journal::LogFile& file() const noexcept { return *file_; }
@@ -47,6 +49,7 @@ class Gateway {
   journal::Ring ring_;
   journal::Recorder recorder_;
   OmsCore core_;
+  SharedRoster roster_;  // the service thread's
   History history_;
   AdminCommands commands_;
   Background background_;

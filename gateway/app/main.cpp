@@ -53,7 +53,7 @@ int main(int argc, char** argv) try {
 
   if (*passwd) {
     print(make_verifier(user) + '\n');
-    std::cerr << "Put this after `verifier:` in the entry of " << user << " under `users:`, and restart.\n";
+    std::cerr << "Put this after `verifier:` in the entry of " << user << " under `users:`, and `reload` or restart.\n";
     return 0;
   }
   // Salvage reads a configuration only when it is told to take journal.ring_dir from one.
@@ -65,9 +65,9 @@ int main(int argc, char** argv) try {
   if (*salvage) {
     print(journal::salvage(log, read_config(source).journal.ring_dir));
   } else if (*check) {
-    print(effective_config(source));
-    if (const auto warning = warning_on_roll(read_config(source)))
-      std::cerr << "oms-gateway: warning: " << *warning << '\n';
+    std::vector<std::string> warnings;
+    print(effective_config(source, &warnings));
+    for (const std::string& warning : warnings) std::cerr << "oms-gateway: warning: " << warning << '\n';
   } else {
     serve(read_config(source), ORDERGATE_VERSION);
   }

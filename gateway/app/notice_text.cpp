@@ -27,7 +27,7 @@ std::string words_for(LockCause cause) {
 
 class Words {
  public:
-  explicit Words(const Config& config) : config_(config) {}
+  Words(const Config& config, const oms::Directory& directory) : config_(config), directory_(directory) {}
 
   Wording operator()(const notice::Trading& /*notice*/) const { return {Info, "taking orders"}; }
 
@@ -177,17 +177,17 @@ class Words {
   }
 
   Wording operator()(const notice::ClientSlowed& client) const {
-    return {
-        Warning,
-        fmt::format("session {} of {}: too many of this user's requests are being refused; reading only {} "
-                    "a second until that stops",
-                    raw(client.session), config_.trading.directory.name_of(client.user), Throttle::kMessagesPerSecond)};
+    return {Warning,
+            fmt::format("session {} of {}: too many of this user's requests are being refused; reading only {} "
+                        "a second until that stops",
+                        raw(client.session), directory_.name_of(client.user), Throttle::kMessagesPerSecond)};
   }
 
  private:
   std::string name_of(LineIndex line) const { return "line " + config_.lines[line].name(); }
 
   const Config& config_;
+  const oms::Directory& directory_;
 };
 
 template <class... Kinds>
@@ -204,7 +204,7 @@ void NoticeWriter::write(const notice::Notice& notice) {
   if (routine && !background_.may_log(Background::Allowance::Routine)) return;
   if (alarm && !background_.may_log(Background::Allowance::Alarm)) return;
   background_.run([this, notice] {
-    const Wording wording = std::visit(Words(config_), notice);
+    const Wording wording = std::visit(Words(config_, roster_->directory()), notice);
     log_.write(wording.severity, wording.text);
     if (is_one_of<notice::Trading>(notice)) on_trading_();
   });

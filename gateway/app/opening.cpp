@@ -7,8 +7,8 @@
 
 #include "core/journal/reader.hpp"
 #include "core/journal/ring.hpp"
-#include "gateway/admin/limit_text.hpp"
 #include "gateway/state/carry_over.hpp"
+#include "gateway/state/reference_entries.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -34,6 +34,7 @@ fs::path find_or_create_log(const Config& config, const Opening& opening, WallTi
   const std::vector<fs::path> logs = journal::logs_in(config.log_dir);
   // Neither a clock that is set back nor a changed roll ever reopens an earlier day.
   if (!logs.empty() && logs.back() >= path) return logs.back();
+  if (logs.empty() && config.trading.reference == nullptr) throw std::runtime_error(config.trading.fault);
   CarryOver carried = logs.empty() ? CarryOver() : carry_over(logs.back(), config, now, opening.after_roll);
   alarms = std::move(carried.alarms);
   warn_of_missing_logs(config, logs.empty() ? fs::path() : logs.back(), path, alarms);
@@ -60,17 +61,54 @@ void report(const journal::LogFile& file, const State& state, const OperatorLog&
   }
 }
 
-// A configured position counts when it is new or has been edited. Otherwise the one carried over stands.
+// Only what differs from the log's own. Without the files, the log's own stands.
+void add_reference(const Config& config, const State& state, Stamp now, journal::Batch& batch, const OperatorLog& log) {
+  using journal::Basis;
+  constexpr std::string_view kBy = "(start)";
+  const ReferenceData* wanted = config.trading.reference.get();
+  if (!state.has_logged_reference()) {
+    if (wanted == nullptr) throw std::runtime_error(config.trading.fault);
+    const bool is_empty = state.epoch() == Epoch{} && state.rolled_at() == WallTime{} &&
+                          state.openings().records().empty() && state.stops().in_force().empty();
+    return add_marked(batch, changes_between({}, *wanted, kBy).entries, is_empty ? Basis::Nothing : Basis::Names, kBy,
+                      now);
+  }
+  if (wanted == nullptr) return;
+  const ReferenceChanges changes = changes_between(state.reference(), *wanted, kBy);
+  if (changes.entries.bytes().empty()) return;
+  // No entry may reach the log that a recovery could not apply.
+  try {
+    ReferenceDraft trial(state.reference(), Basis::InForce);
+    changes.entries.for_each([&](const journal::Record& entry) { trial.apply(entry); });
+  } catch (const std::runtime_error& error) {
+    return log.write(Severity::Error, fmt::format("the log's reference data stands until the roll: {}", error.what()));
+  }
+  add_marked(batch, changes.entries, Basis::InForce, kBy, now);
+  log.write(Severity::Info, "since the log's last run: " + changes.text());
+}
+
 void add_edited_positions(const Config& config, const State& state, journal::Batch& batch, const OperatorLog& log) {
   for (const OpeningPosition& opening : config.trading.positions) {
-    const auto known = state.opening_positions().find({opening.account, opening.symbol});
-    if (known != state.opening_positions().end()) {
-      if (known->second.flags != 0 && known->second.configured_lots == opening.lots) continue;
+    const auto record = state.openings().record_for(opening);
+    if (!record) continue;
+    const auto known = state.openings().records().find({opening.account, opening.symbol});
+    if (known != state.openings().records().end()) {
       log.write(Severity::Warning, fmt::format("account {} opens with {} in {}, as now configured, instead of {}",
                                                raw(opening.account), opening.lots, opening.symbol, known->second.lots));
     }
-    batch.add(journal::Position{opening.lots, opening.account, journal::Position::kConfigured, opening.lots},
-              opening.symbol);
+    batch.add(*record, opening.symbol);
+  }
+}
+
+// A restart disconnects everybody.
+void add_cancels_for_disconnection(const Config& config, const State& state, Stamp now, journal::Batch& batch) {
+  if (state.book().orders().size() == 0) return;
+  for (const oms::User& user : state.directory().users()) {
+    const ReferenceData& today = config.trading.reference ? *config.trading.reference : state.reference();
+    const auto listed = today.directory.find_user(user.name);
+    if (!(listed ? today.directory[*listed] : user).cancel_on_disconnect) continue;
+    batch.add(journal::Control{.at = now, .action = journal::Action::CancelAll, .scope = journal::Scope::User},
+              "(disconnect)\t" + user.name);
   }
 }
 
@@ -87,20 +125,6 @@ journal::Batch first_records(const Config& config, const Opening& opening, const
             opening.conditions.substr(0, journal::kMaxTextBytes));
   for (std::size_t i = 0; i < config.lines.size(); ++i) {
     batch.add(line_record(config, static_cast<LineIndex>(i), journal::LineChange::Configured, now));
-  }
-  for (const std::string& part : describe_limits(*config.trading.limits, state.directory(), "(start)")) {
-    batch.add(journal::Limits{now}, part);
-  }
-  for (std::size_t i = 0; i < state.directory().instruments().size(); ++i) {
-    const oms::InstrumentRules& rules = config.trading.limits->instruments[i];
-    batch.add(journal::PriceLimits{now, rules.limit_down, rules.limit_up},
-              state.directory().instruments()[i].symbol.view());
-  }
-  // A restart disconnects everybody.
-  for (const oms::User& user : state.directory().users()) {
-    if (!user.cancel_on_disconnect || state.book().orders().size() == 0) continue;
-    batch.add(journal::Control{.at = now, .action = journal::Action::CancelAll, .scope = journal::Scope::User},
-              "(disconnect)\t" + user.name);
   }
   return batch;
 }
@@ -123,13 +147,12 @@ std::unique_ptr<journal::LogFile> open_day(const Config& config, const Opening& 
 
   const auto write = [&](const journal::Batch& batch) {
     file->append(batch.bytes());
-    for (std::string_view rest = batch.bytes(); const auto record = journal::decode(rest);) {
-      state.apply(*record);
-      rest.remove_prefix(record->size_bytes);
-    }
+    batch.for_each([&](const journal::Record& record) { state.apply(record); });
   };
   journal::Batch batch = first_records(config, opening, state, file->resumption().may_have_lost, host);
+  add_reference(config, state, host.now(), batch, log);
   add_edited_positions(config, state, batch, log);
+  add_cancels_for_disconnection(config, state, host.now(), batch);
   write(batch.commit());
   write(journal::Batch().add(state.order_numbers().new_lease()).commit());
   file->sync();

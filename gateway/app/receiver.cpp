@@ -13,12 +13,13 @@ Transport transport_of(Access access) {
 
 }  // namespace
 
-Receiver::Receiver(const Config& config, Channels& channels, const Services& services, Host& host)
+Receiver::Receiver(const Config& config, SharedRoster roster, Channels& channels, const Services& services, Host& host)
     : channels_(channels),
       notices_(services.notices),
+      roster_(std::move(roster)),
       reactor_(channels.receive.doorbell, kTick),
       feeder_(channels),
-      context_{config, host, reactor_, feeder_, services.background},
+      context_{config, roster_, host, reactor_, feeder_, services.background},
       fix_clients_(context_, services.history),
       native_clients_(context_, services.history, services.commands,
                       [this](CommandCall& call) { describe_for_status(call); }),
@@ -31,6 +32,11 @@ Receiver::Receiver(const Config& config, Channels& channels, const Services& ser
 ClientProtocol& Receiver::protocol_of(Access access) noexcept {
   if (access == Access::Fix) return fix_clients_;
   return native_clients_;
+}
+
+void Receiver::use(SharedRoster roster) {
+  const SharedRoster before = std::exchange(roster_, std::move(roster));
+  for (ClientProtocol* protocol : protocols_) protocol->on_new_roster(*before);
 }
 
 void Receiver::listen(Descriptor listener, Access access) {

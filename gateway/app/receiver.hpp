@@ -23,7 +23,7 @@ class Receiver {
     NoticeWriter& notices;
   };
 
-  Receiver(const Config& config, Channels& channels, const Services& services, Host& host);
+  Receiver(const Config& config, SharedRoster roster, Channels& channels, const Services& services, Host& host);
 
   // One turn; returns how much work it did.
   std::size_t poll();
@@ -34,6 +34,7 @@ class Receiver {
   // With core.mode inline: what runs the core, as soon as there is input for it.
   void hand_over_to(std::function<void()> core) { feeder_.hand_over_to(std::move(core)); }
 
+  void use(SharedRoster roster);
   void listen(Descriptor listener, Access access);
   // A client's connection that didn't come through a listener.
   void admit(Accepted accepted, Access access = Access::Native);
@@ -52,6 +53,7 @@ class Receiver {
 
   Channels& channels_;
   NoticeWriter& notices_;
+  SharedRoster roster_;
   Reactor reactor_;
   Feeder feeder_;
   ReceiveContext context_;

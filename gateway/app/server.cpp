@@ -76,6 +76,18 @@ struct InlineCore {
   Receiver& receiver;
 };
 
+// The day's product files count even when the configuration that names them can't be read again.
+Config with_new_files(Config config) {
+  if (config.trading.files.empty()) return config;
+  try {
+    config.trading = read_config_beside(config, config.source, wall_now()).trading;
+  } catch (const std::runtime_error& error) {
+    config.trading.reference = nullptr;
+    config.trading.fault = error.what();
+  }
+  return config;
+}
+
 class Server {
  public:
   Server(const Config& config, std::string_view version);
@@ -175,7 +187,7 @@ std::unique_ptr<Gateway> Server::open_gateway() {
   } catch (const std::runtime_error& error) {
     log_->write(Severity::Error,
                 fmt::format("the new day keeps the configuration that was in force: {}", error.what()));
-    return open_gateway_with(in_force_);
+    return open_gateway_with(with_new_files(in_force_));
   }
 }
 
@@ -232,10 +244,10 @@ void Server::start_threads(Gateway& gateway) {
     gateway.recorder().poll(now);
     std::this_thread::sleep_for(kRecorderPeriod);
   });
-  service_->start([&mailbox = gateway.channels().service, &meters] {
+  service_->start([&gateway, &mailbox = gateway.channels().service, &meters] {
     const Stamp now = monotonic_now();
     meters.service_turn.set(now);
-    if (mailbox.poll() != 0) return;
+    if (gateway.poll_service() != 0) return;
     mailbox.doorbell.prepare_to_sleep();
     mailbox.waiting() ? mailbox.doorbell.stay_awake() : mailbox.doorbell.sleep_until(now + SignOfLife::kPeriod);
   });

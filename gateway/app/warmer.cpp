@@ -24,17 +24,12 @@ constexpr const char* kUser = "warmer";
 Config private_config(Config config) {
   config.order_capacity = config.queue_size = 1;
   config.lines = {{.system = {Market::Futures, TradingSession::Day}}};
-  if (!config.fix.sessions.empty()) config.fix.sessions = {{.account = kAccount}};
-  config.trading = {};
-  config.trading.products = {Product{}};
-  config.trading.product_of = {0};
-  config.trading.directory.add(oms::Instrument{kSymbol});
-  config.trading.directory.add(oms::Account{kAccount});
-  config.trading.directory.add(oms::User{.name = kUser, .trader = true, .accounts = {true}});
-  config.trading.limits =
-      std::make_shared<oms::LimitTable>(oms::LimitTable{.instruments = {{kPrice, kPrice, kPrice, kPrice}},
-                                                        .accounts = {oms::AccountRules{}},
-                                                        .users = {oms::LimitSet{}}});
+  ReferenceData reference;
+  reference.put({kSymbol}, {{kPrice}, kPrice, kPrice, kPrice}, {});
+  reference.put(oms::Account{kAccount});
+  reference.put(oms::User{.name = kUser, .trader = true, .accounts = {true}});
+  if (config.fix.listen) reference.put(FixSessionConfig{.account = kAccount});
+  config.trading = {std::make_shared<const ReferenceData>(std::move(reference))};
   return config;
 }
 
@@ -47,6 +42,8 @@ void apply_to(State& state, const Kind& fields, std::string_view text = {}) {
 std::unique_ptr<State> private_state(const Config& config) {
   StateShape shape = shape_for(config);
   shape.changes = shape.cl_ord_ids = 8;
+  shape.overrides = shape.cancel_marks = 1;
+  shape.spare = {};
   auto state = std::make_unique<State>(shape);
   apply_to(*state, state->order_numbers().new_lease());
   return state;

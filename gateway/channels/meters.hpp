@@ -4,7 +4,6 @@
 
 #include "core/base/histogram.hpp"
 #include "core/journal/records.hpp"
-#include "core/oms/halts.hpp"
 #include "core/platform/spsc_ring.hpp"
 #include "gateway/channels/locks.hpp"
 
@@ -93,15 +92,6 @@ struct CoreMeters {
     timed_from = t2;
   }
 
-  void on_halts(const oms::Halts& now) noexcept {
-    const auto halted = [](const auto& scopes) {
-      return static_cast<std::uint64_t>(std::ranges::count(scopes, true, &oms::HaltStatus::halted));
-    };
-    halts[journal::Scope::Everything].set(now.everything.halted ? 1 : 0);
-    halts[journal::Scope::User].set(halted(now.users));
-    halts[journal::Scope::Account].set(halted(now.accounts));
-  }
-
   // As of the end of the latest turn.
   Published<bool> trading;
   Count orders;
@@ -119,7 +109,8 @@ struct CoreMeters {
   Count filled_lots;
   Count reinstated_orders;
   Count orders_of_unknown_fate;
-  MeterTable<journal::Scope, 4> halts;
+  MeterTable<journal::Scope, 8> halts;
+  Count close_only_accounts;
   MeterTable<journal::StallKind, 8, StallMeters> stalls;
   std::array<LineMeters, kMaxLines> lines;
   MeterTable<RejectCode, kRejectCodes> rejects;
@@ -136,6 +127,15 @@ struct alignas(kNoFalseSharing) SignOfLife : Published<Stamp> {
   static constexpr Nanos kPeriod = std::chrono::seconds(1);
 };
 
+// Written by the service thread.
+struct ReferenceMeters {
+  Count instruments;  // listed ones
+  Count left_out;
+  Count stale_files;
+  Count dropped_with_stake;  // pairs of account and instrument
+  Published<bool> refused;   // the latest files were
+};
+
 struct Meters {
   SignOfLife core_turn;
   SignOfLife receive_turn;
@@ -144,6 +144,7 @@ struct Meters {
   // The receive thread's.
   alignas(kNoFalseSharing) Count clients;
   std::array<LineNews, kMaxLines> line_news;
+  alignas(kNoFalseSharing) ReferenceMeters reference;
   alignas(kNoFalseSharing) CoreMeters core;
 };
 

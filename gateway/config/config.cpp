@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/platform/clock.hpp"
 #include "core/platform/scheduling.hpp"
 #include "core/platform/shared_rings.hpp"
+#include "gateway/config/instrument_keys.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -80,28 +80,58 @@ std::string read_shm_name(const Setting& setting) {
   return setting.text();
 }
 
-void check_exposure(const Setting& listen, const TradingConfig& trading) {
-  resolved(listen);
-  if (is_loopback(listen.address())) return;
-  for (std::size_t i = 0; i < trading.verifiers.size(); ++i) {
-    if (!trading.verifiers[i].accepts("demo")) continue;
-    listen.fail(fmt::format("is beyond loopback, while user {0} has the demo password; run `oms-gateway passwd {0}`",
-                            trading.directory.users()[i].name));
+void check_exposure(const Setting& setting, const Address& listen, const Verifiers& verifiers) {
+  if (is_loopback(listen)) return;
+  for (const auto& [user, verifier] : verifiers) {
+    if (!verifier.accepts("demo")) continue;
+    setting.fail(
+        fmt::format("is beyond loopback, while user {0} has the demo password; run `oms-gateway passwd {0}`", user));
   }
 }
 
-void check_symbols_fit(const Setting& list, const Config& config) {
-  for (const oms::Instrument& instrument : config.trading.directory.instruments()) {
+void check_symbols_fit(const Setting& list, const std::vector<LineConfig>& lines, const ReferenceData& reference) {
+  if (std::ranges::all_of(lines, &LineConfig::long_symbols)) return;
+  for (const oms::Instrument& instrument : reference.directory.instruments()) {
     if (instrument.symbol.view().size() <= tmp::kShortSymbolBytes) continue;
-    if (std::ranges::all_of(config.lines, &LineConfig::long_symbols)) return;
     list.fail(fmt::format("must all have long_symbols: true, as {} is over 20 characters", instrument.symbol.view()));
   }
 }
 
+// `serving` has the ports and the lines that the users and instruments are for.
+TradingConfig read_trading_for(const Config& serving, const Setting& root, WallTime now) {
+  TradingConfig trading = read_trading_config(root, serving, now);
+  check_exposure(root["listen"], serving.listen, trading.verifiers);
+  if (serving.fix.listen) check_exposure(root["fix"]["listen"], *serving.fix.listen, trading.verifiers);
+  if (trading.reference) check_symbols_fit(root["exchange"]["lines"], serving.lines, *trading.reference);
+  return trading;
+}
+
+// All but `trading`.
 Config read_root(const Setting& root, const ConfigSource& source) {
-  root.with_keys({"listen",        "shm",         "log_dir",  "lock_memory", "core",        "receive",  "capacity",
-                  "order_numbers", "queue",       "clients",  "journal",     "trading_day", "exchange", "broker",
-                  "risk",          "instruments", "accounts", "users",       "fix",         "metrics",  "products"});
+  root.with_keys({"listen",
+                  "shm",
+                  "log_dir",
+                  "lock_memory",
+                  "core",
+                  "receive",
+                  "capacity",
+                  "order_numbers",
+                  "queue",
+                  "clients",
+                  "journal",
+                  "trading_day",
+                  "exchange",
+                  "broker",
+                  "risk",
+                  "instruments",
+                  "accounts",
+                  "users",
+                  "fix",
+                  "metrics",
+                  "products",
+                  "product_files",
+                  "instruments_file",
+                  "accounts_file"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const Setting capacity = root["capacity"].with_keys({"orders"});
@@ -127,20 +157,33 @@ Config read_root(const Setting& root, const ConfigSource& source) {
       .lines = read_lines(exchange["lines"]),
       .expire_on_reset = exchange["on_reset"].or_default("stop").choice<bool>({{"stop", false}, {"expire", true}}),
       .locks = read_locks(exchange["locks"]),
-      .trading = read_trading_config(root)};
-  config.fix = read_fix_config(root["fix"], config.trading.directory);
+      .broker = BrokerId::from(read_code(root["broker"], root["broker"].text(), BrokerId{}.bytes.size()))
+                    .value_or(BrokerId{}),
+      .fix = read_fix_config(root["fix"])};
   if (const Setting metrics = root["metrics"].with_keys({"listen"})["listen"]; metrics.present()) {
     config.metrics_listen = resolved(metrics).front();
   }
-  check_exposure(listen, config.trading);
-  if (config.fix.listen) check_exposure(root["fix"]["listen"], config.trading);
-  check_symbols_fit(exchange["lines"], config);
+  resolved(listen);
+  if (config.fix.listen) resolved(root["fix"]["listen"]);
   return config;
 }
 
 }  // namespace
 
-Config read_config(const ConfigSource& source) { return read_root(source.read(), source); }
+Config read_config(const ConfigSource& source, WallTime now) {
+  const ConfigSource fresh = source.afresh();
+  const Setting root = fresh.read();
+  Config config = read_root(root, fresh);
+  config.trading = read_trading_for(config, root, now);
+  return config;
+}
+
+Config read_config_beside(const Config& in_force, const ConfigSource& source, WallTime now) {
+  const Setting root = source.read();
+  Config config = read_root(root, source);
+  config.trading = read_trading_for(in_force, root, now);
+  return config;
+}
 
 Config config_for_new_day(const Config& in_force) {
   Config read = read_config(in_force.source);
@@ -171,8 +214,9 @@ std::optional<std::string> warning_on_roll(const Config& config) {
         "is open; roll at 07:00 in Taipei",
         hours);
   };
+  if (config.trading.reference == nullptr) return std::nullopt;
   bool has_hours = true;
-  for (const Product& product : config.trading.products) {
+  for (const Product& product : config.trading.reference->products) {
     if (std::ranges::any_of(product.hours.spans, covers_roll)) return warning("the hours of " + product.code);
     has_hours = has_hours && !product.hours.always_open();
   }
@@ -182,9 +226,15 @@ std::optional<std::string> warning_on_roll(const Config& config) {
   return warning("TAIFEX's trading hours");
 }
 
-std::string effective_config(const ConfigSource& source) {
+std::string effective_config(const ConfigSource& source, std::vector<std::string>* warnings) {
   const Setting root = source.read();
-  read_root(root, source);
+  Config config = read_root(root, source);
+  config.trading = read_trading_for(config, root, wall_now());
+  if (config.trading.reference == nullptr) throw std::runtime_error(config.trading.fault);
+  if (warnings != nullptr) {
+    *warnings = config.trading.warnings;
+    if (const auto warning = warning_on_roll(config)) warnings->push_back(*warning);
+  }
   return root.effective_yaml({"password", "verifier"});
 }
 

@@ -4,18 +4,15 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/journal/fix_records.hpp"
-#include "core/oms/limits.hpp"
+#include "core/platform/clock.hpp"
 #include "core/platform/waiting.hpp"
 #include "core/protocol/native/scram.hpp"
 #include "core/protocol/tmp/client_session.hpp"
-#include "gateway/config/products.hpp"
+#include "gateway/config/reference.hpp"
 
 namespace ordergate::gateway {
 
 using journal::LineIndex;
-// The place of a FIX session in the configuration.
-using FixIndex = std::uint8_t;
 
 inline constexpr std::size_t kMaxLines = 32;
 
@@ -34,8 +31,11 @@ std::string_view name_of(ExchangeSystem system) noexcept;
 struct ConfigSource {
   std::string path;
   std::vector<std::string> overrides;
+  std::shared_ptr<const std::string> text;  // if it is set, it stands for the file
 
-  Setting read() const { return Setting::load(path, overrides); }
+  // The same source, with the text that the file has now.
+  ConfigSource afresh() const { return {path, overrides, std::make_shared<std::string>(Setting::read_text(path))}; }
+  Setting read() const { return Setting::parse(text ? *text : Setting::read_text(path), path, overrides); }
 };
 
 struct ThreadConfig {
@@ -84,30 +84,34 @@ struct OpeningPosition {
   std::int64_t lots = 0;
 };
 
-// Who trades what, and within which limits.
-struct TradingConfig {
-  oms::Directory directory;
-  std::vector<native::Verifier> verifiers;  // by UserIndex
-  std::shared_ptr<const oms::LimitTable> limits;
-  std::vector<OpeningPosition> positions;
-  std::vector<Product> products;
-  std::vector<std::uint16_t> product_of;  // by InstrumentIndex: a place in `products`
+// A file of reference data, as it was when it was read.
+struct SourceFile {
+  static SourceFile at(const std::filesystem::path& path, std::optional<ExchangeSystem> system = {});
+
+  std::filesystem::path path;
+  std::optional<ExchangeSystem> system;  // set if the exchange issues it anew for each session of that system
+  std::optional<WallTime> modified;      // not set if it is missing
 };
 
-struct FixSessionConfig {
-  std::string comp_id;  // the client's
-  journal::FixKey key{};
-  oms::UserIndex user{};
-  AccountId account{};  // for orders that name none
+using Verifiers = std::map<std::string, native::Verifier, std::less<>>;  // by user
+
+// Who trades what, and within which limits.
+struct TradingConfig {
+  // Null if files are configured, and it can't be made. The gateway then goes on with what its log has.
+  std::shared_ptr<const ReferenceData> reference;
+  std::string fault;  // why not
+  Verifiers verifiers;
+  std::vector<OpeningPosition> positions;
+  std::vector<SourceFile> files;
+  std::vector<std::string> warnings;
+  std::size_t left_out = 0;  // symbols
 };
 
 struct FixConfig {
-  static constexpr std::size_t kMaxSessions = 250;
   static constexpr std::size_t kMaxDropCopies = 8;  // each is one more record for every report
 
   std::optional<Address> listen;
   std::string comp_id;
-  std::vector<FixSessionConfig> sessions;
 };
 
 struct Config {
@@ -130,18 +134,23 @@ struct Config {
   std::vector<LineConfig> lines;
   bool expire_on_reset = false;
   LockCounts locks;
-  TradingConfig trading;
+  BrokerId broker;
   FixConfig fix;
+  TradingConfig trading;
   std::optional<Address> metrics_listen;
 };
 
-// These throw one line with the file, the line and the key.
-Config read_config(const ConfigSource& source);
-std::string effective_config(const ConfigSource& source);  // as YAML, with the defaults and without the secrets
+// These throw one line with the file, the line and the key. The time decides which session's product files count.
+Config read_config(const ConfigSource& source, WallTime now = wall_now());
+// For a reload: the users and instruments must fit the ports and lines that are in force, not those in the file.
+Config read_config_beside(const Config& in_force, const ConfigSource& source, WallTime now);
+// As YAML, with the defaults and without the secrets. A fault in a file of reference data is thrown too.
+std::string effective_config(const ConfigSource& source, std::vector<std::string>* warnings = nullptr);
 std::vector<LineConfig> read_lines(const Setting& list);
 LockCounts read_locks(const Setting& section);
-TradingConfig read_trading_config(const Setting& root);
-FixConfig read_fix_config(const Setting& section, const oms::Directory& directory);
+FixConfig read_fix_config(const Setting& section);
+// The rest of `config` has been read.
+TradingConfig read_trading_config(const Setting& root, const Config& config, WallTime now);
 Market read_market(const Setting& setting);
 
 // The files read again. What only a start can change stays as it is in force: ports, threads, the log and its ring.

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/journal/format.hpp"
-#include "gateway/config/config.hpp"
+#include "gateway/config/trading_reader.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -28,32 +28,39 @@ FixSessionConfig read_session(const Setting& item, const oms::Directory& directo
 
 }  // namespace
 
-FixConfig read_fix_config(const Setting& section, const oms::Directory& directory) {
+FixConfig read_fix_config(const Setting& section) {
   section.with_keys({"listen", "comp_id", "sessions"});
   FixConfig fix{.comp_id = read_comp_id(section["comp_id"].or_default("ORDERGATE"))};
+  for (const Setting& item : section["sessions"].items()) item.with_keys({"comp_id", "user", "account"});
+  if (!section["listen"].present()) return fix;
+  if (section["sessions"].items().empty()) {
+    section["listen"].fail("is set, but fix.sessions lists nobody who could log on");
+  }
+  fix.listen = section["listen"].address();
+  return fix;
+}
+
+void read_fix_sessions(TradingReader& reader) {
+  if (!reader.config.fix.listen) return;  // so that the shipped session doesn't outlive its user as an error
+  const Setting list = reader.root["fix"]["sessions"];
+  const oms::Directory& directory = reader.reference.directory;
+  std::vector<FixSessionConfig>& sessions = reader.reference.fix_sessions;
   std::size_t drop_copies = 0;
-  for (const Setting& item : section["sessions"].items()) {
-    item.with_keys({"comp_id", "user", "account"});
-    if (!section["listen"].present()) continue;  // so that the shipped session doesn't outlive its user as an error
+  for (const Setting& item : list.items()) {
     const FixSessionConfig session = read_session(item, directory);
-    if (const auto other = std::ranges::find(fix.sessions, session.key, &FixSessionConfig::key);
-        other != fix.sessions.end()) {
+    if (const auto other = std::ranges::find(sessions, session.key, &FixSessionConfig::key); other != sessions.end()) {
       item["comp_id"].fail(
           other->comp_id == session.comp_id
               ? "is listed twice"
               : fmt::format("has the checksum of {}, so the log could not tell them apart; rename it", other->comp_id));
     }
     if (directory[session.user].drop_copy) ++drop_copies;
-    fix.sessions.push_back(session);
+    sessions.push_back(session);
+    if (sessions.size() > ReferenceData::kMaxFixSessions || drop_copies > FixConfig::kMaxDropCopies) {
+      list.fail(fmt::format("may list {} sessions, {} of them for drop_copy users", ReferenceData::kMaxFixSessions,
+                            FixConfig::kMaxDropCopies));
+    }
   }
-  if (fix.sessions.size() > FixConfig::kMaxSessions || drop_copies > FixConfig::kMaxDropCopies) {
-    section["sessions"].fail(fmt::format("may list {} sessions, {} of them for drop_copy users",
-                                         FixConfig::kMaxSessions, FixConfig::kMaxDropCopies));
-  }
-  if (!section["listen"].present()) return fix;
-  if (fix.sessions.empty()) section["listen"].fail("is set, but fix.sessions lists nobody who could log on");
-  fix.listen = section["listen"].address();
-  return fix;
 }
 
 }  // namespace ordergate::gateway

@@ -44,7 +44,11 @@ Hours::Span read_span(const Setting& setting) {
 
 SessionTimes session_from(const Product& product, TradingSession session, WallTime time,
                           const TradingCalendar& calendar) noexcept {
-  if (product.hours.always_open()) return session_without_hours(session, time, calendar);
+  if (product.hours.always_open()) {
+    SessionTimes times = session_without_hours(session, time, calendar);
+    if (product.last_day) times.closes = std::min(times.closes, calendar.time_on(*product.last_day + days(1), 0h));
+    return times.closes > time ? times : SessionTimes{};
+  }
   for (Date date = calendar.business_day_before(calendar.date_at(time));; date = calendar.business_day_after(date)) {
     const auto times = session_on(product, session, date, calendar);
     if (!times || times->closes > time) return times.value_or(SessionTimes{});
@@ -70,6 +74,12 @@ WallTime close_of(const Product& product, TradingSession session, TradeDate trad
   const auto times = session_on(product, session,
                                 session == TradingSession::Day ? date : calendar.business_day_before(date), calendar);
   return times ? times->closes : WallTime::min();
+}
+
+bool has_expired(const Product& product, WallTime time, const TradingCalendar& calendar) noexcept {
+  return product.last_day && std::ranges::all_of(kTradingSessions, [&](TradingSession session) {
+           return session_from(product, session, time, calendar).opens == WallTime::max();
+         });
 }
 
 std::uint16_t delivery_month(std::string_view symbol, TradeDate seen_on) noexcept {

@@ -54,6 +54,12 @@ WallTime close_before(const Product& product, TradingSession session, WallTime t
 WallTime close_of(const Product& product, TradingSession session, TradeDate trade_date,
                   const TradingCalendar& calendar) noexcept;
 
+// Whether the contract's last session is over.
+bool has_expired(const Product& product, WallTime time, const TradingCalendar& calendar) noexcept;
+
+// A symbol's first three characters.
+inline std::string product_code(std::string_view symbol) { return std::string(symbol.substr(0, 3)); }
+
 // Orders the contracts of a product by their last days, as seen on that trade date. A symbol ends in a letter for the
 // month and the last digit of the year; any other gives the highest value.
 std::uint16_t delivery_month(std::string_view symbol, TradeDate seen_on) noexcept;

@@ -4,9 +4,8 @@ namespace ordergate::gateway {
 
 using journal::Action;
 
-Controls::Controls(EngineContext& context, oms::Risk& risk, MassCancel& mass_cancel)
-    : context_(context), risk_(risk), mass_cancel_(mass_cancel) {
-  context.meters.on_halts(context.state.halts());
+Controls::Controls(EngineContext& context, MassCancel& mass_cancel) : context_(context), mass_cancel_(mass_cancel) {
+  publish_gauges();
 }
 
 bool Controls::issue(Action action, const Target& target, std::string_view by) noexcept {
@@ -26,35 +25,18 @@ void Controls::halt(const Target& target) noexcept {
 
 void Controls::write(Action action, const Target& target, std::string_view by) noexcept {
   const ControlRecord record(action, target, context_.state.directory(), context_.clock.read());
-  context_.journal.write(record.fields, by, record.user);
+  context_.journal.write(record.fields, by, record.name);
   context_.journal.sync_soon();  // so that a power cut can hardly undo a halt
-  context_.meters.on_halts(context_.state.halts());
+  publish_gauges();
   mass_cancel_.restart();
 }
 
-bool Controls::set_limits(std::shared_ptr<const oms::LimitTable>& limits,
-                          std::span<const std::string> description) noexcept {
-  const State& state = context_.state;
-  const auto for_each_new_band = [&](auto visit) {
-    for (std::size_t i = 0; i < limits->instruments.size(); ++i) {
-      const auto instrument = static_cast<oms::InstrumentIndex>(i);
-      const oms::PriceBand band{limits->instruments[i].limit_down, limits->instruments[i].limit_up};
-      if (band != state.exposure().band_of(instrument)) visit(band, state.directory()[instrument].symbol.view());
-    }
-  };
-  std::size_t bytes = description.size() * journal::kMaxRecordBytes;
-  for_each_new_band([&](const oms::PriceBand& /*band*/, std::string_view symbol) {
-    bytes += journal::room_to_encode<journal::PriceLimits>(symbol);
-  });
-  if (!context_.room.in_log(LogUse::NewOrder, bytes)) return false;
-
-  const Stamp now = context_.clock.read();
-  for (const std::string& part : description) context_.journal.write(journal::Limits{now}, part);
-  for_each_new_band([&](const oms::PriceBand& band, std::string_view symbol) {
-    context_.journal.write(journal::PriceLimits{now, band.down, band.up}, symbol);
-  });
-  risk_.swap_limits(limits);
-  return true;
+void Controls::publish_gauges() noexcept {
+  using enum journal::Scope;
+  const Stops& stops = context_.state.stops();
+  for (const journal::Scope scope : {Everything, User, Account, Instrument})
+    context_.meters.halts[scope].set(stops.count(scope));
+  context_.meters.close_only_accounts.set(stops.close_only_count());
 }
 
 }  // namespace ordergate::gateway

@@ -7,6 +7,7 @@
 #include "gateway/engine/line_supervisor.hpp"
 #include "gateway/engine/logon_handler.hpp"
 #include "gateway/engine/reconciler.hpp"
+#include "gateway/engine/reference_keeping.hpp"
 
 namespace ordergate::gateway {
 
@@ -14,7 +15,7 @@ struct Engine {
   // `started` is when this run of the gateway began to recover.
   Engine(EngineContext& shared, const VenueLines& lines, Stamp started = {})
       : context(shared),
-        risk(context.state.exposure(), context.config.trading.limits),
+        risk(context.state.exposure(), context.state.overrides(), context.state.room().users),
         outcomes(context),
         request_log(context, sessions),
         leases(context),
@@ -25,10 +26,11 @@ struct Engine {
         checks(context, risk, hours, router),
         requests(context, {sessions, checks, allowance, leases, request_log, router, outcomes}),
         mass_cancel(context, router, requests),
-        controls(context, risk, mass_cancel),
+        controls(context, mass_cancel),
         logons(context, sessions, controls),
         reconciler(context, lines, outcomes),
         session_close(context, lines, {hours, router, requests, outcomes}),
+        reference(context, session_close),
         executions(context, {request_log, outcomes, mass_cancel, controls, hours, session_close}),
         standings(context),
         dial_policy(context, hours, standings, started),
@@ -77,6 +79,7 @@ struct Engine {
   LogonHandler logons;
   Reconciler reconciler;
   SessionClose session_close;
+  ReferenceKeeping reference;
   ExecutionHandler executions;
   LineStandings standings;
   DialPolicy dial_policy;

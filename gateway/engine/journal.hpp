@@ -17,7 +17,7 @@ class Journal {
   // Headroom has said that there is room for the step that this record is part of.
   template <Fields Kind>
   void write(const Kind& fields, std::string_view text = {}) noexcept {
-    require(ring_.append(fields, text), "a step began without room for its records");
+    require(ring_.append(fields, text), kNoRoom);
     state_.apply({.type = Kind::kType, .fields = bytes_of(fields), .text = text});
   }
 
@@ -29,6 +29,17 @@ class Journal {
     text[size++] = '\t';
     size += second.copy(&text[size], text.size() - size);
     write(fields, {text.data(), size});
+  }
+
+  // A change of reference data is only appended. Another thread has applied its entries, and made `reference`.
+  void write_start_of_entries(const journal::ReferenceMark& mark, std::string_view by) noexcept {
+    require(ring_.append(mark, by), kNoRoom);
+  }
+  void write_entries(std::string_view encoded) noexcept { require(ring_.append_encoded(encoded), kNoRoom); }
+  void write_end_of_entries(const journal::ReferenceMark& mark, std::string_view by,
+                            const std::shared_ptr<const ReferenceData>& reference) noexcept {
+    require(ring_.append(mark, by), kNoRoom);
+    state_.put_in_force(reference);
   }
 
   // Call it only between steps, because a restart keeps what is committed and drops the rest.
@@ -49,6 +60,8 @@ class Journal {
   void fetch_ahead() const noexcept { ring_.fetch_ahead(); }
 
  private:
+  static constexpr const char* kNoRoom = "a step began without room for its records";
+
   State& state_;
   journal::Ring& ring_;
   journal::Recorder& recorder_;

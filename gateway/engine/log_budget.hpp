@@ -8,7 +8,7 @@
 namespace ordergate::gateway {
 
 enum class LogUse : std::uint8_t {
-  NewOrder,          // also new limits, and evidence on stalls
+  NewOrder,          // also reference data, and evidence on stalls
   Refusal,           // for a protocol that has to log even its refusals
   SessionMessage,    // for a protocol that logs its logons and heartbeats
   Change,            // cancels above all; also the gateway's own work on orders
@@ -27,7 +27,7 @@ struct StepBounds {
   // Also what each line can add while it is flushed and timed, which includes the notices of its loss.
   static constexpr std::size_t kOutputs = kOutcomes * (1 + kMessagesPerOutcome) + kNotices * (1 + kMaxLines);
 
-  static constexpr std::size_t kShortTextBytes = 160;  // of any record that a step writes, but for Sent and Limits
+  static constexpr std::size_t kShortTextBytes = 160;  // of any record that a step writes, but for Sent and entries
 
   template <Fields Kind>
   static constexpr std::size_t kBytesOf = journal::room_to_encode<Kind>({}) + kShortTextBytes;

@@ -13,23 +13,22 @@ constexpr Nanos kAsGoodAsClosed = 5s;
 
 MarketHours::MarketHours(EngineContext& context)
     : clock_(context.clock),
-      trading_(context.config.trading),
+      state_(context.state),
       calendar_(context.config.calendar),
-      cache_(trading_.products.size()),
-      any_(!std::ranges::all_of(trading_.products, &Hours::always_open, &Product::hours)) {}
+      cache_(context.state.room().products) {}
 
 const MarketHours::Cached& MarketHours::at(std::size_t product, TradingSession session, WallTime now) noexcept {
   Cached& each = cached(product, session);
   if (now < each.valid_from || now >= each.coming.closes) [[unlikely]] {
     each.valid_from = now;
-    each.coming = session_from(trading_.products[product], session, now, calendar_);
-    each.last_close = close_before(trading_.products[product], session, now, calendar_);
+    each.coming = session_from(reference().products[product], session, now, calendar_);
+    each.last_close = close_before(reference().products[product], session, now, calendar_);
   }
   return each;
 }
 
 TradingSession MarketHours::choose_session(oms::InstrumentIndex instrument, TradingSession preferred) noexcept {
-  if (!any_) return preferred;
+  if (!any()) return preferred;
   const WallTime time = now();
   const TradingSession other = preferred == TradingSession::Day ? TradingSession::AfterHours : TradingSession::Day;
   const auto opens = [&](TradingSession session) {
@@ -39,7 +38,7 @@ TradingSession MarketHours::choose_session(oms::InstrumentIndex instrument, Trad
 }
 
 Reject MarketHours::check_open(oms::InstrumentIndex instrument, TradingSession session) noexcept {
-  if (!any_) return {};
+  if (!any() && !reference().any_has_last_day()) return {};
   const WallTime time = now();
   const WallTime opens = at(product_of(instrument), session, time).coming.opens;
   if (opens <= time) return {};
@@ -50,7 +49,8 @@ TradeDate MarketHours::trade_date(oms::InstrumentIndex instrument, TradingSessio
   const WallTime time = now();
   const Cached& each = at(product_of(instrument), session, time);
   if (each.coming.opens <= time || each.last_close == WallTime::min()) return each.coming.trade_date;
-  return session_from(trading_.products[product_of(instrument)], session, each.last_close - 1ns, calendar_).trade_date;
+  return session_from(reference().products[product_of(instrument)], session, each.last_close - 1ns, calendar_)
+      .trade_date;
 }
 
 WallTime MarketHours::close_of(const oms::Order& order) noexcept {
@@ -60,15 +60,16 @@ WallTime MarketHours::close_of(const oms::Order& order) noexcept {
   Cached& each = cached(product, session);
   if (each.asked_date != date || date == TradeDate{}) {
     each.asked_date = date;
-    each.close_of_asked = gateway::close_of(trading_.products[product], session, date, calendar_);
+    each.close_of_asked = gateway::close_of(reference().products[product], session, date, calendar_);
   }
   return each.close_of_asked;
 }
 
 WallTime MarketHours::next_close_after(WallTime time) const noexcept {
   WallTime next = WallTime::max();
-  for (const Product& product : trading_.products) {
-    if (product.hours.always_open()) continue;
+  for (std::size_t place = 0; place < reference().products.size(); ++place) {
+    const Product& product = reference().products[place];
+    if (product.hours.always_open() || !reference().is_in_use(place)) continue;
     for (const TradingSession session : kTradingSessions) {
       next = std::min(next, session_from(product, session, time, calendar_).closes);
     }
@@ -81,8 +82,8 @@ MarketHours::SystemHours MarketHours::of(ExchangeSystem system) noexcept {
   const WallTime time = now();
   SystemHours hours;
   bool has_products = false;
-  for (std::size_t product = 0; any_ && product < cache_.size(); ++product) {
-    if (trading_.products[product].market != system.market) continue;
+  for (std::size_t product = 0; any() && product < reference().products.size(); ++product) {
+    if (!reference().is_in_use(product) || reference().products[product].market != system.market) continue;
     has_products = true;
     const Cached& each = at(product, system.session, time);
     hours.next_opening = std::min(hours.next_opening, each.coming.opens);
@@ -96,9 +97,9 @@ bool MarketHours::had_close_since(ExchangeSystem system, WallTime since) noexcep
   const WallTime time = now();
   WallTime open_from = WallTime::max();  // of the products that are open now
   WallTime last_close = WallTime::min();
-  for (std::size_t product = 0; product < cache_.size(); ++product) {
-    if (trading_.products[product].market != system.market) continue;
-    if (trading_.products[product].hours.always_open()) return false;
+  for (std::size_t product = 0; product < reference().products.size(); ++product) {
+    if (!reference().is_in_use(product) || reference().products[product].market != system.market) continue;
+    if (reference().products[product].hours.always_open()) return false;
     const Cached& each = at(product, system.session, time);
     const bool is_closing = each.coming.closes - kAsGoodAsClosed <= time;
     if (each.coming.opens <= time && !is_closing) open_from = std::min(open_from, each.coming.opens);

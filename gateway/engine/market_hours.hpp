@@ -18,9 +18,9 @@ class MarketHours {
   explicit MarketHours(EngineContext& context);
 
   // Whether any product has hours.
-  bool any() const noexcept { return any_; }
+  bool any() const noexcept { return reference().any_has_hours(); }
   std::size_t product_of(oms::InstrumentIndex instrument) const noexcept {
-    return trading_.product_of[raw(instrument)];
+    return reference().product_of[raw(instrument)];
   }
 
   // For an order that names no session: the one that is open, or else opens next. If both are open, `preferred`.
@@ -51,13 +51,13 @@ class MarketHours {
 
   const Cached& at(std::size_t product, TradingSession session, WallTime now) noexcept;
   Cached& cached(std::size_t product, TradingSession session) noexcept { return cache_[product][place_of(session)]; }
+  const ReferenceData& reference() const noexcept { return state_.reference(); }
   WallTime now() noexcept { return clock_.moment().wall; }
 
   CoreClock& clock_;
-  const TradingConfig& trading_;
+  const State& state_;
   const TradingCalendar& calendar_;
   std::vector<std::array<Cached, kTradingSessions.size()>> cache_;
-  bool any_;
 };
 
 // The reject that gives the next opening, which is WallTime::max() if there is none.

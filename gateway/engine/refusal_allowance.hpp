@@ -10,7 +10,7 @@ namespace ordergate::gateway {
 class RefusalAllowance {
  public:
   RefusalAllowance(EngineContext& context, const oms::Risk& risk, ClientSessions& sessions)
-      : context_(context), risk_(risk), sessions_(sessions), full_at_(context.state.directory().users().size()) {}
+      : context_(context), risk_(risk), sessions_(sessions), full_at_(context.state.room().users) {}
 
   // For a refusal, and for any other message that is logged without moving an order.
   void charge(const Session& session) noexcept {

@@ -37,21 +37,28 @@ Reject RequestChecks::check(const in::NewOrder& input, oms::UserIndex user, Reje
   oms::AccountIndex account{};
   if (const Reject of_labels = check_labels(request)) objection = of_labels;
   if (!objection) objection = identify(input, user, request.terms, instrument, account);
-  if (!objection && state_.halts().halted(user, account)) return {RejectCode::Halted};
+  if (!objection && state_.halts().halted(user, account, instrument)) return {RejectCode::Halted};
   if (over_rate) return over_rate;
   if (objection) return objection;
   if (const Reject closed = hours_.check_open(instrument, request.terms.session)) return closed;
   request.trade_date = hours_.trade_date(instrument, request.terms.session);
+  if (const Reject reject = check_account(account, instrument, request.terms.side, request.terms.qty)) return reject;
   if (const Reject reject = risk_.check_new(account, instrument, request.terms)) return reject;
   if (context_.journal.failing()) return {RejectCode::LogUnavailable};
   const auto& orders = state_.book().orders();
   return orders.full() ? Reject{RejectCode::OrderCapacity, static_cast<std::int64_t>(orders.capacity())} : Reject{};
 }
 
+inline Reject RequestChecks::check_account(oms::AccountIndex account, oms::InstrumentIndex instrument, Side side,
+                                           Qty more_lots) const noexcept {
+  if (state_.directory()[account].restricted) return {RejectCode::AccountRestricted};
+  return state_.halts().accounts[raw(account)].close_only ? risk_.check_closes(account, instrument, side, more_lots)
+                                                          : Reject{};
+}
+
 Reject RequestChecks::check_sender(const in::RequestHeader& header, oms::UserIndex user) const noexcept {
-  const oms::Directory& directory = state_.directory();
-  if (!directory[user].trader) return {RejectCode::NotPermitted};
-  if (!header.broker.empty() && header.broker != directory.broker) return {RejectCode::UnknownBroker};
+  if (!state_.directory()[user].trader) return {RejectCode::NotPermitted};
+  if (!header.broker.empty() && header.broker != context_.config.broker) return {RejectCode::UnknownBroker};
   return {};
 }
 
@@ -61,7 +68,7 @@ Reject RequestChecks::identify(const in::NewOrder& input, oms::UserIndex user, O
   const oms::Directory& directory = state_.directory();
   if (const Reject reject = check_sender(input.header, user)) return reject;
   const auto found_instrument = directory.find_instrument(input.symbol.view());
-  if (!found_instrument) return {RejectCode::UnknownSymbol};
+  if (!found_instrument || !directory[*found_instrument].listed) return {RejectCode::UnknownSymbol};
   instrument = *found_instrument;
   const Market market = directory[instrument].market;
   if (input.header.market != Market::Unstated && input.header.market != market) return {RejectCode::BadMarket};
@@ -93,8 +100,10 @@ Reject RequestChecks::check(const in::Change& input, oms::UserIndex user, Reject
   }
   if (const Reject over_rate = risk_.check_rate(user, request.dequeued)) return over_rate;
   if (objection || order == nullptr || request.kind != RequestKind::Reprice) return objection;
-  if (state_.halts().halted(user, state_.account_of(*order))) return {RejectCode::Halted};
+  const oms::AccountIndex account = state_.account_of(*order);
+  if (state_.halts().halted(user, account, order->instrument)) return {RejectCode::Halted};
   if (const Reject closed = hours_.check_open(order->instrument, order->terms.session)) return closed;
+  if (const Reject reject = check_account(account, order->instrument, order->terms.side, {})) return reject;
   return risk_.check_reprice(*order, request.terms.price_type, request.terms.price);
 }
 
@@ -132,7 +141,7 @@ void RequestChecks::fetch_for_order_like(const oms::Order& order) const noexcept
   const auto instrument = directory.find_instrument(directory[order.instrument].symbol.view());
   const auto account = directory.find_account(order.terms.account);
   if (session == nullptr || session->user == oms::kNobody || !instrument || !account) return;
-  if (!directory[session->user].has(*account) || state_.halts().halted(session->user, *account)) return;
+  if (!directory[session->user].has(*account) || state_.halts().halted(session->user, *account, *instrument)) return;
   risk_.check_new(*account, *instrument, order.terms);
   hours_.trade_date(*instrument, order.terms.session);
   risk_.fetch_rate(session->user);

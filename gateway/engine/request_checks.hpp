@@ -28,6 +28,8 @@ class RequestChecks {
   void fetch_for_order_like(const oms::Order& order) const noexcept;
 
  private:
+  Reject check_account(oms::AccountIndex account, oms::InstrumentIndex instrument, Side side,
+                       Qty more_lots) const noexcept;
   Reject check_sender(const in::RequestHeader& header, oms::UserIndex user) const noexcept;
   Reject identify(const in::NewOrder& input, oms::UserIndex user, OrderTerms& terms, oms::InstrumentIndex& instrument,
                   oms::AccountIndex& account) const noexcept;

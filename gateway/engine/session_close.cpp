@@ -18,8 +18,8 @@ SessionClose::SessionClose(EngineContext& context, const VenueLines& lines, cons
     : context_(context),
       lines_(lines),
       parts_(parts),
-      products_(context.config.trading.products.size()),
-      instruments_(context.state.directory().instruments().size()) {}
+      products_(context.state.room().products),
+      instruments_(context.state.room().instruments) {}
 
 SessionClose::Inquiry& SessionClose::inquiry_for(const oms::Order& order) noexcept {
   return products_[parts_.hours.product_of(order.instrument)][place_of(order.terms.session)];
@@ -55,6 +55,13 @@ void SessionClose::on_cancel_answered(const oms::Order& order, const VenueReport
       restart_by(inquiry.ask_at);
     }
   }
+}
+
+void SessionClose::on_new_reference() noexcept {
+  const std::uint32_t version = context_.state.reference().products_version;
+  if (std::exchange(products_version_, version) == version) return;
+  looked_at_ = WallTime::max();
+  look_at_ = {};
 }
 
 void SessionClose::restart_by(Stamp time) noexcept {
@@ -143,7 +150,7 @@ bool SessionClose::cancel(const oms::Order& order) noexcept {
 
 // Whatever comes of a question, or if there is no room for it, the orders are looked at again after a pause.
 void SessionClose::ask_about_candidates(Stamp now) noexcept {
-  for (auto& by_session : products_) {
+  for (auto& by_session : std::span(products_).first(context_.state.reference().products.size())) {
     for (Inquiry& inquiry : by_session) {
       const oms::Order* order = std::exchange(inquiry.candidate, nullptr);
       if (order == nullptr) continue;

@@ -27,6 +27,8 @@ class SessionClose {
   void on_cancel_answered(const oms::Order& order, const VenueReport& answer, bool ours) noexcept;
   // Call it when an order that had to be passed over may now be dealt with.
   void restart() noexcept { walk_again_ = walk_again_ || parts_.hours.any() || has_endings_; }
+  // A reload may bring an earlier close.
+  void on_new_reference() noexcept;
 
   // Returns how many orders it looked at.
   std::size_t poll(Stamp now) noexcept {
@@ -82,6 +84,7 @@ class SessionClose {
   Stamp retry_at_ = kNever;
   WallTime looked_at_ = WallTime::max();
   WallTime next_close_;
+  std::uint32_t products_version_ = context_.state.reference().products_version;
 };
 
 }  // namespace ordergate::gateway

@@ -29,7 +29,7 @@ bool History::reach(std::uint64_t offset) {
     } else if (record->type == RecordType::Event) {
       if (raw(record->as<journal::Event>().number) % kReportsPerMark == 0) marks_.push_back(at);
     } else if (record->type == RecordType::Session) {
-      const auto user = directory_.find_user(cut(record->text, '\t').first);
+      const auto user = directory().find_user(cut(record->text, '\t').first);
       users_[record->as<journal::Session>().session] = user.value_or(oms::kNobody);
     } else if (record->type == RecordType::FixReport || record->type == RecordType::FixNotice) {
       index_fix_message(*record, at);

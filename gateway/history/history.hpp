@@ -8,8 +8,8 @@
 #include "core/journal/fix_records.hpp"
 #include "core/journal/log_file.hpp"
 #include "core/journal/reader.hpp"
-#include "core/oms/directory.hpp"
 #include "core/platform/host.hpp"
+#include "gateway/config/roster.hpp"
 
 namespace ordergate::gateway {
 
@@ -31,14 +31,14 @@ class History {
     std::uint32_t seq = UINT32_MAX;
   };
 
-  History(const journal::LogFile& file, const oms::Directory& directory, Host& host)
-      : ring_path_(file.ring_path()), directory_(directory), host_(host), reader_(file.path()) {}
+  History(const journal::LogFile& file, const SharedRoster& roster, Host& host)
+      : ring_path_(file.ring_path()), roster_(roster), host_(host), reader_(file.path()) {}
 
   // Indexes a stretch more, and tells whether the index has reached the offset.
   bool reach(std::uint64_t offset);
 
   journal::Reader reader_from(std::uint64_t offset) const { return reader_.fork(offset); }
-  const oms::Directory& directory() const { return directory_; }
+  const oms::Directory& directory() const { return roster_->directory(); }
   const Entry& operator[](Serial serial) const { return requests_.at(raw(serial) - 1); }
   bool was_carried(Serial order) const { return order <= last_carried_; }
   oms::UserIndex user_of(SessionId session) const;
@@ -55,7 +55,7 @@ class History {
   void index_fix_message(const journal::Record& record, std::uint64_t offset);
 
   std::filesystem::path ring_path_;
-  const oms::Directory& directory_;
+  const SharedRoster& roster_;
   Host& host_;
   journal::Reader reader_;
   Stamp waiting_since_;  // for the recorder

@@ -19,6 +19,8 @@ class ClientProtocol {
   virtual void on_tick(Stamp now) = 0;
   // It may be about another protocol's connection.
   virtual void on(const out::SlowDown& order) = 0;
+  // The roster is new. It ends the connections that would not be let in as what they are.
+  virtual void on_new_roster(const Roster& before) = 0;
 
   // Whether poll() has work now.
   virtual bool has_work() noexcept = 0;

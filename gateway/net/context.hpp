@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gateway/channels/background.hpp"
+#include "gateway/config/roster.hpp"
 #include "gateway/net/feeder.hpp"
 #include "gateway/net/reactor.hpp"
 
@@ -9,6 +10,7 @@ namespace ordergate::gateway {
 
 struct ReceiveContext {
   const Config& config;
+  const SharedRoster& roster;  // a reload replaces it between two turns
   Host& host;
   Reactor& reactor;
   Feeder& feeder;

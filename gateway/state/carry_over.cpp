@@ -5,7 +5,9 @@
 #include <set>
 
 #include "core/journal/reader.hpp"
+#include "gateway/state/carried_reference.hpp"
 #include "gateway/state/log_survey.hpp"
+#include "gateway/state/reference_entries.hpp"
 #include "gateway/state/state.hpp"
 
 namespace ordergate::gateway {
@@ -14,12 +16,16 @@ namespace {
 using journal::Action;
 using Standing = journal::LineStanding;
 
+constexpr std::string_view kRoll = "(roll)";
+
 class Handover {
  public:
-  Handover(const State& closing, const Config& config, bool after_loss, bool watched_throughout)
+  Handover(const State& closing, const Config& config, WallTime now, bool after_loss, bool watched_throughout)
       : closing_(closing),
         directory_(closing.directory()),
         config_(config),
+        today_(config.trading.reference ? *config.trading.reference : closing.reference()),
+        now_(now),
         after_loss_(after_loss),
         watched_throughout_(watched_throughout) {
     for (const oms::Book::EarlyEvent& event : closing.book().early_events().slots()) {
@@ -28,20 +34,27 @@ class Handover {
   }
 
   CarryOver make(const journal::Rolled& rolled) && {
+    add_marked(result_.records, entries_for_new_day(closing_, today_, now_, config_.calendar, kRoll),
+               journal::Basis::Nothing, kRoll, {});
     add_positions();
     add_lines();
     // A mass cancel covers the orders before it. So those that are to be cancelled go first, and one follows them.
-    if (add_orders(true)) add_control(Action::CancelAll, {}, "(roll)");
+    if (add_orders(true)) add_control(Action::CancelAll, {}, kRoll);
     add_orders(false);
-    add_halts();
+    add_stops();
+    add_overrides();
     result_.records.add(rolled);
     return std::move(result_);
   }
 
  private:
+  bool is_gone(oms::InstrumentIndex instrument) const {
+    return has_expired(closing_.reference(), instrument, now_, config_.calendar);
+  }
+
   void add_positions() {
     // The opening records are the start, because they also say what the configuration had for each pair.
-    std::map<AccountAndSymbol, journal::Position> positions = closing_.opening_positions();
+    std::map<AccountAndSymbol, journal::Position> positions = closing_.openings().records();
     for (const oms::Holding& holding : closing_.exposure().holdings().slots()) {
       const AccountId account = directory_[holding.account].id;
       journal::Position& position = positions[{account, std::string(directory_[holding.instrument].symbol.view())}];
@@ -97,9 +110,10 @@ class Handover {
       const auto is_it = [&](const LineConfig& each) { return StateShape::Line::of(each) == closing_.lines()[line]; };
       has_lines = has_lines && std::ranges::any_of(config_.lines, is_it);
     });
-    const oms::Directory& today = config_.trading.directory;
-    return has_lines && today.find_account(order.terms.account) &&
-           today.find_instrument(directory_[order.instrument].symbol.view());
+    const oms::Directory& today = today_.directory;
+    return has_lines &&
+           (closing_.has_logged_reference() || (today.find_account(order.terms.account) &&
+                                                today.find_instrument(directory_[order.instrument].symbol.view())));
   }
 
   void give_up_on(const oms::Order& order) {
@@ -168,23 +182,39 @@ class Handover {
     return last_cl_ord_id_ = after(last_cl_ord_id_);
   }
 
-  void add_halts() {
-    closing_.for_each_halt_target([&](const Target& target) {
-      if (closing_.halt_status(target).halted) return add_control(Action::Halt, target, closing_.halted_by(target));
-      if (target.scope == journal::Scope::Account && to_halt_.contains(target.account)) {
-        add_control(Action::Halt, target, "(gateway)");
+  void add_stops() {
+    for (const Stops::Stop& stop : closing_.stops().in_force()) {
+      if (!is_gone(stop.target.instrument)) add_control(stop.action, stop.target, stop.by.view());
+    }
+    for (const oms::AccountIndex account : to_halt_) {
+      const Target target{.scope = journal::Scope::Account, .account = account};
+      if (!closing_.halt_status(target).halted) add_control(Action::Halt, target, "(gateway)");
+    }
+  }
+
+  void add_overrides() {
+    for (const oms::Overrides::Entry& entry : closing_.overrides().slots()) {
+      if (is_gone(entry.place.instrument)) continue;
+      const PlaceName place = PlaceName::of(entry.place, directory_);
+      for (std::size_t i = 0; i < entry.limits.values.size(); ++i) {
+        const auto limit = static_cast<oms::Limit>(i);
+        if (!entry.limits.has(limit)) continue;
+        result_.records.add(journal::LimitOverride{{}, entry.limits.value(limit), place.account, limit, place.is_user},
+                            fmt::format("{}\t{}", entry.by.view(), place.name));
       }
-    });
+    }
   }
 
   void add_control(Action action, const Target& target, std::string_view by) {
     const ControlRecord control(action, target, directory_, {});
-    result_.records.add(control.fields, std::string(by).append("\t").append(control.user));
+    result_.records.add(control.fields, std::string(by).append("\t").append(control.name));
   }
 
   const State& closing_;
   const oms::Directory& directory_;  // the closing day's
   const Config& config_;
+  const ReferenceData& today_;
+  WallTime now_;
   bool after_loss_;
   bool watched_throughout_;
   std::map<std::uint32_t, std::string> early_events_;  // by order, as a CarriedOrder has them
@@ -204,9 +234,11 @@ CarryOver carry_over(const std::filesystem::path& previous, const Config& config
   State closing(survey.shape());
   journal::Reader reader(previous);
   while (const auto record = reader.next()) closing.apply(*record);
+  if (config.trading.reference == nullptr && !closing.has_logged_reference())
+    throw std::runtime_error(config.trading.fault);
 
   const bool after_loss = file.resumption().may_have_lost;
-  CarryOver result = Handover(closing, config, after_loss, after_roll)
+  CarryOver result = Handover(closing, config, now, after_loss, after_roll)
                          .make({now, reader.header().trading_day, after_loss ? journal::Rolled::kAfterLoss : 0});
   result.ring = file.ring_path();
   return result;

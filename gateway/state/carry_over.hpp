@@ -1,5 +1,5 @@
-// What one day's log hands to the next: positions, halts, open orders, and each line's report number and standing.
-// Serials, sessions and the numbers of clients' reports start afresh.
+// What one day's log hands to the next: reference data, positions, halts, overrides, open orders, and each line's
+// report number and standing. Serials, sessions and the numbers of clients' reports start afresh.
 #pragma once
 
 #include "core/journal/log_file.hpp"

@@ -1,5 +1,7 @@
 #include "gateway/state/digest.hpp"
 
+#include "gateway/state/reference_entries.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
@@ -57,24 +59,38 @@ void add_exposure(Hash& hash, const State& state) noexcept {
     hash.add(holding.account, holding.instrument, holding.position, holding.open_buy, holding.open_sell, use.open_value,
              use.open_orders);
   }
-  for (std::size_t i = 0; i < state.directory().instruments().size(); ++i) {
-    hash.add(exposure.band_of(static_cast<oms::InstrumentIndex>(i)));
-  }
-  for (const auto& [pair, position] : state.opening_positions()) hash.add(std::string_view(pair.second), position);
+  for (const auto& [pair, position] : state.openings().records()) hash.add(std::string_view(pair.second), position);
 }
 
-void add_halts(Hash& hash, const State& state) noexcept {
-  state.for_each_halt_target([&](const Target& target) {
-    hash.add(state.halt_status(target).halted, state.halt_status(target).cancel_below, state.halted_by(target));
-  });
+void add_reference(Hash& hash, const State& state) {
+  hash.add(std::string_view(changes_between({}, state.reference(), {}).entries.bytes()));
+  for (const oms::Instrument& instrument : state.directory().instruments()) hash.add(instrument.symbol);
+  for (const oms::Account& account : state.directory().accounts()) hash.add(account.id);
+  for (const oms::User& user : state.directory().users()) hash.add(std::string_view(user.name));
+  for (const oms::Overrides::Entry& entry : state.overrides().slots())
+    hash.add(entry.place, entry.limits.values, entry.by);
+}
+
+void add_marks(Hash& hash, const CancelMarks& marks) noexcept {
+  for (const CancelMarks::Mark& mark : marks.marks()) hash.add(mark.subject, mark.below);
+}
+
+void add_stops(Hash& hash, const State& state) noexcept {
+  const oms::Halts& halts = state.halts();
+  const oms::Directory& directory = state.directory();
+  for (const auto scopes : {std::span(&halts.everything, 1), std::span(halts.users).first(directory.users().size()),
+                            std::span(halts.accounts).first(directory.accounts().size()),
+                            std::span(halts.instruments).first(directory.instruments().size())}) {
+    for (const oms::HaltStatus& status : scopes) hash.add(status.halted, status.close_only, status.cancel_below);
+  }
+  for (const Stops::Stop& stop : state.stops().in_force()) hash.add(stop.by);
+  add_marks(hash, state.stops().marks());
 }
 
 void add_fix(Hash& hash, const FixState& fix, std::size_t orders) noexcept {
   hash.add(fix.last_loss().value_or(WallTime::min()), fix.taken_ids(), fix.other_ids());
-  for (const FixSessionState& session : fix.sessions()) {
-    hash.add(session.key, session.next_in, session.next_out);
-    for (const auto& by_side : session.cancel_below) hash.add(by_side);
-  }
+  for (const FixSessionState& session : fix.sessions()) hash.add(session);
+  add_marks(hash, fix.cancel_marks());
   for (const ClOrdIdEntry& entry : fix.cl_ord_ids().slots().first(fix.cl_ord_ids().size())) {
     hash.add(entry.id.view(), entry.serial, entry.order_number, entry.session, entry.kind, entry.side);
   }
@@ -87,7 +103,7 @@ void add_fix(Hash& hash, const FixState& fix, std::size_t orders) noexcept {
 
 }  // namespace
 
-std::uint64_t digest_of(const State& state) noexcept {
+std::uint64_t digest_of(const State& state) {
   Hash hash;
   hash.add(state.epoch(), state.last_serial(), state.last_report(), state.cancel_below(), state.line_unknown_below());
   hash.add(state.order_numbers().next_rank(), state.order_numbers().leased_to());
@@ -101,7 +117,8 @@ std::uint64_t digest_of(const State& state) noexcept {
   }
   add_book(hash, state.book());
   add_exposure(hash, state);
-  add_halts(hash, state);
+  add_reference(hash, state);
+  add_stops(hash, state);
   if (state.fix() != nullptr) add_fix(hash, *state.fix(), state.book().orders().size());
   return hash.value();
 }

@@ -7,6 +7,6 @@
 namespace ordergate::gateway {
 
 // It reads every order of the day, so it is not for a core that is trading.
-std::uint64_t digest_of(const State& state) noexcept;
+std::uint64_t digest_of(const State& state);
 
 }  // namespace ordergate::gateway

@@ -12,7 +12,7 @@ using journal::FixRequestKind;
 
 // More messages than a run can have sent since its last sync. The client is given the difference as one gap fill.
 constexpr std::uint32_t kSkippedAfterLoss = 10'000'000;
-constexpr FixIndex kDroppedSession = FixConfig::kMaxSessions;
+constexpr FixIndex kDroppedSession = ReferenceData::kMaxFixSessions;
 
 std::uint32_t hash_of(FixIndex session, const ClOrdIdEntry::Text& id) noexcept {
   return scatter(std::uint64_t{session} << 32U | journal::crc32c(bytes_of(id)));
@@ -20,14 +20,24 @@ std::uint32_t hash_of(FixIndex session, const ClOrdIdEntry::Text& id) noexcept {
 
 std::size_t place_of(Side side) noexcept { return side == Side::Buy ? 0 : 1; }
 
+std::uint64_t subject_of(FixIndex session, oms::InstrumentIndex instrument, Side side) noexcept {
+  return std::uint64_t{session} << 32U | std::uint64_t{raw(instrument)} << 1U | place_of(side);
+}
+
 }  // namespace
 
 FixState::FixState(const StateShape& shape)
-    : taken_id_capacity_(shape.cl_ord_ids),
+    : cancel_marks_(shape.cancel_marks),
+      taken_id_capacity_(shape.cl_ord_ids),
       cl_ord_ids_(taken_id_capacity_ + other_id_capacity(), huge_page_memory()),
       orders_(shape.orders, huge_page_memory()) {
-  for (const journal::FixKey key : shape.fix_sessions) {
-    sessions_.emplace_back(FixSessionState{key}).cancel_below.resize(shape.directory.instruments().size() + 1);
+  sessions_.reserve(ReferenceData::kMaxFixSessions);
+}
+
+void FixState::use(std::span<const FixSessionConfig> sessions) noexcept {
+  sessions_.resize(sessions.size());
+  for (std::size_t i = 0; i < sessions.size(); ++i) {
+    if (sessions_[i].key != sessions[i].key) sessions_[i] = {sessions[i].key};
   }
 }
 
@@ -51,9 +61,8 @@ const ClOrdIdEntry* FixState::entry_of(const oms::Origin& origin) const noexcept
 bool FixState::wants_cancelled(std::uint32_t order_index, const oms::Order& order) const noexcept {
   const ClOrdIdEntry* entry = orders_[order_index].cl_ord_id;
   if (entry == nullptr) return false;
-  const auto& below = sessions_[entry->session].cancel_below;
-  const std::size_t side = place_of(order.terms.side);
-  return order_index < std::max(below[raw(order.instrument)][side], below.back()[side]);
+  return order_index < sessions_[entry->session].cancel_below[place_of(order.terms.side)] ||
+         cancel_marks_.covers(subject_of(entry->session, order.instrument, order.terms.side), order_index);
 }
 
 void FixState::on_message(const FixRequest& message, std::string_view id, Serial next_serial) noexcept {
@@ -78,9 +87,13 @@ void FixState::on_mass_cancel(const FixRequest& message, std::optional<oms::Inst
                               std::uint32_t below) noexcept {
   FixSessionState* session = find(message.key);
   if (session == nullptr) return;
-  auto& by_side = instrument ? session->cancel_below[raw(*instrument)] : session->cancel_below.back();
   for (const Side side : {Side::Buy, Side::Sell}) {
-    if (message.covers(side)) by_side[place_of(side)] = below;
+    if (!message.covers(side)) continue;
+    if (instrument) {
+      cancel_marks_.set(subject_of(static_cast<FixIndex>(session - sessions_.data()), *instrument, side), below);
+    } else {
+      session->cancel_below[place_of(side)] = below;
+    }
   }
 }
 
@@ -154,10 +167,8 @@ void FixState::free_latest_id() noexcept {
 }
 
 void FixState::clear() noexcept {
-  for (FixSessionState& session : sessions_) {
-    session.next_in = session.next_out = 1;
-    for (auto& by_side : session.cancel_below) by_side = {};
-  }
+  for (FixSessionState& session : sessions_) session = {session.key};
+  cancel_marks_.clear();
   cl_ord_ids_.clear();
   other_ids_ = 0;
   last_loss_.reset();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/oms/book.hpp"
+#include "gateway/state/cancel_marks.hpp"
 #include "gateway/state/shape.hpp"
 
 namespace ordergate::gateway {
@@ -11,9 +12,8 @@ struct FixSessionState {
   journal::FixKey key{};
   std::uint32_t next_in = 1;
   std::uint32_t next_out = 1;
-  // For each instrument, and last for all of them, by side: the session's orders with a lower index in the Book are to
-  // be cancelled.
-  std::vector<std::array<std::uint32_t, 2>> cancel_below;
+  // By side: the session's orders with a lower index in the Book are to be cancelled, in all instruments.
+  std::array<std::uint32_t, 2> cancel_below{};
 };
 
 // A ClOrdID that a session has used. Its place in the table, counted from 1, is the RequestId of its request.
@@ -54,6 +54,8 @@ class FixState {
   RequestId request_id(const ClOrdIdEntry& entry) const noexcept { return RequestId{cl_ord_ids_.index_of(entry) + 1}; }
   const FixOrder& operator[](std::uint32_t order_index) const noexcept { return orders_[order_index]; }
   bool wants_cancelled(std::uint32_t order_index, const oms::Order& order) const noexcept;
+  // Of the mass cancels in one instrument. Each takes one for each side.
+  const CancelMarks& cancel_marks() const noexcept { return cancel_marks_; }
 
   // The table has two shares, so that refused messages can't take the room of requests that are carried out.
   std::size_t taken_ids() const noexcept { return cl_ord_ids_.size() - other_ids_; }
@@ -67,6 +69,8 @@ class FixState {
   // Brings what the next order writes into the cache.
   void fetch_ahead(std::size_t order_index) const noexcept;
 
+  // Gives each session of the reference data its place. One that has the same place as before keeps its numbers.
+  void use(std::span<const FixSessionConfig> sessions) noexcept;
   // `next_serial` is the one that the next request gets.
   void on_message(const journal::FixRequest& message, std::string_view id, Serial next_serial) noexcept;
   // Covers the session's orders below that index, in one instrument or in all.
@@ -84,11 +88,12 @@ class FixState {
   void clear() noexcept;
 
  private:
-  // Null for a session that the configuration no longer has.
+  // Null for a session that the reference data lacks.
   FixSessionState* find(journal::FixKey key) noexcept;
   void free_latest_id() noexcept;
 
   std::vector<FixSessionState> sessions_;
+  CancelMarks cancel_marks_;
   std::size_t taken_id_capacity_;
   KeyedPool<ClOrdIdEntry> cl_ord_ids_;
   std::size_t other_ids_ = 0;

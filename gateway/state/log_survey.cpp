@@ -1,6 +1,7 @@
 #include "gateway/state/log_survey.hpp"
 
 #include "core/base/text.hpp"
+#include "core/journal/reference_records.hpp"
 #include "gateway/state/line_table.hpp"
 
 namespace ordergate::gateway {
@@ -23,9 +24,9 @@ void LogSurvey::note(const journal::Record& record) {
   } else if (record.type == RecordType::FixRequest) {
     note(record.as<journal::FixRequest>());
   } else if (record.type == RecordType::Session) {
-    if (const std::string_view user = cut(record.text, '\t').first; !directory_.find_user(user)) {
-      directory_.add(oms::User{std::string(user)});
-    }
+    note_user(cut(record.text, '\t').first);
+  } else if (record.type == RecordType::ReferenceMark) {
+    has_reference_ = has_reference_ || record.as<journal::ReferenceMark>().ends != 0;
   } else if (record.type == RecordType::Position) {
     ++positions_;
     note_pair(record.as<journal::Position>().account, record.text);
@@ -34,17 +35,25 @@ void LogSurvey::note(const journal::Record& record) {
     note_pair(record.as<journal::Reconciliation>().account, cut(record.text, '\t').second);
   } else if (record.type == RecordType::Control) {
     const auto control = record.as<journal::Control>();
-    if (control.scope == journal::Scope::Account) directory_.add(oms::Account{control.account});
-    if (control.scope == journal::Scope::User) directory_.add(oms::User{std::string(cut(record.text, '\t').second)});
+    if (control.scope == journal::Scope::Account) note_account(control.account);
+    if (control.scope == journal::Scope::User) note_user(cut(record.text, '\t').second);
   }
 }
 
+void LogSurvey::note_account(AccountId account) {
+  if (!has_reference_) names_.put(oms::Account{account});
+}
+
+void LogSurvey::note_user(std::string_view name) {
+  if (!has_reference_) names_.put(oms::User{std::string(name)});
+}
+
 void LogSurvey::note_pair(AccountId account, std::string_view symbol) {
-  if (!directory_.find_account(account)) directory_.add(oms::Account{account});
-  if (directory_.find_instrument(symbol)) return;
-  if (directory_.instruments().size() > UINT16_MAX) throw std::runtime_error("the log names over 65,536 symbols");
-  const auto known = config_.trading.directory.find_instrument(symbol);
-  directory_.add(known ? config_.trading.directory[*known] : oms::Instrument{Symbol::from(symbol).value_or(Symbol{})});
+  note_account(account);
+  if (has_reference_ || names_.directory.find_instrument(symbol)) return;
+  const ReferenceData* today = config_.trading.reference.get();
+  const auto known = today != nullptr ? today->directory.find_instrument(symbol) : std::nullopt;
+  names_.put_unknown(symbol, known ? today->directory[*known].market : Market::Futures);
 }
 
 void LogSurvey::note(const journal::Line& line) {
@@ -60,8 +69,9 @@ void LogSurvey::note(const journal::Line& line) {
 
 void LogSurvey::note(const journal::FixRequest& request) {
   if ((request.flags & journal::FixRequest::kUsesUpId) != 0) ++cl_ord_ids_;
-  if (std::ranges::find(fix_sessions_, request.key) != fix_sessions_.end()) return;
-  if (fix_sessions_.size() < FixConfig::kMaxSessions) fix_sessions_.push_back(request.key);
+  has_fix_ = true;
+  if (has_reference_ || names_.fix_sessions.size() == ReferenceData::kMaxFixSessions) return;
+  names_.put(FixSessionConfig{.key = request.key, .user = oms::kNobody});
 }
 
 LogSurvey::Place& LogSurvey::place_at(LineIndex index) {
@@ -70,16 +80,14 @@ LogSurvey::Place& LogSurvey::place_at(LineIndex index) {
 }
 
 StateShape LogSurvey::shape() const {
-  const std::size_t instruments = directory_.instruments().size();
-  StateShape shape{.directory = directory_,
-                   .bands = std::vector<oms::PriceBand>(instruments),
-                   .fix_sessions = fix_sessions_,
+  StateShape shape{.reference = std::make_shared<const ReferenceData>(names_),
+                   .has_fix = has_fix_,
                    .order_number_prefix = config_.order_number_prefix,
                    .orders = orders_ + 1,  // a pool can't be empty
                    // Half as many places are kept for events that came early, of which one order may have many.
                    .changes = std::clamp<std::size_t>(2 * (changes_ + orders_), 4096, StateShape::kMaxChanges),
-                   .holdings = std::min(directory_.accounts().size() * instruments, orders_ + positions_) + 1,
-                   .cl_ord_ids = cl_ord_ids_ + 1};
+                   .cl_ord_ids = cl_ord_ids_ + 1,
+                   .most_holdings = std::min(orders_ + positions_, StateShape::kMaxHoldings) + 1};
   for (const Place& place : places_) shape.lines.push_back(place.line);
   for (const StateShape::Line& line : other_lines_) {
     if (std::ranges::find(shape.lines, line) == shape.lines.end()) shape.lines.push_back(line);

@@ -9,12 +9,12 @@ namespace ordergate::gateway {
 
 class LogSurvey {
  public:
-  // The configuration gives what the log lacks: the market of the instruments that it has, and the prefix.
+  // For a log of release 0.1.0, the configuration gives the market of the instruments that it has.
   explicit LogSurvey(const Config& config) : config_(config) {}
 
   void note(const journal::Record& record);
 
-  // It refers to this survey. The log has no multipliers, so a State of this shape has no meaningful order values.
+  // A log of release 0.1.0 has no multipliers, so its State has no meaningful order values.
   StateShape shape() const;
 
  private:
@@ -23,16 +23,19 @@ class LogSurvey {
     bool used = false;  // if not, the next run may have another line there
   };
 
+  void note_account(AccountId account);
+  void note_user(std::string_view name);
   void note_pair(AccountId account, std::string_view symbol);
   void note(const journal::Line& line);
   void note(const journal::FixRequest& request);
   Place& place_at(LineIndex index);
 
   const Config& config_;
-  oms::Directory directory_;
+  ReferenceData names_;  // those that come before the log's own reference data
+  bool has_reference_ = false;
+  bool has_fix_ = false;
   std::vector<Place> places_;
   std::vector<StateShape::Line> other_lines_;  // those that the log knows by their ids
-  std::vector<journal::FixKey> fix_sessions_;
   std::size_t orders_ = 0;
   std::size_t changes_ = 0;
   std::size_t positions_ = 0;

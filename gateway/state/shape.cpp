@@ -1,23 +1,37 @@
 #include "gateway/state/shape.hpp"
 
-#include "core/oms/risk.hpp"
-
 namespace ordergate::gateway {
 
+Room Room::grown_for(const ReferenceData& reference, const Room& spare) const noexcept {
+  const oms::Directory& directory = reference.directory;
+  const auto indexes = [](std::size_t now, std::size_t wanted) {
+    return std::max(now, std::min(wanted, ReferenceData::kMaxIndexes));
+  };
+  return {indexes(instruments, directory.instruments().size() + spare.instruments),
+          std::max(accounts, directory.accounts().size() + spare.accounts),
+          indexes(users, directory.users().size() + spare.users),
+          indexes(products, reference.products.size() + spare.products),
+          std::max(holdings, directory.accounts().size() * directory.instruments().size() + spare.holdings)};
+}
+
+std::string_view Room::lack_for(const ReferenceData& reference) const noexcept {
+  if (reference.directory.instruments().size() > instruments) return "instruments";
+  if (reference.directory.accounts().size() > accounts) return "accounts";
+  if (reference.directory.users().size() > users) return "users";
+  return reference.products.size() > products ? "products with different hours or last days" : "";
+}
+
 StateShape shape_for(const Config& config) {
-  const oms::Directory& directory = config.trading.directory;
   // Each order can have its cancel pending, and a ClOrdID for that cancel.
   const std::size_t requests = std::max<std::size_t>(2 * config.order_capacity, 4096);
-  StateShape shape{
-      .directory = directory,
-      .bands = oms::bands_in(*config.trading.limits),
-      .order_number_prefix = config.order_number_prefix,
-      .orders = config.order_capacity,
-      .changes = std::min(requests, StateShape::kMaxChanges),
-      .holdings = std::min(directory.accounts().size() * directory.instruments().size(), StateShape::kMaxHoldings),
-      .cl_ord_ids = requests};
+  StateShape shape{.reference = config.trading.reference ? config.trading.reference : std::make_shared<ReferenceData>(),
+                   .has_fix = config.fix.listen.has_value(),
+                   .order_number_prefix = config.order_number_prefix,
+                   .orders = config.order_capacity,
+                   .changes = std::min(requests, StateShape::kMaxChanges),
+                   .cl_ord_ids = requests,
+                   .spare = StateShape::kSpare};
   for (const LineConfig& line : config.lines) shape.lines.push_back(StateShape::Line::of(line));
-  for (const FixSessionConfig& session : config.fix.sessions) shape.fix_sessions.push_back(session.key);
   return shape;
 }
 

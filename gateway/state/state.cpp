@@ -12,14 +12,40 @@ using journal::RecordType;
 using journal::Scope;
 
 State::State(const StateShape& shape)
-    : directory_(shape.directory),
+    : reference_(shape.reference),
+      spare_(shape.spare),
+      most_holdings_(shape.most_holdings),
       lines_(shape.lines),
-      exposure_(directory_, shape.bands, shape.holdings, huge_page_memory()),
+      exposure_(huge_page_memory()),
       book_(exposure_, shape.orders, shape.changes, huge_page_memory()),
-      halts_(directory_),
-      halted_by_(1 + directory_.users().size() + directory_.accounts().size()),
+      stops_(shape.cancel_marks),
+      overrides_(shape.overrides),
       order_numbers_(shape.order_number_prefix, book_),
-      fix_(shape.fix_sessions.empty() ? nullptr : std::make_unique<FixState>(shape)) {}
+      fix_(shape.has_fix ? std::make_unique<FixState>(shape) : nullptr) {
+  make_room_for(*reference_);
+  use(reference_);
+}
+
+void State::make_room_for(const ReferenceData& reference) {
+  room_ = room_.grown_for(reference, spare_);
+  room_.holdings = std::clamp<std::size_t>(room_.holdings, 1, most_holdings_);
+  exposure_.make_room(room_.accounts, room_.holdings);
+  stops_.make_room(room_);
+}
+
+void State::use(const std::shared_ptr<const ReferenceData>& reference) noexcept {
+  assert(room_.lack_for(*reference).empty());
+  exposure_.use(reference->directory, reference->limits,
+                reference->instruments_version != reference_->instruments_version);
+  if (fix_) fix_->use(reference->fix_sessions);
+  reference_ = reference;
+  openings_.book_waiting(directory(), exposure_);
+}
+
+void State::put_in_force(const std::shared_ptr<const ReferenceData>& reference) noexcept {
+  use(reference);
+  has_logged_reference_ = true;
+}
 
 void State::apply(const journal::Record& record) {
   switch (record.type) {
@@ -43,10 +69,14 @@ void State::apply(const journal::Record& record) {
       return on(record.as<journal::Reconciliation>(), record.text);
     case RecordType::Control:
       return on(record.as<journal::Control>(), record.text);
-    case RecordType::PriceLimits:
-      return on(record.as<journal::PriceLimits>(), record.text);
+    case RecordType::ReferenceMark:
+      return on(record.as<journal::ReferenceMark>());
+    case RecordType::LimitOverride:
+      return on(record.as<journal::LimitOverride>(), record.text);
+    case RecordType::Settlement:
+      return on(record.as<journal::Settlement>(), record.text);
     case RecordType::Position:
-      return on(record.as<journal::Position>(), record.text);
+      return openings_.on(record.as<journal::Position>(), record.text, directory(), exposure_);
     case RecordType::Lease:
       return order_numbers_.on_lease(record.as<journal::Lease>());
     case RecordType::Unlogged:
@@ -60,13 +90,15 @@ void State::apply(const journal::Record& record) {
     case RecordType::FixNotice:
       if (fix_) fix_->on_notice(record.as<journal::FixNotice>());
       return;
-    default:  // stamps and evidence, which change nothing
+    default:  // entries of reference data; or stamps and evidence, which change nothing
+      if (draft_) draft_->apply(record);
       return;
   }
 }
 
 void State::on(const journal::Start& start) {
   counters_.epoch = start.epoch;
+  draft_.reset();
   lines_.on(start);
   const bool marks_commits = (start.flags & journal::Start::kMarksCommits) != 0;
   const bool ended_on_a_whole_step = std::exchange(counters_.run_marks_commits, marks_commits);
@@ -99,7 +131,7 @@ void State::take_queued_as_sent() {
 }
 
 void State::on(const journal::Session& session, std::string_view text) {
-  sessions_.open(session.session, directory_.find_user(cut(text, '\t').first).value_or(oms::kNobody));
+  sessions_.open(session.session, directory().find_user(cut(text, '\t').first).value_or(oms::kNobody));
 }
 
 void State::on(const journal::Request& request, std::string_view symbol) {
@@ -189,38 +221,46 @@ void State::on(const journal::Rolled& rolled) {
 void State::on(const journal::Reconciliation& reconciliation, std::string_view text) {
   if (!reconciliation.order_number.empty()) return;
   const std::string_view symbol = cut(text, '\t').second;
-  if (oms::Holding* holding = holding_named(reconciliation.account, symbol)) holding->position = reconciliation.lots;
+  if (const oms::Holding* holding = holding_named(reconciliation.account, symbol)) {
+    exposure_.add_to_position(*holding, reconciliation.lots - holding->position);
+  }
 }
 
 void State::on(const journal::Control& control, std::string_view text) {
-  const auto [by, user_name] = cut(text, '\t');
-  const auto user = directory_.find_user(user_name);
-  const auto account = directory_.find_account(control.account);
-  if ((control.scope == Scope::User && !user) || (control.scope == Scope::Account && !account)) return;
-  const bool cancels = control.action != journal::Action::Resume;
-  if (cancels) counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
-  if (control.scope == Scope::Session) {
-    if (Session* session = sessions_.find(control.session)) session->cancel_below = cancel_below();
-    return;
+  const auto [by, name] = cut(text, '\t');
+  const auto target = Target::of(control, name, directory(), book_);
+  if (!target) return;
+  if (control.action == journal::Action::Halt || control.action == journal::Action::CancelAll) {
+    counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
   }
-  const Target target{control.scope, user.value_or(oms::kNobody), account.value_or(oms::AccountIndex{})};
-  auto& status = const_cast<oms::HaltStatus&>(halt_status(target));
-  if (cancels) status.cancel_below = cancel_below();
-  if (control.action == journal::Action::CancelAll) return;
-  status.halted = control.action == journal::Action::Halt;
-  halted_by_[place_of(target)].assign(status.halted ? by : "");
+  if (control.scope != Scope::Session) return stops_.apply(control.action, *target, by, book_);
+  if (Session* session = sessions_.find(control.session)) session->cancel_below = cancel_below();
 }
 
-void State::on(const journal::PriceLimits& limits, std::string_view symbol) {
-  if (const auto instrument = directory_.find_instrument(symbol)) {
-    exposure_.set_band(*instrument, {limits.down, limits.up});
+void State::on(const journal::ReferenceMark& mark) {
+  if (mark.basis == journal::Basis::Nothing && (has_logged_reference_ || exposure_.holdings().size() != 0)) {
+    throw std::runtime_error("the log begins its reference data twice");
+  }
+  if (mark.ends == 0) {
+    draft_.emplace(*reference_, mark.basis);
+  } else if (draft_) {
+    const auto reference = std::move(*draft_).finish();
+    draft_.reset();
+    make_room_for(*reference);
+    put_in_force(reference);
   }
 }
 
-// A later record for the same pair corrects the opening position, and leaves the day's trades as they are.
-void State::on(const journal::Position& position, std::string_view symbol) {
-  const journal::Position before = std::exchange(openings_[{position.account, std::string(symbol)}], position);
-  if (oms::Holding* holding = holding_named(position.account, symbol)) holding->position += position.lots - before.lots;
+void State::on(const journal::LimitOverride& change, std::string_view text) {
+  const auto [by, name] = cut(text, '\t');
+  const auto place = PlaceName{change.account, name, change.is_user != 0}.in(directory());
+  if (!place || raw(change.limit) >= oms::kLimitNames.size() || !overrides_.has_room_for(*place)) return;
+  overrides_.set(*place, change.limit, change.value, by);
+}
+
+void State::on(const journal::Settlement& settlement, std::string_view symbol) {
+  if (const oms::Holding* holding = holding_named(settlement.account, symbol))
+    exposure_.add_to_position(*holding, -settlement.lots);
 }
 
 void State::on(const journal::Unlogged& unlogged) {
@@ -235,7 +275,7 @@ void State::on(const journal::FixRequest& message, std::string_view text) {
   const auto [id, symbol] = cut(text, '\t');
   fix_->on_message(message, id, after(last_serial()));
   if ((message.flags & journal::FixRequest::kCancelsAll) == 0) return;
-  if (const auto instrument = directory_.find_instrument(symbol); instrument || symbol.empty()) {
+  if (const auto instrument = directory().find_instrument(symbol); instrument || symbol.empty()) {
     counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
     fix_->on_mass_cancel(message, instrument, cancel_below());
   }
@@ -244,9 +284,8 @@ void State::on(const journal::FixRequest& message, std::string_view text) {
 void State::clear() noexcept {
   book_.clear();
   exposure_.clear();
-  halts_.everything = {};
-  for (auto* scopes : {&halts_.users, &halts_.accounts}) std::ranges::fill(*scopes, oms::HaltStatus{});
-  std::ranges::fill(halted_by_, FixedText<32>{});
+  stops_.clear();
+  overrides_.clear();
   sessions_.clear();
   order_numbers_.clear();
   if (fix_) fix_->clear();
@@ -255,29 +294,18 @@ void State::clear() noexcept {
   counters_ = {};
 }
 
-const oms::HaltStatus& State::halt_status(const Target& target) const noexcept {
-  assert(target.scope != Scope::Session);
-  if (target.scope == Scope::User) return halts_.users[raw(target.user)];
-  return target.scope == Scope::Account ? halts_.accounts[raw(target.account)] : halts_.everything;
-}
-
-std::size_t State::place_of(const Target& target) const noexcept {
-  if (target.scope == Scope::User) return std::size_t{1} + raw(target.user);
-  return target.scope == Scope::Account ? 1 + halts_.users.size() + raw(target.account) : 0;
-}
-
 bool State::wants_cancelled(const oms::Order& order) const noexcept {
   const std::uint32_t index = book_.orders().index_of(order);
   if (index >= cancel_below()) return false;
   const Session* session = sessions_.find(order.origin.session);
   return (session != nullptr && index < session->cancel_below) || (fix_ && fix_->wants_cancelled(index, order)) ||
-         halts_.wants_cancelled(index, order.user, account_of(order));
+         stops_.wants_cancelled(index, order, account_of(order), directory());
 }
 
-// Null if the shape lacks the account or the instrument, or has no room for the pair.
-oms::Holding* State::holding_named(AccountId account_id, std::string_view symbol) {
-  const auto instrument = directory_.find_instrument(symbol);
-  const auto account = directory_.find_account(account_id);
+// Null if the account or the instrument is unknown, or there is no room for the pair.
+const oms::Holding* State::holding_named(AccountId account_id, std::string_view symbol) {
+  const auto instrument = directory().find_instrument(symbol);
+  const auto account = directory().find_account(account_id);
   return instrument && account ? exposure_.find_or_add(*account, *instrument) : nullptr;
 }
 

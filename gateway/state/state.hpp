@@ -1,42 +1,17 @@
-// All that a day's log can rebuild: orders, positions, halts, sessions, and every kind of numbering. It knows nothing
-// of connections, and decides nothing. apply() is the one way to change it, in live trading, in recovery and at the
+// All that a day's log can rebuild: reference data, orders, positions, halts, sessions, and every kind of numbering. It
+// knows nothing of connections, and decides nothing. Only records change it, in live trading, in recovery and at the
 // roll, so the same records always give the same state. Owned by the core thread once trading has begun.
 #pragma once
 
-#include <map>
-
-#include "core/journal/format.hpp"
-#include "core/oms/halts.hpp"
 #include "gateway/state/fix_state.hpp"
 #include "gateway/state/line_table.hpp"
+#include "gateway/state/opening_positions.hpp"
 #include "gateway/state/order_numbers.hpp"
+#include "gateway/state/reference_draft.hpp"
 #include "gateway/state/sessions.hpp"
+#include "gateway/state/stops.hpp"
 
 namespace ordergate::gateway {
-
-// Whom a halt or a mass cancel is for.
-struct Target {
-  journal::Scope scope = journal::Scope::Everything;
-  oms::UserIndex user = oms::kNobody;
-  oms::AccountIndex account{};
-  SessionId session{};
-};
-
-// An action on a target, as the log has it. The record's text is who ordered it, a tab, and `user`.
-struct ControlRecord {
-  ControlRecord(journal::Action action, const Target& target, const oms::Directory& directory, Stamp at) noexcept
-      : fields{.at = at,
-               .account = target.scope == journal::Scope::Account ? directory[target.account].id : AccountId{},
-               .action = action,
-               .scope = target.scope,
-               .session = target.session},
-        user(target.user == oms::kNobody ? "" : directory.name_of(target.user)) {}
-
-  journal::Control fields;
-  std::string_view user;
-};
-
-using AccountAndSymbol = std::pair<AccountId, std::string>;
 
 inline oms::Origin origin_of(const journal::Request& request) noexcept {
   return {request.tags, request.serial, request.session, request.id};
@@ -49,22 +24,31 @@ class State {
   State& operator=(const State&) = delete;
 
   // Throws if the shape lacks something that the record needs, which the engine rules out for the records that it
-  // writes. Only a Position record allocates.
+  // writes. Only a Position record and reference data allocate.
   void apply(const journal::Record& record);
-  // Back to before the first record, without allocating. The warmer does this to its private state after each order.
+  // In place of a change's entries and its second mark, when another thread has made the data of them. There is room.
+  void put_in_force(const std::shared_ptr<const ReferenceData>& reference) noexcept;
+  // Forgets all but the reference data, without allocating. The warmer does this to its private state after each order.
   void clear() noexcept;
 
-  const oms::Directory& directory() const noexcept { return directory_; }
+  // No reference into it outlasts a step of the core, because the next may be a reload.
+  const ReferenceData& reference() const noexcept { return *reference_; }
+  const std::shared_ptr<const ReferenceData>& shared_reference() const noexcept { return reference_; }
+  // False while it is still the shape's.
+  bool has_logged_reference() const noexcept { return has_logged_reference_; }
+  const Room& room() const noexcept { return room_; }
+  const oms::Directory& directory() const noexcept { return reference_->directory; }
+  const oms::Overrides& overrides() const noexcept { return overrides_; }
   const oms::Book& book() const noexcept { return book_; }
   const oms::Exposure& exposure() const noexcept { return exposure_; }
-  const oms::Halts& halts() const noexcept { return halts_; }
+  const Stops& stops() const noexcept { return stops_; }
+  const oms::Halts& halts() const noexcept { return stops_.halts(); }
   const Sessions& sessions() const noexcept { return sessions_; }
   const OrderNumbers& order_numbers() const noexcept { return order_numbers_; }
   const LineTable& lines() const noexcept { return lines_; }
   // Null without FIX sessions.
   const FixState* fix() const noexcept { return fix_.get(); }
-  // The latest Position record of each pair.
-  const std::map<AccountAndSymbol, journal::Position>& opening_positions() const noexcept { return openings_; }
+  const OpeningPositions& openings() const noexcept { return openings_; }
 
   Epoch epoch() const noexcept { return counters_.epoch; }
   Serial last_serial() const noexcept { return counters_.last_serial; }
@@ -82,26 +66,13 @@ class State {
   // An order with a lower index may have left the queue, on any line, in records that a power cut took.
   std::uint32_t line_unknown_below() const noexcept { return counters_.line_unknown_below; }
 
-  // Everything, then each user, then each account.
-  template <class Visit>
-  void for_each_halt_target(Visit visit) const {
-    visit(Target{});
-    for (std::size_t i = 0; i < halts_.users.size(); ++i) {
-      visit(Target{.scope = journal::Scope::User, .user = static_cast<oms::UserIndex>(i)});
-    }
-    for (std::size_t i = 0; i < halts_.accounts.size(); ++i) {
-      visit(Target{.scope = journal::Scope::Account, .account = static_cast<oms::AccountIndex>(i)});
-    }
-  }
-  // The target is everything, a user or an account.
-  const oms::HaltStatus& halt_status(const Target& target) const noexcept;
-  // Who ordered the target's halt, if it is halted.
-  std::string_view halted_by(const Target& target) const noexcept { return halted_by_[place_of(target)].view(); }
+  // The target is everything, a user, an account or an instrument.
+  const oms::HaltStatus& halt_status(const Target& target) const noexcept { return stops_.status(target); }
   // Whether a halt or a mass cancel covers the order.
   bool wants_cancelled(const oms::Order& order) const noexcept;
   oms::AccountIndex account_of(const oms::Order& order) const noexcept { return exposure_.holding_of(order).account; }
   ExchangeSystem system_of(const oms::Order& order) const noexcept {
-    return {directory_[order.instrument].market, order.terms.session};
+    return {directory()[order.instrument].market, order.terms.session};
   }
 
  private:
@@ -125,30 +96,37 @@ class State {
   void on(const journal::Rolled& rolled);
   void on(const journal::Reconciliation& reconciliation, std::string_view text);
   void on(const journal::Control& control, std::string_view text);
-  void on(const journal::PriceLimits& limits, std::string_view symbol);
-  void on(const journal::Position& position, std::string_view symbol);
+  void on(const journal::ReferenceMark& mark);
+  void on(const journal::LimitOverride& change, std::string_view text);
+  void on(const journal::Settlement& settlement, std::string_view symbol);
   void on(const journal::Unlogged& unlogged);
   void on(const journal::FixRequest& message, std::string_view text);
 
   const oms::Order& add_order(const journal::Request& request, std::string_view symbol, oms::UserIndex user);
   void add_change(const journal::Request& request, const oms::Order& order);
   void take_queued_as_sent();
-  oms::Holding* holding_named(AccountId account, std::string_view symbol);
+  void make_room_for(const ReferenceData& reference);
+  void use(const std::shared_ptr<const ReferenceData>& reference) noexcept;
+  const oms::Holding* holding_named(AccountId account, std::string_view symbol);
   const oms::Order& order_named(OrderNumber number) const;
   const oms::Change* change_of(const oms::Order& order, Serial serial) const noexcept;
-  std::size_t place_of(const Target& target) const noexcept;
   [[noreturn]] void fail_for_capacity() const;
 
-  const oms::Directory& directory_;
+  std::shared_ptr<const ReferenceData> reference_;
+  bool has_logged_reference_ = false;
+  std::optional<ReferenceDraft> draft_;
+  Room room_;
+  Room spare_;
+  std::size_t most_holdings_;
   LineTable lines_;
   oms::Exposure exposure_;
   oms::Book book_;
-  oms::Halts halts_;
-  std::vector<FixedText<32>> halted_by_;  // everything, then the users, then the accounts
+  Stops stops_;
+  oms::Overrides overrides_;
   Sessions sessions_;
   OrderNumbers order_numbers_;
   std::unique_ptr<FixState> fix_;
-  std::map<AccountAndSymbol, journal::Position> openings_;
+  OpeningPositions openings_;
   Counters counters_;
 };
 

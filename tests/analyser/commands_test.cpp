@@ -146,7 +146,7 @@ TEST(Csv, ReinstatedOrder_ShowsItsLatestState) {
   EXPECT_THAT(analyse({day.save()}).output, Not(HasSubstr("rejected")));
 }
 
-TEST(Commands, CommitsPriceLimitsAndAdvancedLines_ChangeNoResult) {
+TEST(Commands, CommitsSettlementsAndAdvancedLines_ChangeNoResult) {
   Day plain;
   Day marked;
   plain.log.add(Start{.at = Day::kStart, .wall = Day::kWall, .boot = {1}});
@@ -154,7 +154,7 @@ TEST(Commands, CommitsPriceLimitsAndAdvancedLines_ChangeNoResult) {
   for (int i = 0; i < 10; ++i) {
     const Trip trip{.t1 = 1ms * i, .send = 7us * (i + 1)};
     plain.add(trip);
-    marked.add(trip).log.commit().add(PriceLimits{Day::kStart + trip.t1}, "XJFL9");
+    marked.add(trip).log.commit().add(Settlement{Day::kStart + trip.t1}, "XJFL9");
     marked.log.add(Line{.at = Day::kStart + trip.t1, .change = LineChange::Advanced}).commit();
   }
 

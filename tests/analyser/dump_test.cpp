@@ -125,7 +125,6 @@ TEST_F(DumpTime, Follow_HoldsAFixRequestUntilItsAnswerIsWritten) {
 TEST(Dump, NamesEveryRecordAndFlag_ButThoseOfCommits) {
   Day day;
   day.log.add(Start{.at = Day::kStart, .wall = Day::kWall, .flags = Start::kAfterLoss | Start::kMarksCommits});
-  day.log.add(PriceLimits{Day::kStart + 1s, Price::from_scaled(72'005, 1), Price::from_scaled(8800, 0)}, "XJFL9");
   day.log.add(Line{.change = LineChange::Advanced});
   day.log.add(Event{.outcome = {.flags = oms::Outcome::kReinstated}, .flags = Event::kFromExchange | Event::kReplayed});
   day.log.add(FixRequest{.kind = FixRequestKind::NewOrder, .flags = FixRequest::kFreesId});
@@ -134,7 +133,6 @@ TEST(Dump, NamesEveryRecordAndFlag_ButThoseOfCommits) {
   using testing::EndsWith;
   EXPECT_THAT(lines_in(analyse({"dump", day.save()}).output),
               ElementsAre(HasSubstr(" start "), HasSubstr(" session "), EndsWith(" flags=after-loss"),
-                          "2027-01-04T01:00:01.000000Z price-limits symbol=XJFL9 limit_down=7200.5 limit_up=8800",
                           HasSubstr(" change=advanced "), EndsWith(" flags=from-exchange,replayed,reinstated"),
                           EndsWith(" msg_type=D next_in=0 flags=frees-id"),
                           HasSubstr(R"( msg_type=5 first=2 second=5 reason="MsgSeqNum too low, expecting 5 but)")));

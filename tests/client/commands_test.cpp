@@ -220,7 +220,6 @@ TEST(Grammar, WrongLines_NameTheCause) {
                  {"wait -1", "the time-out"},
                  {"lf z", "hexadecimal"},
                  {"quit now", "unexpected 'now'"},
-                 {"cancel A0001", "only 'all'"},
                  {"# comment\rsend TwfNew", "lone CR"},
                  {std::string("l\0f\0", 4), "UTF-8"},
                  {std::string(kMaxLineBytes + 1, ' '), "bytes long"}});
@@ -235,6 +234,32 @@ TEST(Grammar, GatewayCommands_GoWithKeywordsInLowerCase) {
   EXPECT_EQ(std::get<Remote>(parse_command("Orders  Symbol=XJFL9 # all")).line, "orders symbol=XJFL9");
   EXPECT_EQ(std::get<Remote>(parse_command("HALT User Ann")).line, "halt user Ann");
   EXPECT_EQ(std::get<Remote>(parse_command("order A000a")).line, "order A000a");
+}
+
+TEST(Grammar, RiskAdminsCommands_KeepTheCaseOfSymbolsUsersAndOrderNumbers) {
+  for (const auto& [typed, sent] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"Cancel A000a", "cancel A000a"},
+           {"CANCEL ALL # mine", "cancel all"},
+           {"cancel All Account=10 Product=TXF", "cancel all account=10 product=TXF"},
+           {"Halt Symbol TXFA7", "halt symbol TXFA7"},
+           {"Resume Symbol TXFA7", "resume symbol TXFA7"},
+           {"Close-Only Account 10", "close-only account 10"},
+           {"Instruments Product=TXO state=open", "instruments product=TXO state=open"},
+           {"Limit", "limit"},
+           {"limit Account=10 Symbol=TXFA7 Max_Position=Clear", "limit account=10 symbol=TXFA7 max_position=clear"},
+           {"limit User=Ann max_messages_per_second=5", "limit user=Ann max_messages_per_second=5"}}) {
+    EXPECT_EQ(std::get<Remote>(parse_command(typed)).line, sent);
+  }
+}
+
+TEST(Grammar, MistypedCancel_IsNeverSent) {
+  expect_errors({{"cancel", "neither 'all' nor"},
+                 {"cancel A001", "'A001' is neither"},
+                 {"cancel account=10", "is neither"},
+                 {"cancel A0001 A0002", "unexpected 'A0002'"},
+                 {"cancel all 10", "unexpected '10'"},
+                 {"cancel all account= 10", "unexpected 'account='"},
+                 {"cancel all acount=10", "unexpected 'acount=10'"}});
 }
 
 TEST(Address, TakesBothSpellings) {
@@ -254,6 +279,20 @@ TEST(Completion, OffersWhatFitsThePlace) {
   EXPECT_THAT(complete("send TwfNew 1 S").choices, IsEmpty());
   EXPECT_THAT(complete("orders state=p").choices, ElementsAre("state=partly-filled "));
   EXPECT_THAT(complete("halt a").choices, ElementsAre("account "));
+}
+
+TEST(Completion, KnowsTheRiskAdminsCommands) {
+  EXPECT_THAT(complete("lim").choices, ElementsAre("limits ", "limit "));
+  EXPECT_THAT(complete("limit account=10 max_g").choices, ElementsAre("max_group_position="));
+  EXPECT_THAT(complete("limit max_margin=c").choices, ElementsAre("max_margin=clear "));
+  EXPECT_THAT(complete("limit account=").choices, IsEmpty());
+  EXPECT_THAT(complete("instruments g").choices, ElementsAre("group="));
+  EXPECT_THAT(complete("instruments market=").choices, ElementsAre("market=futures ", "market=options "));
+  EXPECT_THAT(complete("instruments state=d").choices, ElementsAre("state=dropped "));
+  EXPECT_THAT(complete("resume s").choices, ElementsAre("symbol "));
+  EXPECT_THAT(complete("close-only ").choices, ElementsAre("account "));
+  EXPECT_THAT(complete("cancel all account=10 p").choices, ElementsAre("product="));
+  EXPECT_THAT(complete("cancel A0001 ").choices, IsEmpty());
 }
 
 TEST(Tables, ShortPages_AreAlignedTogether_AndTheCellsEscaped) {

@@ -45,6 +45,12 @@ class OmsClient : public testing::Test {
     return request;
   }
 
+  void answer_command(std::string_view line, std::string_view answer = {}) {
+    const std::uint32_t id = gateway.expect<native::Command>().id;
+    EXPECT_EQ(gateway.text, line);
+    gateway.send(native::Done{id}, answer);
+  }
+
   test::TcpGateway gateway;
   std::optional<test::Process> client;
 };
@@ -115,6 +121,24 @@ TEST_F(OmsClient, GatewayCommands_AreAligned_AndAFailedOneEndsTheScript) {
   EXPECT_EQ(client->wait(), 1);
   EXPECT_THAT(client->output(), HasSubstr("ordno  state\nA      working\n1 order\n"));
   EXPECT_EQ(client->errors(), "oms-client: line 3: no\\x1b[2J\n");
+}
+
+TEST_F(OmsClient, CancelOfOneOrderOrWithFilters_IsLeftToTheGateway) {
+  start("cancel A000a\ncancel all account=10\nwait\n");
+  answer_command("cancel A000a");
+  answer_command("cancel all account=10", "3 orders cancelled");
+  gateway.expect<native::Logout>();
+  EXPECT_EQ(client->wait(), 0);
+  EXPECT_THAT(client->output(), HasSubstr("3 orders cancelled\n"));
+}
+
+TEST_F(OmsClient, Wait_AsksWhatIsLeftAfterABareCancelAllOrAHalt) {
+  start("cancel all\nwait\nhalt symbol TXFA7\nwait\n");
+  for (const char* line : {"cancel all", "halt symbol TXFA7"}) {
+    answer_command(line);
+    answer_command("orders state=cancelling last=1");
+  }
+  EXPECT_EQ(client->wait(), 0);
 }
 
 TEST_F(OmsClient, DroppedLink_IsResumedInTheMiddleOfAScript) {

@@ -46,6 +46,12 @@ void expect_tables_kept(std::string_view released, std::string_view today, char 
   for (std::size_t i = 0; i < now.size(); ++i) EXPECT_THAT(now[i], testing::IsSupersetOf(before[i])) << "row " << i + 1;
 }
 
+void expect_rows_kept(std::string_view released, std::string_view today) {
+  std::vector<testing::Matcher<const Rows::value_type&>> rows;
+  for (const auto& row : rows_of_tables(released, '\t')) rows.emplace_back(testing::IsSupersetOf(row));
+  EXPECT_THAT(rows_of_tables(today, '\t'), testing::UnorderedElementsAreArray(rows));
+}
+
 void expect_lines_kept(std::string_view released, std::string_view today) {
   const std::vector<std::string> lines = lines_of(today);
   std::string lost;

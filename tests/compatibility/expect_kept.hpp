@@ -7,6 +7,8 @@ namespace ordergate::test {
 
 // Tables with an empty line between two, each under a line of column names. Columns may be added, but no rows.
 void expect_tables_kept(std::string_view released, std::string_view today, char separator = '\t');
+// The same in any order of the rows.
+void expect_rows_kept(std::string_view released, std::string_view today);
 
 // For each line there is one with the same words in the same order. Words and lines may be added.
 void expect_lines_kept(std::string_view released, std::string_view today);

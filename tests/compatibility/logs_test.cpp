@@ -213,7 +213,7 @@ TEST_P(ReleasedLog, Roll_KeepsWhatTheConfigurationHasDropped_UntilItIsBack) {
   EXPECT_EQ(site.rig.gateway->stop(), 0);
 
   site.start_gateway();
-  expect_tables_kept(pinned("next-day.txt"), tables(site, kNextDayCommands));
+  expect_rows_kept(pinned("next-day.txt"), tables(site, kNextDayCommands));
   expect_each_line_kept(pinned("halts.txt"), halts(site));
 }
 

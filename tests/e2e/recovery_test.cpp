@@ -168,6 +168,10 @@ TEST(Recovery, FullDisk_RefusesNewOrders_LetsCancelsGo_AndTradingResumes) {
 TEST(Recovery, FullDisk_StillLetsAClientCatchUp) {
   Rig rig;
   rig.start();
+  // The limit below holds for the file of the gateway's errors too, so the log must be the larger.
+  rig.console(kSetOrder + "send TwfNew 50\n");
+  rig.gateway->stop();
+  rig.start_gateway();
   RawClient first(rig);
   const auto welcome = first.log_on("demo", "demo").as<native::Welcome>();
   const rlimit full{fs::file_size(rig.log_file()), RLIM_INFINITY};
@@ -223,7 +227,6 @@ TEST(Recovery, ConfigurationThatDropsWhatTheLogNeeds_IsRefused) {
   rig.start();
   rig.console(kSetOrder + "send TwfNew 2\n");
   rig.gateway->stop();
-  EXPECT_THAT(run(rig.gateway_launch({"accounts.0.id=12"})).errors, HasSubstr("has orders of account 10 in XJFL9"));
   EXPECT_THAT(run(rig.gateway_launch({"capacity.orders=1"})).errors, HasSubstr("capacity.orders is 1"));
   EXPECT_THAT(run(rig.gateway_launch({"exchange.lines.0.session_id=7"})).errors, HasSubstr("used line 279/50"));
 }

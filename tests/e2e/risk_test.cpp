@@ -105,8 +105,8 @@ TEST_F(Reload, WithAnyMistake_ChangesNothing) {
       {"max_position: 1000000000", "max_position: .nan", "gateway.yaml:"},
       {"max_position: 1000000000", "max_positon: 5", "max_positon"},
       {"max_position: 1000000000", "max_order_qty: 7", "max_order_qty"},
-      {"multiplier: 200,", "multiplier: 100,", "takes a restart"},
-      {"id: 1234567", "id: 12", "takes a restart"}};
+      {"multiplier: 200,", "multiplier: 0,", "multiplier"},
+      {"id: 1234567", "id: 11", "listed twice"}};
   for (const auto& [from, to, named] : mistakes) {
     edit({tighter, {from, to}});
     const auto reply = admin.command("reload");

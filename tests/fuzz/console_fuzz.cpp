@@ -81,6 +81,7 @@ std::vector<std::string> seeds() {
           "set TwfChg Qty=0|Market=f|SessionId=N|OrdNo=A0000\nsend TwfChg 100 d3 +",
           "set TwfChg IniSNO=7|Kind=C|Qty=-3|ClOrdId=\"x y\"\nsend TwfChg\nset TwfChg Kind=|Qty=|Pri=-1\nsend TwfChg",
           "lf f log.txt\nbatch 64\nwait 1.5\norders state=open\ncancel all\nhalt\ncfg\nhelp\n?\nquit",
+          "cancel A000a\ncancel ALL account=10 product=TXF\nlimit account=10 max_margin=Clear\nclose-only account 10",
           "dn=localhost:6601|ClosedReopen=5\n[::1]:6601"};
 }
 

@@ -8,7 +8,7 @@
 #include "analyser/explain/tail.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/summary.hpp"
-#include "core/journal/fix_records.hpp"
+#include "core/journal/reference_records.hpp"
 #include "core/protocol/fix/notice.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/support/files.hpp"
@@ -144,6 +144,20 @@ std::string order(std::uint32_t number) {
   return record(request, "XJFL9") + record(Sent{at + 11us, at + 20us, 1}, bytes_of(serial)) + record(answer);
 }
 
+std::string reference_data(Stamp at) {
+  const oms::TickStep step{Price::from_scaled(10, 0), Price::from_scaled(1, 1)};
+  const InstrumentEntry option{.tick = Price::from_scaled(1, 0), .flags = 15, .opens = {31'500}, .closes = {49'500}};
+  const std::string value(bytes_of(std::int64_t{20}));
+  return record(ReferenceMark{at, 0, Basis::Nothing}, "demo") +
+         record(option, "TXO23000M7\tTXO\t" + std::string(bytes_of(step))) + record(AccountEntry{AccountId{10}}) +
+         record(UserEntry{1, kListed}, "demo") + record(RightEntry{AccountId{10}, 1}, "demo") +
+         record(FixSessionEntry{FixKey{1}}, "DESK\tdemo") +
+         record(LimitsEntry{AccountId{10}, 0b1100}, "demo\tXJFL9\t" + value + value) +
+         record(ReferenceMark{at, 1}, "demo") + record(LimitOverride{at, 20, AccountId{10}}, "demo\tXJFL9") +
+         record(Control{.at = at, .action = Action::CloseOnly, .scope = Scope::Account}, "demo\t") +
+         record(Control{.at = at, .action = Action::CancelAll, .scope = Scope::Product}, "demo\tTXF");
+}
+
 }  // namespace
 
 std::vector<std::string> seeds() {
@@ -157,7 +171,7 @@ std::vector<std::string> seeds() {
       record(Start{.at = at, .flags = Start::kMarksCommits}) + commit + order(1) + commit + order(2);
   const std::string reinstated =
       record(Event{.at = at, .outcome = {.order = Serial{1}, .flags = oms::Outcome::kReinstated}}) +
-      record(Line{.at = at, .change = LineChange::Advanced}) + record(PriceLimits{at}, "XJFL9");
+      record(Line{.at = at, .change = LineChange::Advanced}) + record(Settlement{at, 3}, "XJFL9");
   const std::string fix_session =
       record(FixNotice{.message = fix::store(fix::Logout{.why = fix::Why::SequenceTooLow})}) +
       record(FixRequest{.kind = FixRequestKind::NewOrder, .flags = FixRequest::kIsRequest}, "g1:1\t") + order(1) +
@@ -169,6 +183,7 @@ std::vector<std::string> seeds() {
       kRecords + steps + start,
       kRecords + steps + reinstated + commit,
       kRecords + start + fix_session,
+      kRecords + start + reference_data(at),
       kRecords + start + order(1) + record(Dispatch{at, Serial{1}}) + start + order(2),
       kRecords + start + order(1) + record(Stall{at, at + 2ms, StallKind::Core}) + record(Usage{at, at + 2ms, 1ms, 1}),
       kRecords + others};

@@ -307,3 +307,28 @@ tests:
         exp_alerts:
           - exp_labels: { instance: a, kind: core, severity: warning }
             exp_annotations: { summary: "The core of a stands still 2% of the time" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_stale_product_files{instance="a"}', values: 0 2 }
+      - { series: 'ordergate_reference_files_refused{instance="a"}', values: 0 1 }
+      - { series: 'ordergate_dropped_positions{instance="a"}', values: 0 3 }
+    alert_rule_test:
+      - { alertname: OrdergateFilesStale, eval_time: 0s, exp_alerts: [] }
+      - { alertname: OrdergateFilesRefused, eval_time: 0s, exp_alerts: [] }
+      - { alertname: OrdergateDroppedPosition, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateFilesStale
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "a has 2 stale product files" }
+      - alertname: OrdergateFilesRefused
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "a has refused its latest files, and trades with what it had" }
+      - alertname: OrdergateDroppedPosition
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "a has 3 positions whose account or symbol is no longer listed" }

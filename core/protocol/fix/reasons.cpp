@@ -46,6 +46,7 @@ constexpr auto kReasons = std::to_array<Reason>({
     {Why::ResetNotFromOne, kOther, "A Logon with ResetSeqNumFlag must have MsgSeqNum 1"},
     {Why::Credentials, kOther, "Wrong CompID, user or password"},
     {Why::Stopping, kOther, "The gateway is stopping"},
+    {Why::Revoked, kOther, "The session or its user has been revoked"},
     {Why::DayEnded, kOther, "A new trading day begins, with both sequence numbers at 1"},
     {Why::GapNotFilled, kOther,
      "MsgSeqNum %l has not come after three ResendRequests; if it was sent, its BodyLength or CheckSum is wrong"},
@@ -89,7 +90,7 @@ unsigned reason_code(Why why) noexcept { return reason_of(why).code; }
 
 unsigned ord_rej_reason(const Reject& reject) noexcept {
   using enum RejectCode;
-  if (reject.code >= PriceLimit && reject.code <= MaxMessageRate) return 3;
+  if (reject.code >= PriceLimit && reject.code <= NoMargin) return 3;
   if (reject.code == NoLine || reject.code == MarketClosed || is_exchanges(reject, {status::kClosed, status::kNotOpen}))
     return 2;
   switch (reject.code) {

@@ -73,6 +73,7 @@ enum class Why : std::uint8_t {
   GapNotFilled = 108,
   ExpectsTooMuch = 109,
   YesterdaysNumbers = 110,
+  Revoked = 111,
 };
 
 enum class ExecType : char {

@@ -13,6 +13,7 @@ FixClient::FixClient(std::unique_ptr<Connection> connection, FixIndex index, Sta
     : connection_(std::move(connection)),
       context_(context),
       link_{connection_->id(), index},
+      config_(context.roster->reference->fix_sessions[index]),
       guard_(guard),
       outbox_(std::make_shared<FixOutbox>(*connection_, config(), context, history)) {
   connection_->on_input = [this] { take_input(); };
@@ -61,7 +62,8 @@ void FixClient::take_input() {
         fmt::format("{}: ignored {} garbled bytes: a wrong BodyLength or CheckSum, or a body over {}", name(),
                     garbled_bytes, fix::kMaxBodyBytes));
   }
-  if (!held_up_ && !connection_->throttle.holding() && session_ && !session_->ended()) connection_->read_more();
+  if (!held_up_ && !connection_->throttle.holding() && session_ && !session_->ended() && !revoked_)
+    connection_->read_more();
 }
 
 // A congested line holds up requests, but not session messages. `frame` is empty for a message that came ahead of a
@@ -72,7 +74,7 @@ bool FixClient::can_take(std::string_view frame) const noexcept {
 }
 
 bool FixClient::take_one(std::size_t& garbled_bytes) {
-  if (!session_ || session_->ended()) return false;
+  if (!session_ || session_->ended() || revoked_) return false;
   const bool due = session_->has_due();
   const fix::Frame frame = due ? fix::Frame{fix::Frame::Status::Whole} : fix::next_frame(connection_->input());
   if (frame.status == fix::Frame::Status::Incomplete) return false;
@@ -137,8 +139,14 @@ std::string_view FixClient::state() const noexcept {
   return held_up_ ? "held-up" : "live";
 }
 
+void FixClient::revoke() {
+  if (std::exchange(revoked_, true) || !connection_->is_open()) return;
+  if (!session_ || resending()) return connection_->close("revoked");
+  on_notice(fix::Logout{fix::Why::Revoked});
+}
+
 void FixClient::on_tick(Stamp now) {
-  if (!session_ || !connection_->is_open()) return;
+  if (!session_ || !connection_->is_open() || revoked_) return;
   if (held_up_ || connection_->throttle.holding()) {
     session_->excuse_silence(now);
     take_input();

@@ -15,7 +15,8 @@ class FixClient : fix::Session::Owner {
             const ReceiveContext& context, History& history);
 
   Connection& connection() noexcept { return *connection_; }
-  const FixSessionConfig& config() const noexcept { return context_.config.fix.sessions[link_.index]; }
+  const FixSessionConfig& config() const noexcept { return config_; }
+  FixIndex index() const noexcept { return link_.index; }
   // Zero until the core has admitted it.
   SessionId session_id() const noexcept { return session_id_; }
   std::string name() const;
@@ -24,6 +25,8 @@ class FixClient : fix::Session::Owner {
   void on(const out::FixReport& output);
   void on(const out::FixNotice& output);
   void on_tick(Stamp now);
+  // It takes nothing more, and is sent a Logout.
+  void revoke();
   // Takes the messages that are waiting, as far as the inbound ring has room for them.
   void take_input();
   void flush() { outbox_->flush(); }
@@ -45,6 +48,7 @@ class FixClient : fix::Session::Owner {
   std::unique_ptr<Connection> connection_;
   ReceiveContext context_;
   FixLink link_;
+  FixSessionConfig config_;  // as at its logon
   StaleSequenceGuard& guard_;
   SessionId session_id_{};
   std::optional<fix::Session> session_;
@@ -54,6 +58,7 @@ class FixClient : fix::Session::Owner {
   std::uint32_t told_next_ = 0;  // the client's next MsgSeqNum, as the core knows it
   std::uint32_t logon_seq_ = 0;  // of our Logon, once it has gone out
   bool held_up_ = false;
+  bool revoked_ = false;
 };
 
 }  // namespace ordergate::gateway

@@ -6,8 +6,8 @@ FixClients::FixClients(const ReceiveContext& context, History& history)
     : context_(context),
       history_(history),
       password_checks_(context),
-      guards_(context.config.fix.sessions.size()),
-      by_index_(context.config.fix.sessions.size()) {}
+      guards_(ReferenceData::kMaxFixSessions),
+      by_index_(ReferenceData::kMaxFixSessions) {}
 
 std::shared_ptr<Handshake> FixClients::greet(std::unique_ptr<Connection> connection) {
   return std::make_shared<FixHandshake>(std::move(connection), context_, password_checks_, *this);
@@ -42,6 +42,13 @@ void FixClients::on(const out::FixAdmitted& admitted) {
 void FixClients::on(const out::SlowDown& order) {
   for (FixClient* client : connected_) {
     if (client->connection().id() == order.connection) client->connection().throttle.slow_until(order.until);
+  }
+}
+
+void FixClients::on_new_roster(const Roster& /*before*/) {
+  for (FixClient* client : connected_) {
+    const FixSessionConfig& now = context_.roster->reference->fix_sessions[client->index()];
+    if (!now.listed || now.user != client->config().user) client->revoke();
   }
 }
 

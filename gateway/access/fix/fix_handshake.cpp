@@ -16,13 +16,13 @@ void PasswordChecks::check_next() {
     const auto handshake = waiting_.front().lock();
     if (handshake == nullptr || !handshake->is_open()) continue;
     checking_ = true;
-    context_.background.run(
-        [claim = handshake->begin_check(), &config = context_.config] { return claim->has_right_password(config); },
-        [this, weak = waiting_.front()](bool right_password) {
-          checking_ = false;
-          if (const auto checked = weak.lock(); checked && checked->is_open()) checked->on_verdict(right_password);
-          check_next();
-        });
+    context_.background.run([claim = handshake->begin_check()] { return claim->has_right_password(); },
+                            [this, weak = waiting_.front()](bool right_password) {
+                              checking_ = false;
+                              if (const auto checked = weak.lock(); checked && checked->is_open())
+                                checked->on_verdict(right_password);
+                              check_next();
+                            });
   }
 }
 
@@ -32,7 +32,7 @@ void FixHandshake::on_input() {
   if (frame.status == fix::Frame::Status::Garbled) {
     return refuse("its first message is not FIX, or has a wrong BodyLength or CheckSum");
   }
-  claim_ = std::make_shared<LogonClaim>(frame.bytes, context().config);
+  claim_ = std::make_shared<LogonClaim>(frame.bytes, context().config, context().roster);
   if (!claim_->session) return refuse_after_delay(claim_->problem);
   checks_.add(std::static_pointer_cast<FixHandshake>(shared_from_this()));
 }
@@ -45,7 +45,8 @@ std::shared_ptr<const LogonClaim> FixHandshake::begin_check() noexcept {
 void FixHandshake::on_verdict(bool right_password) {
   const FixIndex index = claim_->session.value_or(0);
   const std::string name(claim_->comp_id.view());
-  if (!right_password) return refuse_after_delay("wrong password for FIX session " + name);
+  if (!right_password || !claim_->stands_in(*context().roster))
+    return refuse_after_delay("wrong password for FIX session " + name);
   if (clients_.is_connected(index)) {
     send_logout(fix::Why::LoggedOnAlready);
     return refuse("FIX session " + name + " is logged on already");

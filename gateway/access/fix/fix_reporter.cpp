@@ -62,8 +62,14 @@ void chain(fix::Report& report, const ClOrdIdEntry& asker) noexcept {
 
 FixReporter::FixReporter(EngineContext& context, FixSender& sender, std::uint32_t trading_day)
     : context_(context), state_(context.state), fix_(*state_.fix()), sender_(sender), trading_day_(trading_day) {
-  for (const FixPeer& peer : sender.peers()) {
-    if (state_.directory()[peer.config.user].drop_copy) drop_copies_.push_back(&peer);
+  drop_copies_.reserve(FixConfig::kMaxDropCopies);
+  find_drop_copies();
+}
+
+void FixReporter::find_drop_copies() noexcept {
+  drop_copies_.clear();
+  for (const FixPeer& peer : sender_.peers()) {
+    if (peer.config->listed && state_.directory()[peer.config->user].drop_copy) drop_copies_.push_back(&peer);
   }
 }
 
@@ -264,7 +270,7 @@ void FixReporter::broadcast(fix::Report report, const ClOrdIdEntry* owner, std::
   report.flags |= fix::Report::kCopy;
   for (const FixPeer* peer : drop_copies_) {
     const bool is_owner = owner != nullptr && owner->session == peer->index;
-    if (account && !is_owner && state_.directory()[peer->config.user].has(*account)) sender_.send(*peer, report);
+    if (account && !is_owner && state_.directory()[peer->config->user].has(*account)) sender_.send(*peer, report);
   }
 }
 

@@ -12,6 +12,7 @@ class FixReporter final : public OutcomeObserver {
   FixReporter(EngineContext& context, FixSender& sender, std::uint32_t trading_day);
 
   void on_outcome(const out::Report& news, const oms::Order* order) noexcept override;
+  void find_drop_copies() noexcept;
 
   // These answer a message that never becomes a request. `order` is the one that it names, if any.
   void refuse(const FixPeer& peer, const fix::Request& request, const oms::Order* order, const Reject& why) noexcept;

@@ -33,6 +33,12 @@ FixRequests::FixRequests(Engine& engine, const LogDay& day)
       sender_(context_),
       reporter_(context_, sender_, day.yyyymmdd) {
   engine.outcomes.add_observer(reporter_);
+  engine.reference.set_observer(*this);
+}
+
+void FixRequests::on_new_reference() noexcept {
+  sender_.follow_reference();
+  reporter_.find_drop_copies();
 }
 
 void FixRequests::on(const in::FixLogon& input) noexcept {
@@ -44,7 +50,7 @@ void FixRequests::on(const in::FixLogon& input) noexcept {
   peer.connection = input.link.connection;
   peer.session = engine_.logons
                      .open({.connection = peer.connection,
-                            .user = peer.config.user,
+                            .user = peer.config->user,
                             .other_clock = input.other_clock,
                             .peer = input.peer})
                      .id;
@@ -105,7 +111,7 @@ void FixRequests::on(const in::FixRequest& input, std::uint8_t flags) noexcept {
     return on_request(*peer, input, input.coarse_t0 ? flags | journal::Request::kCoarseT0 : flags);
 
   // The adapter answers the rest by itself. They too are logged, so they count against the rate and the allowance.
-  const Reject over_rate = engine_.risk.check_rate(peer->config.user, context_.clock.read());
+  const Reject over_rate = engine_.risk.check_rate(peer->config->user, context_.clock.read());
   if (!asks_status || over_rate) engine_.allowance.charge(session_of(*peer));
   if (in_doubt) return on_doubt(*peer, input, used);
   if (asks_status) {
@@ -134,7 +140,7 @@ bool FixRequests::is_yesterdays(const ClOrdIdEntry& entry) const noexcept {
 void FixRequests::log_message(const FixPeer& peer, const in::FixRequest& input, std::uint8_t record_flags,
                               const oms::Order* order) noexcept {
   const fix::Request& request = input.request;
-  context_.journal.write(Record{peer.config.key, input.next_in, order != nullptr ? order->number : OrderNumber{},
+  context_.journal.write(Record{peer.config->key, input.next_in, order != nullptr ? order->number : OrderNumber{},
                                 journal::FixRequestKind{raw(request.type)}, request.side, record_flags},
                          request.cl_ord_id.view(), request.mass_cancel_type == '1' ? request.symbol.view() : "");
 }
@@ -199,7 +205,7 @@ bool FixRequests::on_new_order(const FixPeer& peer, const in::FixRequest& input,
   const fix::Request& request = input.request;
   in::NewOrder order{log_request(peer, input, nullptr), request.terms, request.symbol};
   if (request.terms.account == AccountId{} && request.unsupported != RejectCode::UnknownAccount) {
-    order.terms.account = peer.config.account;
+    order.terms.account = peer.config->account;
   }
   // Without hours any text is taken for a TradingSessionID, as clients send names of their own.
   if (order.terms.session == fix::kUnknownSession && !engine_.hours.any())
@@ -250,8 +256,10 @@ void FixRequests::on_mass_cancel(const FixPeer& peer, const in::FixRequest& inpu
   Reject reject{request.unsupported, 0, raw(request.unsupported_tag)};
   if (request.mass_cancel_type == '1' && !directory.find_instrument(request.symbol.view())) {
     reject = {RejectCode::UnknownSymbol};
+  } else if (request.mass_cancel_type == '1' && fix_.cancel_marks().room() < 2) {
+    reject = {RejectCode::MassCancelCapacity};
   }
-  if (!directory[peer.config.user].trader) reject = {RejectCode::NotPermitted};
+  if (!directory[peer.config->user].trader) reject = {RejectCode::NotPermitted};
   log_message(peer, input, reject ? spare_id_flag() : spare_id_flag() | Record::kCancelsAll);
   if (reject) return refuse(peer, request, nullptr, reject);
   reporter_.confirm_mass_cancel(peer, request);

@@ -13,7 +13,7 @@ struct LogDay {
   WallTime began;  // when it took over from the previous one
 };
 
-class FixRequests {
+class FixRequests final : ReferenceObserver {
  public:
   static bool cancels(const fix::Request& request) noexcept {
     return request.type == fix::MsgType::OrderCancelRequest || request.type == fix::MsgType::OrderMassCancelRequest;
@@ -31,6 +31,7 @@ class FixRequests {
   void log_out_all(fix::Why why) noexcept;
 
  private:
+  void on_new_reference() noexcept override;
   FixPeer* peer_if_logged(const FixLink& link, LogUse use) noexcept;
   const Session& session_of(const FixPeer& peer) const noexcept;
   const oms::Order* order_of(const ClOrdIdEntry* entry) const noexcept;

@@ -3,14 +3,21 @@
 namespace ordergate::gateway {
 
 FixSender::FixSender(EngineContext& context) : context_(context) {
-  for (const FixSessionConfig& config : context.config.fix.sessions) {
-    peers_.push_back({config, context.state.fix()->sessions()[peers_.size()], static_cast<FixIndex>(peers_.size())});
-    assert(peers_.back().state.key == config.key);
+  peers_.reserve(ReferenceData::kMaxFixSessions);
+  follow_reference();
+}
+
+void FixSender::follow_reference() noexcept {
+  const std::vector<FixSessionConfig>& sessions = context_.state.reference().fix_sessions;
+  for (std::size_t i = 0; i < sessions.size(); ++i) {
+    if (i == peers_.size()) peers_.push_back({nullptr, context_.state.fix()->sessions()[i], static_cast<FixIndex>(i)});
+    peers_[i].config = &sessions[i];
+    assert(peers_[i].state.key == sessions[i].key);
   }
 }
 
 void FixSender::send(const FixPeer& peer, const fix::Report& report) noexcept {
-  const journal::FixReport record{{context_.clock.moment().wall, peer.config.key, peer.state.next_out},
+  const journal::FixReport record{{context_.clock.moment().wall, peer.config->key, peer.state.next_out},
                                   std::bit_cast<decltype(record.message)>(report)};
   context_.journal.write(record);
   if (peer.connection == ConnectionId{}) return;
@@ -21,10 +28,11 @@ void FixSender::send(FixPeer& peer, const fix::Notice& notice, std::uint32_t nex
   assert(peer.connection != ConnectionId{});
   const std::uint32_t seq = fix::resets_sequence(notice) ? 1 : peer.state.next_out;
   const journal::FixNotice record{
-      .envelope = {context_.clock.moment().wall, peer.config.key, fix::is_message(notice) ? seq : 0},
+      .envelope = {context_.clock.moment().wall, peer.config->key, fix::is_message(notice) ? seq : 0},
       .next_in = next_in,
       .message = fix::store(notice)};
-  context_.journal.write(record, std::holds_alternative<fix::Logon>(notice) ? peer.config.comp_id : std::string_view());
+  context_.journal.write(record,
+                         std::holds_alternative<fix::Logon>(notice) ? peer.config->comp_id : std::string_view());
   context_.outbox.put(out::FixNotice{{peer.connection, peer.index}, context_.journal.end(), record.envelope, notice});
   if (std::holds_alternative<fix::Logout>(notice)) peer.connection = {};
 }

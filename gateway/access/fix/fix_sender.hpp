@@ -8,7 +8,7 @@ namespace ordergate::gateway {
 
 // A configured FIX session, with its present connection.
 struct FixPeer {
-  const FixSessionConfig& config;
+  const FixSessionConfig* config;  // in the reference data that is in force
   const FixSessionState& state;
   FixIndex index = 0;
   ConnectionId connection{};  // zero while it is logged out
@@ -20,6 +20,8 @@ class FixSender {
   explicit FixSender(EngineContext& context);
 
   std::span<FixPeer> peers() noexcept { return peers_; }
+  // A peer never moves.
+  void follow_reference() noexcept;
 
   void send(const FixPeer& peer, const fix::Report& report) noexcept;
   // `next_in` is the client's next MsgSeqNum. A Logout ends the connection.

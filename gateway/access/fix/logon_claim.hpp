@@ -3,19 +3,22 @@
 #pragma once
 
 #include "core/protocol/fix/message.hpp"
-#include "gateway/config/config.hpp"
+#include "gateway/config/roster.hpp"
 
 namespace ordergate::gateway {
 
 struct LogonClaim {
-  LogonClaim(std::string_view frame, const Config& config);
+  LogonClaim(std::string_view frame, const Config& config, SharedRoster roster_now);
 
   // Slow on purpose.
-  bool has_right_password(const Config& config) const;
+  bool has_right_password() const;
+  // Whether a reload since the claim has left its session and its password as they were.
+  bool stands_in(const Roster& later) const;
   // A Logout, or nothing. An engine counts any Logout, and would then miss the session's next real message; so only
   // one that resets its numbers at every logon is told why.
   std::string refusal(fix::Why reason, const Config& config, WallTime now) const;
 
+  SharedRoster roster;
   std::optional<FixIndex> session;  // set if only the password is left to check
   std::string problem;              // otherwise, for the operator
   fix::Why why = fix::Why::Credentials;

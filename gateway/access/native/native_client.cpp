@@ -21,7 +21,7 @@ NativeClient::NativeClient(std::unique_ptr<Connection> connection, oms::UserInde
       clients_(clients),
       subscriber_{
           .user = user,
-          .follows = (logon.flags & native::Logon::kFollow) != 0 || context.config.trading.directory[user].drop_copy},
+          .follows = (logon.flags & native::Logon::kFollow) != 0 || context.roster->directory()[user].drop_copy},
       resume_after_(logon.last_report),
       server_final_(std::move(server_final)) {
   connection_->on_input = [this] { take_input(); };
@@ -123,7 +123,7 @@ NativeClient::Taken NativeClient::take_command(const native::Frame& frame) {
     send_frame(*connection_, native::Done{command->id, native::Done::kFailed},
                "the command before it is still running");
   } else {
-    const bool acts = is_halt || call.is("cancel") || call.is("resume") || call.is("reload");
+    const bool acts = is_halt || call.is("cancel") || call.is("resume") || call.is("reload") || call.is("close-only");
     const auto answer = std::make_shared<AnswerFrames>(command->id, clients_.answer(std::move(call)));
     if (!is_halt) answer_ = answer;
     (is_halt ? halt_asked_ : answer_page_asked_) = acts;

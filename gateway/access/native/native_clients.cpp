@@ -27,7 +27,7 @@ NativeClient* NativeClients::resumed_by(oms::UserIndex user, const native::Logon
 
 bool NativeClients::has_room_for(oms::UserIndex user, const native::Logon& logon) const {
   const auto open = std::ranges::count_if(all_, [](const auto& each) { return each.second->connection().is_open(); });
-  const std::size_t spare = context_.config.trading.directory[user].risk_admin ? kSpareForAdmins : 0;
+  const std::size_t spare = context_.roster->directory()[user].risk_admin ? kSpareForAdmins : 0;
   return std::cmp_less(open, context_.config.clients.max_connections + spare) || resumed_by(user, logon) != nullptr;
 }
 
@@ -75,7 +75,7 @@ void NativeClients::on(const out::Admitted& admitted) {
 void NativeClients::on(const out::Report& report) {
   const auto offer = [&](NativeClient* client) {
     if (client == nullptr) return;
-    if (client->subscriber().hears(report, context_.config.trading.directory)) {
+    if (client->subscriber().hears(report, context_.roster->directory())) {
       client->deliver(report);
     }
   };
@@ -140,6 +140,16 @@ void NativeClients::on_tick(Stamp now) {
                 [&](const auto& each) { return !each.second->needs_flush && each.second->connection().is_gone(now); });
 }
 
+void NativeClients::on_new_roster(const Roster& before) {
+  for (const auto& [id, client] : all_) {
+    const oms::UserIndex user = client->subscriber().user;
+    const oms::User& now = context_.roster->directory()[user];
+    if (!now.listed) client->connection().close("the user has been revoked", true);
+    if (now.listed && now.drop_copy != before.directory()[user].drop_copy)
+      client->connection().close("the user's role has changed");
+  }
+}
+
 void NativeClients::close_all(const std::string& reason) {
   for (const auto& [id, client] : all_) client->connection().close(reason);
 }
@@ -159,7 +169,7 @@ void NativeClients::describe(std::vector<SessionView>& sessions) const {
 
 std::string NativeClients::name_of(NativeClient& client) const {
   return fmt::format("session {} of {} from {}", raw(client.subscriber().session),
-                     context_.config.trading.directory.name_of(client.subscriber().user), client.connection().peer());
+                     context_.roster->directory().name_of(client.subscriber().user), client.connection().peer());
 }
 
 }  // namespace ordergate::gateway

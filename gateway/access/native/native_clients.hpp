@@ -25,6 +25,7 @@ class NativeClients final : public ClientProtocol {
   std::size_t poll() override;
   void on_tick(Stamp now) override;
   void on(const out::SlowDown& order) override;
+  void on_new_roster(const Roster& before) override;
   bool has_work() noexcept override { return !to_flush_.empty() || (any_held_up() && context_.feeder.takes_request()); }
   bool any_held_up() const noexcept override { return !held_up_.empty(); }
   std::size_t logged_on() const noexcept override { return by_session_.size(); }

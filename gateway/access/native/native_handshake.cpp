@@ -34,12 +34,13 @@ void NativeHandshake::on_logon(const native::Frame& frame) {
   logon_ = *logon;
   scram_ = std::make_shared<native::ScramServer>(std::move(*scram));
   stage_ = Stage::Hashing;
+  challenged_by_ = context().roster;
   context().background.run(
-      [scram = scram_, &trading = context().config.trading] {
+      [scram = scram_, roster = challenged_by_] {
         // A name that is no user's gets a challenge that looks like a real one.
-        const auto user = trading.directory.find_user(scram->user());
-        const auto decoy = native::Verifier::decoy(scram->user(), trading.verifiers.front().server_key);
-        return scram->first_message(user ? trading.verifiers[raw(*user)] : decoy);
+        const native::Verifier* verifier = roster->verifier_of(scram->user());
+        const auto decoy = native::Verifier::decoy(scram->user(), roster->verifiers.begin()->second.server_key);
+        return scram->first_message(verifier != nullptr ? *verifier : decoy);
       },
       [this, weak = weak_from_this()](const std::string& challenge) {
         if (!weak.expired() && is_open()) on_challenge(challenge);
@@ -63,8 +64,11 @@ void NativeHandshake::on_proof(std::string proof) {
 
 void NativeHandshake::on_verdict(const std::optional<std::string>& server_final) {
   const Config& config = context().config;
-  const auto user = config.trading.directory.find_user(scram_->user());
-  if (!server_final || !user) {
+  const Roster& roster = *context().roster;
+  const auto user = roster.directory().find_user(scram_->user());
+  if (!server_final || !user || !roster.agrees_with(*challenged_by_, scram_->user())) {
+    if (user && roster.verifier_of(scram_->user()) == nullptr)
+      return refuse_after_delay("revoked user " + scram_->user());
     // A name that is no user's may be a password typed in the wrong place, so it isn't logged.
     return refuse_after_delay(user ? "wrong password for user " + scram_->user() : "unknown user");
   }

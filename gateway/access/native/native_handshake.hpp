@@ -23,6 +23,7 @@ class NativeHandshake final : public Handshake {
   NativeClients& clients_;
   Stage stage_ = Stage::AwaitLogon;
   native::Logon logon_;
+  SharedRoster challenged_by_;
   std::shared_ptr<native::ScramServer> scram_;  // the service thread's while Hashing
 };
 

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/journal/reference_records.hpp"
 #include "core/journal/ring.hpp"
 #include "tests/core/journal/scratch_log.hpp"
 
@@ -182,6 +183,30 @@ TEST(Salvage, FillsAfterTheDamage_AreNettedByAccountAndSymbol) {
   EXPECT_THAT(DamagedLog(all).salvage_ruined_after(before),
               AllOf(HasSubstr("\n  account 10 TXFA7 +3\n  account 11 XJFL9 -4\n  order 00002 traded 9, but"),
                     HasSubstr("halt of account 11, by risk\n"), HasSubstr("readable records 7,")));
+}
+
+TEST(Salvage, HaltsCloseOnlyAndOverridesAfterTheDamage_AreKeptInOrder_ButNotWhatLiftsOrCancels) {
+  const Batch before = Batch().add(kMarkingStart).commit();
+  Batch kept;
+  kept.add(Control{.action = Action::Halt, .scope = Scope::Instrument}, "risk\tTXFA7");
+  kept.add(Control{.account = AccountId{11}, .action = Action::CloseOnly, .scope = Scope::Account}, "risk\t");
+  kept.add(LimitOverride{.value = 20, .account = AccountId{10}, .limit = oms::Limit::Position}, "risk\tTXFA7");
+  kept.add(LimitOverride{.value = -1, .limit = oms::Limit::MessageRate, .is_user = 1}, "boss\tann");
+  kept.add(LimitOverride{.limit = oms::Limit{200}}, "risk\t");
+  Batch all = Batch(before).add(Unknown{}).commit().add(kept).add(kResume, "risk\t");
+  DamagedLog log(all.add(Control{.action = Action::CancelAll, .scope = Scope::Product}, "risk\tTXF").commit());
+
+  EXPECT_THAT(log.salvage_ruined_after(before),
+              HasSubstr("halts 1, close-only 1, limit overrides 3.\n"
+                        "  halt of symbol TXFA7, by risk\n"
+                        "  close-only for account 11, by risk\n"
+                        "  override of max_position for account 10 symbol TXFA7 set, by risk\n"
+                        "  override of max_messages_per_second for user ann cleared, by boss\n"
+                        "  override of an unknown limit for everything set, by risk\n"
+                        "Not kept from after it: readable records 2, of which resumes 1.\n"));
+  const std::string salvaged = read_file(log.path);
+  EXPECT_THAT(salvaged.substr(sizeof(FileHeader)), testing::StartsWith(before.bytes() + kept.bytes()));
+  EXPECT_EQ(records_of(salvaged).size(), 2U + 5U + 2U) << "only salvage's own halt and its Commit follow";
 }
 
 TEST(Salvage, RingOfAKilledRun_JoinsARepairedLog_AndIsReadIntoACutOne) {

@@ -1,4 +1,4 @@
-// A book and its risk, worked as the gateway works them, with two instruments, two accounts and two users.
+// A book and its risk, worked as the gateway works them, with two or more instruments, two accounts and two users.
 #pragma once
 
 #include "core/oms/life_cycle.hpp"
@@ -8,7 +8,7 @@
 namespace ordergate::oms {
 
 inline constexpr InstrumentIndex kBig{0};    // multiplier 200
-inline constexpr InstrumentIndex kSmall{1};  // multiplier 50
+inline constexpr InstrumentIndex kSmall{1};  // multiplier 50, as have any further ones
 inline constexpr AccountIndex kFirst{0};
 inline constexpr AccountIndex kSecond{1};
 
@@ -32,11 +32,19 @@ inline Execution repriced(Serial request, int open, Price price) {
 
 class Desk {
  public:
-  // Makes `limits` the table in force.
-  void reload() {
-    std::shared_ptr<const LimitTable> copy = std::make_shared<LimitTable>(limits);
-    risk.swap_limits(copy);
-    for (const InstrumentIndex each : {kBig, kSmall}) exposure.set_band(each, bands_in(limits)[raw(each)]);
+  explicit Desk(std::size_t instruments = 2) : directory(make_directory(instruments)) {
+    limits.instruments.assign(instruments,
+                              {.ticks = {kTick}, .reference = at(100), .limit_down = at(50), .limit_up = at(150)});
+    limits.accounts.resize(2);
+    limits.users.resize(2);
+    exposure.make_room(2, 2 * instruments);
+    reload();
+  }
+
+  // Makes a copy of `limits` the table in force.
+  void reload(bool instruments_changed = true) {
+    in_force_ = limits;
+    exposure.use(directory, in_force_, instruments_changed);
   }
 
   Reject check(const OrderTerms& terms, AccountIndex account = kFirst, InstrumentIndex instrument = kBig) {
@@ -91,21 +99,26 @@ class Desk {
     return outcomes;
   }
 
-  static constexpr InstrumentRules kRules{
-      .tick = Price::from_millionths(Price::kOne / 2), .reference = at(100), .limit_down = at(50), .limit_up = at(150)};
+  void fill(const Order& order, int lots) {
+    hear(order, report(EventKind::Fill, order.origin.serial, lots, order.open.lots, order.open.lots - lots));
+  }
 
-  Directory directory = make_directory();
-  LimitTable limits{.instruments = {kRules, kRules}, .accounts = {{}, {}}, .users = {{}, {}}};
-  Exposure exposure{directory, bands_in(limits), 4};
-  Risk risk{exposure, std::make_shared<LimitTable>(limits)};
-  Book book{exposure, 16, 256};
+  static constexpr Price kTick = Price::from_millionths(Price::kOne / 2);
+
+  Directory directory;
+  LimitTable limits;
+  Overrides overrides{8};
+  Exposure exposure;
+  Risk risk{exposure, overrides, 2};
+  Book book{exposure, 64, 256};
   Serial last_serial{};
 
  private:
-  static Directory make_directory() {
+  static Directory make_directory(std::size_t instruments) {
     Directory made;
-    made.add(Instrument{Symbol{{'B'}}, Market::Futures, 1, 200});
-    made.add(Instrument{Symbol{{'S'}}, Market::Futures, 1, 50});
+    for (std::size_t i = 0; i < instruments; ++i) {
+      made.add(Instrument{Symbol{{static_cast<char>('A' + i)}}, Market::Futures, 1, i == raw(kBig) ? 200 : 50});
+    }
     made.add(Account{AccountId{10}});
     made.add(Account{AccountId{11}});
     made.add(User{"one"});
@@ -114,6 +127,8 @@ class Desk {
   }
 
   Serial next_serial() { return last_serial = after(last_serial); }
+
+  LimitTable in_force_;
 };
 
 }  // namespace ordergate::oms

@@ -1,8 +1,6 @@
 // Each limit at its boundary, what counts against it, and which of several applies.
-#include <gtest/gtest.h>
-
 #include "core/oms/halts.hpp"
-#include "tests/core/oms/desk.hpp"
+#include "tests/core/oms/limits_fixture.hpp"
 
 namespace ordergate::oms {
 namespace {
@@ -10,27 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using enum Side;
 
-class Limits : public testing::Test, public Desk {
- protected:
-  void set(Limit limit, std::int64_t value) {
-    limits.defaults[limit] = value;
-    reload();
-  }
-
-  std::string verdict(Side side, std::uint16_t lots, Price price = at(100)) {
-    return describe(check(terms_of(side, lots, price)));
-  }
-
-  std::string verdict(const Order& order, Price price) {
-    return describe(risk.check_reprice(order, PriceType::Limit, price));
-  }
-
-  void fill(const Order& order, int lots) {
-    hear(order, report(EventKind::Fill, order.origin.serial, lots, order.open.lots, order.open.lots - lots));
-  }
-};
-
-constexpr Price kTick = Desk::kRules.tick;
+using Limits = LimitsFixture;
 
 TEST_F(Limits, OrderQty) {
   set(Limit::OrderQty, 10);
@@ -178,7 +156,7 @@ TEST_F(Limits, PendingReprice_CountsAtTheHigherPriceUntilAnswered) {
   EXPECT_EQ(open_value(), 16'000);
 }
 
-TEST_F(Limits, MostParticularOverrideWins_WhetherTighterOrLooser) {
+TEST_F(Limits, MostParticularPlaceWins_WhetherTighterOrLooser) {
   const auto in_force = [&](AccountIndex account, InstrumentIndex instrument) {
     reload();
     return check(terms_of(Buy, 1000), account, instrument).limit;
@@ -187,9 +165,9 @@ TEST_F(Limits, MostParticularOverrideWins_WhetherTighterOrLooser) {
   EXPECT_EQ(in_force(kFirst, kBig), 10);
   limits.instruments[0].limits[Limit::OrderQty] = 5;
   EXPECT_EQ(in_force(kFirst, kBig), 5);
-  limits.accounts[0].limits[Limit::OrderQty] = 20;
+  limits.accounts[0][Limit::OrderQty] = 20;
   EXPECT_EQ(in_force(kFirst, kBig), 20);
-  limits.accounts[0].by_instrument[kBig][Limit::OrderQty] = 2;
+  limits.pairs[{kFirst, kBig}][Limit::OrderQty] = 2;
   EXPECT_EQ(in_force(kFirst, kBig), 2);
   EXPECT_EQ(in_force(kFirst, kSmall), 20);
   EXPECT_EQ(in_force(kSecond, kBig), 5);
@@ -200,11 +178,14 @@ TEST_F(Limits, LargestPossibleOrder_IsRefusedWithoutOverflow) {
   Directory extreme;
   extreme.add(Instrument{Symbol{{'X'}}, Market::Futures, 0, Instrument::kMaxMultiplier});
   extreme.add(Account{AccountId{1}});
-  LimitTable table{.instruments = {{at(1), at(INT32_MAX), at(INT32_MIN), at(INT32_MAX)}}, .accounts = {{}}};
+  LimitTable table{.instruments = {{{at(1)}, at(INT32_MAX), at(INT32_MIN), at(INT32_MAX)}}};
+  table.accounts.resize(1);
   table.defaults[Limit::Collar] = at(INT32_MAX).millionths;
   table.defaults[Limit::OpenValue] = kUnlimited - 1;
-  Exposure stakes(extreme, bands_in(table), 1);
-  const Risk wide(stakes, std::make_shared<LimitTable>(table));
+  Exposure stakes;
+  stakes.make_room(1, 1);
+  stakes.use(extreme, table);
+  const Risk wide(stakes, overrides, 0);
 
   for (const Price price : {at(INT32_MAX), at(INT32_MIN)}) {
     const Reject reject = wide.check_new(kFirst, kBig, terms_of(Buy, Qty::kMaxLots, price));
@@ -217,8 +198,10 @@ TEST_F(Limits, LargestPossibleOrder_IsRefusedWithoutOverflow) {
 }
 
 TEST_F(Limits, Checks_TakeNoRoomForAPair_AndRefuseANewPairOnlyWhenOrdersHaveFilledIt) {
-  Exposure one_pair(directory, bands_in(limits), 1);
-  const Risk checks(one_pair, std::make_shared<LimitTable>(limits));
+  Exposure one_pair;
+  one_pair.make_room(2, 1);
+  one_pair.use(directory, limits);
+  const Risk checks(one_pair, overrides, 0);
   EXPECT_EQ(checks.check_new(kFirst, kSmall, terms_of(Buy, 1, at(151))).code, RejectCode::PriceLimit);
   EXPECT_FALSE(checks.check_new(kSecond, kSmall, terms_of(Buy, 1)));
   EXPECT_EQ(one_pair.holdings().size(), 0U);
@@ -229,15 +212,20 @@ TEST_F(Limits, Checks_TakeNoRoomForAPair_AndRefuseANewPairOnlyWhenOrdersHaveFill
 }
 
 TEST_F(Limits, MassCancel_CoversOnlyEarlierOrdersOfItsScope) {
-  Halts halts(directory);
+  const std::vector<HaltStatus> two(2);
+  Halts halts{.users = two, .accounts = two, .instruments = two};
   halts.users[1] = {.halted = true, .cancel_below = 3};
   halts.accounts[1].cancel_below = 5;
-  EXPECT_TRUE(halts.halted(UserIndex{1}, kFirst));
-  EXPECT_FALSE(halts.halted(UserIndex{0}, kSecond));
-  EXPECT_TRUE(halts.wants_cancelled(2, UserIndex{1}, kFirst));
-  EXPECT_FALSE(halts.wants_cancelled(3, UserIndex{1}, kFirst));
-  EXPECT_TRUE(halts.wants_cancelled(4, kNobody, kSecond));
-  EXPECT_FALSE(halts.wants_cancelled(0, kNobody, kFirst));
+  halts.instruments[1] = {.halted = true, .cancel_below = 7};
+  EXPECT_TRUE(halts.halted(UserIndex{1}, kFirst, kBig));
+  EXPECT_TRUE(halts.halted(UserIndex{0}, kFirst, kSmall));
+  EXPECT_FALSE(halts.halted(UserIndex{0}, kSecond, kBig));
+  EXPECT_TRUE(halts.wants_cancelled(2, UserIndex{1}, kFirst, kBig));
+  EXPECT_FALSE(halts.wants_cancelled(3, UserIndex{1}, kFirst, kBig));
+  EXPECT_TRUE(halts.wants_cancelled(4, kNobody, kSecond, kBig));
+  EXPECT_TRUE(halts.wants_cancelled(6, kNobody, kFirst, kSmall));
+  EXPECT_FALSE(halts.wants_cancelled(7, kNobody, kFirst, kSmall));
+  EXPECT_FALSE(halts.wants_cancelled(0, kNobody, kFirst, kBig));
 }
 
 }  // namespace

@@ -114,7 +114,7 @@ TEST(Setting, KeptText_ParsesAfterItsFileHasGone) {
   test::write_file(path, "risk:\n  max_qty: x\n");
   const std::string text = Setting::read_text(path);
   std::filesystem::remove(path);
-  const Setting risk = Setting::parse_text(text, path)["risk"];
+  const Setting risk = Setting::parse(text, path)["risk"];
   EXPECT_TRUE(risk.is_section());
   EXPECT_FALSE(risk["max_qty"].is_section());
   EXPECT_TRUE(outcome_of([&] { return risk["max_qty"].integer<int>(); }).starts_with(path + ":2: risk.max_qty is 'x'"));

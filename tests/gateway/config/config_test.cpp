@@ -45,9 +45,11 @@ TEST(Config, Shipped_IsTheDocumentedOne) {
   EXPECT_EQ(to_string(config.lines[0].addresses.at(0)), "127.0.0.1:9000");
   EXPECT_EQ(config.lines[0].name(), "279/50");
   EXPECT_EQ(config.lines[0].credentials.system_type, 20);
-  EXPECT_EQ(config.trading.directory.broker.view(), "8610");
-  EXPECT_TRUE(config.trading.verifiers.at(0).accepts("demo"));
-  for (const auto& limit : config.trading.limits->defaults.values) EXPECT_TRUE(limit.has_value());
+  EXPECT_EQ(config.broker.view(), "8610");
+  EXPECT_TRUE(config.trading.verifiers.at("demo").accepts("demo"));
+  for (auto limit = raw(oms::Limit::OrderQty); limit <= raw(oms::Limit::MessageRate); ++limit) {
+    EXPECT_TRUE(config.trading.reference->limits.defaults.has(oms::Limit{limit}));
+  }
 }
 
 TEST(Config, AsWindowsSavesIt_ReadsTheSame) {
@@ -57,7 +59,7 @@ TEST(Config, AsWindowsSavesIt_ReadsTheSame) {
   }
   const Config config = read(yaml);
   EXPECT_EQ(config.core.wait, WaitPolicy::Busy);
-  EXPECT_EQ(config.trading.limits->defaults.value(oms::Limit::OrderQty), 50);
+  EXPECT_EQ(config.trading.reference->limits.defaults.value(oms::Limit::OrderQty), 50);
 }
 
 TEST(Config, InvisibleMistake_IsNamed) {

@@ -11,8 +11,12 @@ using testing::HasSubstr;
 
 const std::string kListen = "fix.listen=127.0.0.1:6602";
 
+struct Fix : FixConfig {
+  std::vector<FixSessionConfig> sessions;
+};
+
 // The shipped file with another `fix` section, and with a drop-copy user `auditor` of account 11.
-FixConfig read(const std::string& section, const std::vector<std::string>& overrides = {kListen}) {
+Fix read(const std::string& section, const std::vector<std::string>& overrides = {kListen}) {
   std::string yaml = test::read_file(test::source_dir() / "config/gateway.yaml");
   const std::size_t begin = yaml.find("\nfix:\n") + 1;
   yaml.replace(begin, yaml.find("\n\n", begin) - begin, section);
@@ -22,7 +26,8 @@ FixConfig read(const std::string& section, const std::vector<std::string>& overr
   yaml.insert(yaml.find("\nusers:\n") + 8, auditor);
   const test::TempDir dir;
   test::write_file(dir / "g.yaml", yaml);
-  return read_config({dir / "g.yaml", overrides}).fix;
+  const Config config = read_config({dir / "g.yaml", overrides});
+  return {config.fix, config.trading.reference->fix_sessions};
 }
 
 std::string with_sessions(const std::string& list) { return "fix: { sessions: [" + list + "] }"; }
@@ -47,15 +52,15 @@ const std::string kDemo = with_sessions("{ comp_id: DEMO, user: demo }");
 TEST(FixConfig, Shipped_IsOffUntilListenIsSet) {
   const std::filesystem::path shipped = test::source_dir() / "config/gateway.yaml";
   EXPECT_FALSE(read_config({shipped}).fix.listen);
-  EXPECT_TRUE(read_config({shipped}).fix.sessions.empty());
+  EXPECT_TRUE(read_config({shipped}).trading.reference->fix_sessions.empty());
 
   const Config config = read_config({shipped, {kListen}});
   EXPECT_EQ(to_string(config.fix.listen.value()), "127.0.0.1:6602");
   EXPECT_EQ(config.fix.comp_id, "ORDERGATE");
-  ASSERT_EQ(config.fix.sessions.size(), 1U);
-  EXPECT_EQ(config.fix.sessions[0].comp_id, "DEMO");
-  EXPECT_EQ(config.trading.directory.name_of(config.fix.sessions[0].user), "demo");
-  EXPECT_EQ(config.fix.sessions[0].account, AccountId{10});
+  ASSERT_EQ(config.trading.reference->fix_sessions.size(), 1U);
+  EXPECT_EQ(config.trading.reference->fix_sessions[0].comp_id, "DEMO");
+  EXPECT_EQ(config.trading.reference->directory.name_of(config.trading.reference->fix_sessions[0].user), "demo");
+  EXPECT_EQ(config.trading.reference->fix_sessions[0].account, AccountId{10});
 }
 
 TEST(FixConfig, WhatIsLeftOut_HasItsDefault) {
@@ -65,7 +70,7 @@ TEST(FixConfig, WhatIsLeftOut_HasItsDefault) {
 }
 
 TEST(FixConfig, CompIdThatLooksLikeANumber_IsKeptAsTyped) {
-  const FixConfig fix = read("fix: { comp_id: 0050, sessions: [{ comp_id: 1e3, user: demo }] }");
+  const Fix fix = read("fix: { comp_id: 0050, sessions: [{ comp_id: 1e3, user: demo }] }");
   EXPECT_EQ(fix.comp_id, "0050");
   EXPECT_EQ(fix.sessions.at(0).comp_id, "1e3");
 }

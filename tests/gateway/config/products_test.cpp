@@ -26,7 +26,7 @@ std::string refusal_of(std::vector<std::string> overrides) try {
 }
 
 const Product& product_of(const Config& config, oms::InstrumentIndex instrument) {
-  return config.trading.products[config.trading.product_of[raw(instrument)]];
+  return config.trading.reference->product(instrument);
 }
 
 constexpr WallTime taipei(int day, Nanos time) { return sys_days(January / day / 2027) + time - 8h; }
@@ -36,8 +36,8 @@ TEST(Products, Instrument_TakesEachKeyFromTheLongestPrefixThatHasIt) {
       config_with({"products={T: {tick: 5, decimals: 0, hours: {day: '09:00-10:00'}}, "
                    "TXF: {multiplier: 200, hours: {day: '8:30:15 - 13:45'}}}",
                    "instruments.1={symbol: TXFA7, reference_price: 10, limit_down: 5, limit_up: 20}"});
-  EXPECT_EQ(config.trading.directory[kTxf].multiplier, 200);
-  EXPECT_EQ(config.trading.limits->instruments[1].tick, Price::from_scaled(5, 0));
+  EXPECT_EQ(config.trading.reference->directory[kTxf].multiplier, 200);
+  EXPECT_EQ(config.trading.reference->limits.instruments[1].ticks.top, Price::from_scaled(5, 0));
   EXPECT_EQ(product_of(config, kTxf).hours.spans[0], (Hours::Span{8h + 30min + 15s, 13h + 45min}));
   EXPECT_TRUE(product_of(config, oms::InstrumentIndex{2}).hours.always_open());
 }
@@ -95,7 +95,6 @@ TEST(Products, Mistakes_AreRefusedWithTheirKey) {
            {"products.TXF.hours.last_day_close=14:00", "within the day session"},
            {"products.ZZZ.hours=08:30-13:45", "must be a section"},
            {"instruments.1.last_day=01/02/2027", "must be a date as 2027-01-20"},
-           {"instruments.2.last_day=2027-01-20", "needs hours"},
            {"trading_day.closed=[2027-02-30]", "trading_day.closed.0 is '2027-02-30'"},
            {"trading_day.closed=[mon, tue, wed, thu, fri, sat, sun]", "closes every day"},
            {"exchange.lines.0.bind=localhost:49003", "must be a numeric address"},

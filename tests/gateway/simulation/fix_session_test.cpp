@@ -80,7 +80,7 @@ TEST_F(FixSessions, ReorderedInTheConfiguration_EachKeepsItsNumbersAndOrders) {
   other.post(fix_order("x"));
   ASSERT_TRUE(hears(other, {"150=0"}));
   world().kill();
-  std::ranges::reverse(world().config.fix.sessions);
+  world().edit_reference([](gateway::ReferenceData& data) { std::ranges::reverse(data.fix_sessions); });
   restart();
   world().connect(demo());
   world().connect(other);
@@ -101,8 +101,8 @@ TEST_F(FixSessions, RemovedFromTheConfiguration_ItsOrdersLiveOnAndGoToNoOtherSes
   ASSERT_TRUE(hears(other, {"150=0"}));
   ASSERT_TRUE(hears(copy, {"11=a", "11=x"}));
   world().kill();
-  const auto all = world().config.fix.sessions;
-  world().config.fix.sessions = {all[1], all[2]};
+  const auto all = world().config.trading.reference;
+  world().edit_reference([](gateway::ReferenceData& data) { data.fix_sessions.erase(data.fix_sessions.begin()); });
   restart();
   EXPECT_TRUE(is_refused("DEMO", kFixLogon, {}));
   world().connect(other);
@@ -114,10 +114,10 @@ TEST_F(FixSessions, RemovedFromTheConfiguration_ItsOrdersLiveOnAndGoToNoOtherSes
   EXPECT_TRUE(std::ranges::any_of(copy.news, [](const FixMessage& each) { return each.says("11=a|150=F"); }));
 
   world().kill();
-  world().config.fix.sessions = all;
+  world().config.trading.reference = all;
   restart();
   world().connect(demo());
-  EXPECT_TRUE(hears({"35=A|34=3"}));
+  EXPECT_TRUE(hears({"35=A|34=4", "34=3|43=Y|150=F", "35=4"})) << "its fill was kept for it";
   EXPECT_TRUE(gets("H|11=a", {"150=I|39=1|14=1|151=1|6=23000"}));
 }
 

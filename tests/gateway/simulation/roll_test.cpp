@@ -153,18 +153,17 @@ TEST_F(Roll, MovedBetweenTwoRuns_LosesAndRepeatsNothing) {
   EXPECT_THAT(command("positions"), HasSubstr("10\tTXFA7\t8\t4\t"));
 }
 
-TEST_F(Roll, OpenOrderWhoseSymbolIsNoLongerConfigured_HaltsItsAccount) {
+TEST_F(Roll, OpenOrderWhoseSymbolIsNoLongerConfigured_IsStillFollowed) {
   begin_always_open("13:00");
   place(buy(), "MXFA7");
-  world().cut_lines();  // as if the exchange had ended its run, but nobody watches what follows
-  world().settle();
   world().kill();
   world().pass_until(january(4, 11h));
   world().config.trading =
       gateway::read_config({test::source_dir() / "config/gateway.yaml", {"instruments.2.symbol=MXFB7"}}).trading;
   restart();
-  EXPECT_TRUE(is_halted(kBuyer));
-  EXPECT_THAT(world().operator_log(), HasSubstr("order A0000 of account 10 was open in MXFA7"));
+  EXPECT_FALSE(is_halted(kBuyer));
+  EXPECT_THAT(world().operator_log(), HasSubstr("such as that of account 10 in MXFA7"));
+  EXPECT_EQ(command("cancel A0000"), "cancelled 1 order");
 }
 
 }  // namespace

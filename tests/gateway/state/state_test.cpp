@@ -54,26 +54,18 @@ journal::Event first_fill(const journal::Request& order, std::uint16_t lots) {
           .line = 0};
 }
 
-template <class Visit>
-void for_each_record(const Batch& batch, Visit visit) {
-  for (std::string_view rest = batch.bytes(); const auto record = journal::decode(rest);) {
-    visit(*record);
-    rest.remove_prefix(record->size_bytes);
-  }
-}
-
 class StateTest : public testing::Test {
  protected:
   // Each record changes another part of the state.
   Batch a_day() const {
-    const journal::FixKey key = config.fix.sessions.front().key;
+    const journal::FixKey key = config.trading.reference->fix_sessions.front().key;
     const journal::Request bought = new_order(1, "A0000", Side::Buy, 5);
     journal::Line line = line_record(config, 0, journal::LineChange::Advanced, {});
     line.last_seq = 7;
     Batch batch;
     batch.add(journal::Start{.epoch = Epoch{3}})
         .add(journal::Position{.lots = -4, .account = kAccount}, "TXFA7")
-        .add(journal::PriceLimits{.down = kPrice, .up = kPrice}, "TXFA7")
+        .add(journal::LimitOverride{.value = 5, .account = kAccount}, "demo\tTXFA7")
         .add(journal::Lease{number("A0000").rank(), number("A0100").rank()})
         .add(journal::Session{.session = kSession}, "demo\tpeer")
         .add(bought, "TXFA7")
@@ -89,7 +81,7 @@ class StateTest : public testing::Test {
   }
 
   void apply(const Batch& batch) {
-    for_each_record(batch, [&](const journal::Record& record) { state.apply(record); });
+    batch.for_each([&](const journal::Record& record) { state.apply(record); });
   }
 
   std::vector<std::string> carried_over_from(const Batch& day) const {
@@ -97,7 +89,7 @@ class StateTest : public testing::Test {
     const std::filesystem::path log = folder.path() / "20270104" / journal::kFileName;
     journal::LogFile::create(log, 20270104, day);
     std::vector<std::string> lines;
-    for_each_record(carry_over(log, config, {}, false).records, [&](const journal::Record& record) {
+    carry_over(log, config, {}, false).records.for_each([&](const journal::Record& record) {
       const bool is_position = record.type == journal::RecordType::Position;
       if (!is_position &&
           (record.type != journal::RecordType::Control || record.as<journal::Control>().action != Action::Halt))
@@ -115,7 +107,7 @@ class StateTest : public testing::Test {
 
 TEST_F(StateTest, EveryKindOfChange_ChangesTheDigest) {
   std::set digests{digest_of(state)};
-  for_each_record(a_day(), [&](const journal::Record& record) {
+  a_day().for_each([&](const journal::Record& record) {
     state.apply(record);
     EXPECT_TRUE(digests.insert(digest_of(state)).second) << "after a record of type " << int{raw(record.type)};
   });

@@ -106,6 +106,36 @@ TEST_F(Allocation, EveryKindOfWork_MakesNone) {
   EXPECT_EQ(calls_in_core, 0U);
 }
 
+TEST_F(Allocation, ReloadAndARiskAdminsCommands_MakeNone) {
+  World world(with_fix({}));
+  world.await_trading();
+  for (int i = 0; i < 3; ++i) world.await_answer(world.trader().ask(buy()));
+  std::vector<std::string>& overrides = world.config.source.overrides;
+  overrides.insert(overrides.end(),
+                   {"instruments.0.symbol=XJFA7", "instruments.2.last_day=2027-01-01", "accounts.3.id=12",
+                    "risk.max_group_position=50", "fix.sessions.1.comp_id=NEW", "fix.sessions.1.user=auditor"});
+  for (const auto& [line, answer] : {std::pair("reload", "1 added (NEW)"),
+                                     {"limit account=12 max_position=5", "is now 5"},
+                                     {"limit", "1 override"},
+                                     {"limits", "group_long"},
+                                     {"limit account=12 max_position=clear", "cleared"},
+                                     {"instruments state=expired", "1 instrument"},
+                                     {"position 10 MXFA7 3", "3"},
+                                     {"reload", "nothing changed"},
+                                     {"positions symbol=MXFA7", "0 positions"},
+                                     {"close-only account 11", "may only close"},
+                                     {"cancel A0001", "cancelled 1 order"},
+                                     {"cancel all account=10 product=TXF", "cancelled 2 orders"},
+                                     {"halt symbol XJFA7", "halted symbol"},
+                                     {"status", "close-only: account 11"}}) {
+    const std::string heard = world.command(line);
+    EXPECT_NE(heard.find(answer), std::string::npos) << line << ": " << heard;
+    EXPECT_EQ(calls_in_core, 0U) << line;
+  }
+  EXPECT_EQ(world.await_answer(world.trader().ask(buy())).event, EventKind::Accepted);
+  EXPECT_EQ(calls_in_core, 0U);
+}
+
 TEST_F(Allocation, RandomWeeks_MakeNone) {
   for (std::uint32_t seed = 0; seed < 2; ++seed) EXPECT_EQ(run_random_week(seed, Week::Troubled).breaches, "");
   EXPECT_EQ(calls_in_core, 0U);

@@ -43,7 +43,9 @@ class Auditor {
       if (record.type == journal::RecordType::Start) {
         after_loss = after_loss || (record.as<journal::Start>().flags & journal::Start::kAfterLoss) != 0;
       } else if (record.type == journal::RecordType::Control) {
-        const journal::Action action = record.as<journal::Control>().action;
+        const auto control = record.as<journal::Control>();
+        if (control.scope != journal::Scope::Everything && !record.text.starts_with("(gateway)")) return;
+        const journal::Action action = control.action;
         in_force = action == journal::Action::Halt || (in_force && action != journal::Action::Resume);
         halted = halted || record.text.starts_with("(gateway)");
       }

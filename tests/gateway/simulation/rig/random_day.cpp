@@ -150,6 +150,7 @@ class RandomDay {
     const auto lots = static_cast<std::uint16_t>(1 + dice_.below(9));
     const auto price = static_cast<std::int32_t>(22'997 + dice_.below(7));
     if (dice_.one_in(150)) return command(trader);
+    if (dice_.one_in(60)) return act_as_risk_admin(trader);
     if (trader.heard.empty() || dice_.one_in(2)) {
       client::NewOrder order = dice_.one_in(2) ? buy(lots, price - 1) : sell(lots, price + 1);
       if (dice_.one_in(6)) order.terms.time_in_force = dice_.one_in(2) ? TimeInForce::Ioc : TimeInForce::Fok;
@@ -206,6 +207,23 @@ class RandomDay {
   void command(Trader& trader) {
     const bool halted = world_.running() && world_.state().halts().everything.halted;
     const char* line = halted ? "resume" : dice_.one_in(3) ? "halt" : "cancel all";
+    tell(line);
+    trader.command(line);
+  }
+
+  // There is no `reload` among these, because its own thread would keep a seed from replaying.
+  void act_as_risk_admin(Trader& trader) {
+    const std::string recent(trader.heard.empty() ? "A0000" : trader.heard.back().second.order_number.view());
+    const auto lines = std::to_array<std::string>(
+        {"cancel " + recent, "cancel all account=10", "cancel all product=TXF", "cancel all account=11 symbol=TXFA7",
+         "limit account=10 max_order_qty=6", "limit account=10 max_order_qty=clear", "halt symbol TXFA7",
+         "close-only account 11"});
+    std::string line = lines[dice_.below(lines.size())];
+    if (world_.running()) {
+      const gateway::Stops& stops = world_.state().stops();
+      if (stops.close_only_count() != 0) line = "resume account 11";
+      if (stops.count(journal::Scope::Instrument) != 0) line = "resume symbol TXFA7";
+    }
     tell(line);
     trader.command(line);
   }

@@ -17,8 +17,8 @@ client::NewOrder sell(std::uint16_t lots, std::int32_t price) {
   return order;
 }
 
-Trader::Trader(std::string name, const Stamp& now)
-    : session({.user = "demo", .password = "demo", .boot = boot_id(), .max_in_flight = 1024}, *this),
+Trader::Trader(std::string name, const Stamp& now, const std::string& user, const std::string& password)
+    : session({.user = user, .password = password, .boot = boot_id(), .max_in_flight = 1024}, *this),
       name_(std::move(name)),
       now_(now) {}
 

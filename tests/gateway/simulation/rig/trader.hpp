@@ -28,7 +28,7 @@ struct Asked {
 
 class Trader : client::Handler {
  public:
-  Trader(std::string name, const Stamp& now);
+  Trader(std::string name, const Stamp& now, const std::string& user = "demo", const std::string& password = "demo");
 
   // These throw unless the link is up.
   const Asked& ask(client::NewOrder order, std::string_view symbol = kSymbol);

@@ -11,7 +11,7 @@ using gateway::LinePhase;
 using std::to_string;
 
 bool is_halted(const gateway::State& state, AccountId account) {
-  return state.halts().halted(oms::UserIndex{}, state.directory().find_account(account).value());
+  return state.halts().halted(oms::UserIndex{}, state.directory().find_account(account).value(), {});
 }
 
 class WeekAuditor {
@@ -80,8 +80,11 @@ class WeekAuditor {
     for (const std::string_view symbol : kWeekSymbols) {
       const std::int64_t ours = position_of(state_, account, symbol);
       const std::int64_t theirs = world_.exchange.matcher().position(account, symbol);
-      require(ours == theirs, "account " + to_string(raw(account)) + " has " + to_string(ours) + ' ' +
-                                  std::string(symbol) + ", but " + to_string(theirs) + " at the exchange");
+      const bool may_be_settled = has_expired(state_.reference(), state_.directory().find_instrument(symbol).value(),
+                                              world_.wall(), world_.config.calendar);
+      require(ours == theirs || (may_be_settled && ours == 0), "account " + to_string(raw(account)) + " has " +
+                                                                   to_string(ours) + ' ' + std::string(symbol) +
+                                                                   ", but " + to_string(theirs) + " at the exchange");
       const auto* holding = state_.exposure().find(state_.directory().find_account(account).value(),
                                                    state_.directory().find_instrument(symbol).value());
       const std::int64_t open = holding != nullptr ? holding->open_buy + holding->open_sell : 0;

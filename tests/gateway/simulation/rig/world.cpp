@@ -22,7 +22,7 @@ void add_line(std::vector<std::string>& overrides, const std::string& list, std:
                    {key + ".fcm_id=279", key + ".session_id=" + std::to_string(50 + line), key + ".password=9999"});
 }
 
-gateway::Config gateway_config(const Setup& setup, const std::string& folder) {
+gateway::Config gateway_config(const Setup& setup, const std::string& folder, WallTime now) {
   std::vector<std::string> overrides{"log_dir=" + folder, "journal.ring_dir=" + folder, "capacity.orders=2000",
                                      "clients.buffer_mb=1"};
   for (std::size_t line = 1; line < setup.lines; ++line) {
@@ -31,7 +31,7 @@ gateway::Config gateway_config(const Setup& setup, const std::string& folder) {
                         ".address=127.0.0.1:" + std::to_string(kFirstPort + line));
   }
   overrides.insert(overrides.end(), setup.gateway.begin(), setup.gateway.end());
-  gateway::Config config = gateway::read_config({test::source_dir() / "config/gateway.yaml", overrides});
+  gateway::Config config = gateway::read_config({test::source_dir() / "config/gateway.yaml", overrides}, now);
   config.journal.ring_bytes = setup.ring_bytes;
   return config;
 }
@@ -59,7 +59,7 @@ Setup with_fix(Setup setup) {
 
 World::World(const Setup& setup)
     : folder_(scratch_folder()),
-      config(gateway_config(setup, folder_.path())),
+      config(gateway_config(setup, folder_.path(), exchange_now().wall)),
       exchange_config(read_exchange_config(setup)),
       exchange(exchange_config, exchange_now()),
       unreachable(setup.lines) {
@@ -122,7 +122,7 @@ std::size_t World::step_recorder() {
 }
 
 std::size_t World::step_service() {
-  const std::size_t work = running() ? gateway_->channels().service.poll() : 0;
+  const std::size_t work = running() ? gateway_->poll_service() : 0;
   bury();
   return work;
 }
@@ -222,6 +222,12 @@ const client::Report& World::await_answer(const Asked& asked) {
   return asked.answer();
 }
 
+void World::edit_reference(const std::function<void(gateway::ReferenceData&)>& edit) {
+  auto copy = std::make_shared<gateway::ReferenceData>(*config.trading.reference);
+  edit(*copy);
+  config.trading.reference = copy;
+}
+
 void World::cut_lines() {
   for (ExchangeLink& link : links) link.wire.cut();
 }
@@ -274,6 +280,8 @@ void World::pass_until(WallTime time) {
 
 void World::start(bool after_roll) {
   move_clock(2ms);
+  // As in the server, each start and each roll reads the files of reference data again.
+  if (!config.trading.files.empty()) config.trading = gateway::read_config(config.source, wall()).trading;
   gateway::Gateway::Setup setup{.trading_day = config.calendar.day_at(wall()).yyyymmdd, .after_roll = after_roll};
   gateway_ = std::make_unique<gateway::Gateway>(config, std::move(setup), static_cast<Host&>(*this), log_);
   idle_turns_ = 0;
@@ -290,7 +298,7 @@ void World::roll() {
 }
 
 void World::stop(fix::Why why) {
-  if (!config.fix.sessions.empty()) {
+  if (config.fix.listen) {
     death = Death::None;
     gateway_->core().log_out_fix_sessions(why);
     poll_core();

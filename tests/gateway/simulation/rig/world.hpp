@@ -63,6 +63,8 @@ class World : Host {
   void await(std::string_view what, const std::function<bool()>& holds);
   void await_trading();
   const client::Report& await_answer(const Asked& asked);
+  // For the next start.
+  void edit_reference(const std::function<void(gateway::ReferenceData&)>& edit);
   void cut_lines();
   // FIX clients connect only when they are told to.
   FixTrader& add_fix_trader(const std::string& comp_id);

@@ -1,0 +1,32 @@
+#include "gateway/admin/command_context.hpp"
+
+#include <fmt/core.h>
+
+namespace ordergate::gateway {
+
+Step finished(const std::string& closing) {
+  return [closing](Table& /*table*/) { return closing; };
+}
+
+void require_admin(const CommandContext& context, const CommandCall& call) {
+  if (context.directory()[call.user].risk_admin) return;
+  throw std::runtime_error(fmt::format("{} needs the risk_admin role", call.words().front()));
+}
+
+void for_each_stake(const CommandContext& context, const std::function<void(const oms::Holding&)>& visit) {
+  constexpr std::size_t kLookedAtPerPage = 2048;
+  std::vector<oms::Holding> page;
+  page.reserve(kLookedAtPerPage);
+  bool more = true;
+  for (std::size_t next = 0; more; next += kLookedAtPerPage, page.clear()) {
+    context.ask_core([&] {
+      const auto rest = context.state().exposure().holdings().slots().subspan(next);
+      more = rest.size() > kLookedAtPerPage;
+      std::ranges::copy_if(more ? rest.first(kLookedAtPerPage) : rest, std::back_inserter(page),
+                           &oms::Holding::at_stake);
+    });
+    std::ranges::for_each(page, std::cref(visit));
+  }
+}
+
+}  // namespace ordergate::gateway
