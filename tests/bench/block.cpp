@@ -30,6 +30,11 @@ double median(std::vector<double> values) {
   return values.at(kP50.index(values.size()));
 }
 
+double peak_bytes(const test::Process& process) {
+  const std::string status = test::read_file("/proc/" + std::to_string(process.pid()) + "/status");
+  return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024;
+}
+
 double Trips::us(Stamp Trip::* from, Stamp Trip::* to, Percentile percentile) const {
   std::vector<Nanos> spans;
   spans.reserve(all.size());

@@ -55,6 +55,7 @@ test::Sets gateway_sets(const Subject& subject, std::size_t capacity);
 // `launcher` is a program that runs it, with its arguments.
 void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher = {});
 Trips read_trips(const std::filesystem::path& log);
+double peak_bytes(const test::Process& process);
 double median(std::vector<double> values);
 
 }  // namespace ordergate::bench

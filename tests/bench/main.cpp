@@ -12,7 +12,8 @@ int main(int argc, char** argv) {
   const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{
       {"paced", bench::paced_loads},       {"warming", bench::warming}, {"bursts", bench::bursts},
       {"script", bench::benchmark_script}, {"halt", bench::halt},       {"scale", bench::scale},
-      {"scraping", bench::scraping},       {"fix", bench::fix},         {"instructions", bench::instructions}};
+      {"scraping", bench::scraping},       {"fix", bench::fix},         {"instructions", bench::instructions},
+      {"reference", bench::reference}};
   try {
     unsigned rounds = 5;
     std::vector<void (*)(unsigned)> chosen;
@@ -25,7 +26,8 @@ int main(int argc, char** argv) {
       rounds = parse_integer<unsigned>(word).value_or(0);
       if (rounds == 0)
         throw std::runtime_error(
-            "usage: [ROUNDS] [paced] [warming] [bursts] [script] [halt] [scale] [scraping] [fix] [instructions]");
+            "usage: [ROUNDS] [paced] [warming] [bursts] [script] [halt] [scale] [scraping] [fix] [instructions] "
+            "[reference]");
     }
     if (!permitted_cpus().contains(1)) throw std::runtime_error("it needs CPUs 0 and 1");
     run_on({0});

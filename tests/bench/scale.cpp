@@ -10,11 +10,6 @@ namespace {
 
 const Subject kBusy{"busy"};
 
-double peak_bytes(const test::Process& process) {
-  const std::string status = test::read_file(fmt::format("/proc/{}/status", process.pid()));
-  return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024;
-}
-
 void print_row(std::size_t orders, unsigned rounds) {
   test::Rig rig;
   rig.keep_ledger = false;
