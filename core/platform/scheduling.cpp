@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -72,9 +73,15 @@ void run_on(const CpuSet& cpus) {
 
 bool is_real_time() { return current_policy() == SCHED_FIFO || current_policy() == SCHED_RR; }
 
-void give_way_to_others() noexcept {
+int give_way_to_others() noexcept {
   const sched_param none{};
   ::sched_setscheduler(0, SCHED_IDLE, &none);  // without it, the work is only more in the way
+  return ::gettid();
+}
+
+void stop_giving_way(int thread) noexcept {
+  const sched_param none{};
+  ::sched_setscheduler(thread, SCHED_OTHER, &none);
 }
 
 void drop_real_time() {

@@ -20,8 +20,10 @@ void run_on(const CpuSet& cpus);
 
 bool is_real_time();
 void drop_real_time();
-// For a thread with slow work that nothing urgent waits for.
-void give_way_to_others() noexcept;
+// The calling thread then runs only when no other wants its CPU. Returns its id.
+int give_way_to_others() noexcept;
+// Any thread may end that, if the process has CAP_SYS_NICE or `ulimit -e` is at least 20.
+void stop_giving_way(int thread) noexcept;
 
 // At most 15 characters; top -H and perf show it.
 void name_thread(const char* name);

@@ -14,7 +14,8 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kStretchBytes = 8192;  // an order waits for the copying of one at most
 constexpr std::size_t kStretchesPerStep = 16;
-constexpr Nanos kPatience = 10s;  // for the disk
+constexpr Nanos kLongestGivingWay = 2s;  // on a busy CPU the reading would otherwise take minutes
+constexpr Nanos kPatience = 10s;         // for the disk
 constexpr const char* kNoRoom = "the log has no room to record the limits";
 
 // Whole records, from the front.
@@ -57,15 +58,16 @@ struct Reload::Plan {
 };
 
 Reload::Reload(CommandContext& context, Kind kind, std::string by)
-    : context_(context), kind_(kind), by_(std::move(by)) {
+    : context_(context), kind_(kind), by_(std::move(by)), moved_at_(context.host.now()) {
   if (context.reloading) throw std::runtime_error("another reload is in progress");
-  reading_ = std::async(std::launch::async, [&config = context.config, source = context.source, roster = context.roster,
-                                             room = context.room, now = context.host.wall(), kind, by = by_] {
-    give_way_to_others();
-    return std::make_unique<Plan>(
-        read_config_beside(config, kind == Kind::Asked ? config.source.afresh() : source, now), *roster->reference,
-        room, by);
-  });
+  reading_ = std::async(std::launch::async,
+                        [&reader = reader_, &config = context.config, source = context.source, roster = context.roster,
+                         room = context.room, now = context.host.wall(), kind, by = by_] {
+                          reader = give_way_to_others();
+                          return std::make_unique<Plan>(
+                              read_config_beside(config, kind == Kind::Asked ? config.source.afresh() : source, now),
+                              *roster->reference, room, by);
+                        });
   context.reloading = true;
 }
 
@@ -74,7 +76,10 @@ Reload::~Reload() = default;
 std::optional<std::string> Reload::advance() {
   try {
     if (plan_ == nullptr) {
-      if (reading_.wait_for(1ms) != std::future_status::ready) return std::nullopt;
+      if (reading_.wait_for(1ms) != std::future_status::ready) {
+        if (reader_ != 0 && context_.host.now() - moved_at_ > kLongestGivingWay) stop_giving_way(reader_.exchange(0));
+        return std::nullopt;
+      }
       plan_ = reading_.get();
       if (plan_->reference != nullptr) begin();
     }

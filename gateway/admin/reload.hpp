@@ -32,10 +32,11 @@ class Reload {
   CommandContext& context_;
   Kind kind_;
   std::string by_;
+  std::atomic<int> reader_{0};  // the thread, while it gives way to all others
   std::future<std::unique_ptr<Plan>> reading_;
   std::unique_ptr<Plan> plan_;
   std::string_view unlogged_;  // of the plan's entries
-  Stamp moved_at_;             // when the log last took any
+  Stamp moved_at_;             // when it began, or the log last took any
 };
 
 }  // namespace ordergate::gateway
