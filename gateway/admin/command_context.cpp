@@ -13,6 +13,14 @@ void require_admin(const CommandContext& context, const CommandCall& call) {
   throw std::runtime_error(fmt::format("{} needs the risk_admin role", call.words().front()));
 }
 
+std::vector<bool> expired_products(const CommandContext& context, WallTime time) {
+  const std::vector<Product>& products = context.roster->reference->products;
+  std::vector<bool> expired(products.size());
+  for (std::size_t i = 0; i < products.size(); ++i)
+    expired[i] = has_expired(products[i], time, context.config.calendar);
+  return expired;
+}
+
 void for_each_stake(const CommandContext& context, const std::function<void(const oms::Holding&)>& visit) {
   constexpr std::size_t kLookedAtPerPage = 2048;
   std::vector<oms::Holding> page;

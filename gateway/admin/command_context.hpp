@@ -68,6 +68,8 @@ inline constexpr const char* kNoRoomInLog = "the log has no room to record this"
 Step finished(const std::string& closing);
 // Throws unless the caller is a risk admin.
 void require_admin(const CommandContext& context, const CommandCall& call);
+// By the places in ReferenceData::products.
+std::vector<bool> expired_products(const CommandContext& context, WallTime time);
 // Shows `visit` a copy of each holding that has a position or an open order.
 void for_each_stake(const CommandContext& context, const std::function<void(const oms::Holding&)>& visit);
 // Returns how many have changed.

@@ -31,9 +31,7 @@ class InstrumentListing {
     const ReferenceData& reference = *roster_->reference;
     std::set<oms::InstrumentIndex> halted;
     for (const Stops::Stop& stop : stops_in_force(context)) halted.insert(stop.target.instrument);
-    std::vector<bool> expired;
-    for (const Product& product : reference.products)
-      expired.push_back(has_expired(product, context.host.wall(), context.config.calendar));
+    const std::vector<bool> expired = expired_products(context, context.host.wall());
 
     for (std::size_t i = 0; i < reference.product_of.size(); ++i) {
       const auto index = static_cast<oms::InstrumentIndex>(i);

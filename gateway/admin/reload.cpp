@@ -84,7 +84,7 @@ std::optional<std::string> Reload::advance() {
       if (plan_->reference != nullptr) begin();
     }
     if (!log_entries()) return std::nullopt;
-    const std::string done = finish();
+    std::string done = finish();
     context_.reloading = false;
     plan_.reset();
     return done;
@@ -207,7 +207,7 @@ Step reload_command(CommandContext& context, const CommandCall& call) {
     try {
       const auto changes = reload->advance();
       if (!changes) return std::nullopt;
-      const std::string done = fmt::format("limits reloaded from {}; {}", context.source.path, *changes);
+      std::string done = fmt::format("limits reloaded from {}; {}", context.source.path, *changes);
       context.log.write(Severity::Warning, fmt::format("{}: {}", who, done));
       return done;
     } catch (const std::runtime_error& error) {

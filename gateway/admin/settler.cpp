@@ -17,10 +17,7 @@ void Settler::poll() {
   const WallTime now = context_.host.wall();
   if (swept_ == context_.roster && now < next_look_ && now >= next_look_ - kLookEvery) return;
   next_look_ = now + kLookEvery;
-  const ReferenceData& reference = *context_.roster->reference;
-  std::vector<bool> expired;
-  for (const Product& product : reference.products)
-    expired.push_back(has_expired(product, now - kAfterClose, context_.config.calendar));
+  std::vector<bool> expired = expired_products(context_, now - kAfterClose);
   if (done_ && swept_ == context_.roster && expired == expired_) return;
   swept_ = context_.roster;
   expired_ = std::move(expired);
