@@ -4,28 +4,25 @@ namespace ordergate::gateway {
 
 Page FixResend::next(History& history, WallTime now) {
   Page page;
-  header_.resent = now;
   try {
-    if (history.reach(log_end_)) fill(page, history);
+    if (history.reach(log_end_)) fill(page, history, now);
   } catch (const std::exception& error) {
     page.failure = std::string("the missed messages cannot be read: ") + error.what();
   }
   return page;
 }
 
-void FixResend::fill(Page& page, const History& history) {
+void FixResend::fill(Page& page, const History& history, WallTime now) {
   fix::Space space;
   std::array<char, journal::kMaxRecordBytes> record_space;
   const auto add = [&](const auto& message, WallTime sent) {
-    header_.seq = left_.first;
-    header_.sent = sent;
-    page.frames += fix::encode(space, header_, message);
+    page.frames += fix::encode(space, {sender_, target_, left_.first, sent, now}, message);
   };
   while (left_.first <= left_.last && page.frames.size() < Page::kEnoughBytes) {
     const History::FixEntry kept = history.first_to_resend(key_, left_.first);
     if (kept.seq != left_.first) {
       const std::uint32_t next = std::min(kept.seq, left_.last + 1);
-      add(fix::Notice(fix::GapFill{next}), header_.resent.value_or(WallTime{}));
+      add(fix::Notice(fix::GapFill{next}), now);
       left_.first = next;
       continue;
     }

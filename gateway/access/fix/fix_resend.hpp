@@ -16,17 +16,19 @@ struct SeqRange {
 
 class FixResend {
  public:
-  // The records of the range end before the offset `log_end`. The header has the CompIDs.
+  // The records of the range end before the offset `log_end`. The header has the CompIDs, which are copied: a page may
+  // be made after the connection has gone.
   FixResend(journal::FixKey key, const fix::Header& header, SeqRange range, std::uint64_t log_end)
-      : key_(key), header_(header), left_(range), log_end_(log_end) {}
+      : key_(key), sender_(header.sender), target_(header.target), left_(range), log_end_(log_end) {}
 
   Page next(History& history, WallTime now);
 
  private:
-  void fill(Page& page, const History& history);
+  void fill(Page& page, const History& history, WallTime now);
 
   journal::FixKey key_;
-  fix::Header header_;
+  std::string sender_;
+  std::string target_;
   SeqRange left_;
   std::uint64_t log_end_;
 };

@@ -181,6 +181,29 @@ TEST_F(FixResends, GapThatWeCannotAskForDuringALongResend_DoesNotEndTheSession) 
   EXPECT_EQ(at_exchange(), 1U);
 }
 
+// Under the address sanitizer, it also shows that the page uses nothing of the connection.
+TEST_F(FixResends, ConnectionEndsWhileItsPageWaitsForTheServiceThread_TheNextIsServed) {
+  begin();
+  rest("a");
+  const auto run_all_but_the_service_thread = [&] {
+    for (int turn = 0; turn < 10; ++turn) {
+      world().step_receiver();
+      world().step_core();
+      world().step_recorder();
+      world().move_clock(100ms);
+    }
+  };
+  demo().post("2|7=2|16=2");
+  demo().send(kAll);
+  run_all_but_the_service_thread();
+  demo().wire.cut();
+  run_all_but_the_service_thread();
+  EXPECT_TRUE(hears({}));
+  world().connect(demo());
+  ASSERT_TRUE(hears({"35=A"}));
+  EXPECT_TRUE(gets("2|7=2|16=2", {"56=DEMO|34=2|43=Y|11=a"}));
+}
+
 TEST_F(FixResends, LogoutDuringAResend_LosesNoReport) {
   begin();
   demo().reads = false;
