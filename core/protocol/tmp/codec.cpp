@@ -49,7 +49,6 @@ struct Reader {
     bytes(&field, sizeof field);
     field = big_endian(field);
   }
-  void unused(std::size_t count) noexcept { at += count; }
   void constant(std::uint8_t /*value*/) noexcept { ++at; }
   void symbol_type(SymbolType& type, std::uint8_t offset) noexcept {
     const auto value = static_cast<std::uint8_t>(*at++ - offset);
@@ -68,10 +67,6 @@ struct Writer {
   void scalar(T field) noexcept {
     field = big_endian(field);
     bytes(&field, sizeof field);
-  }
-  void unused(std::size_t count) noexcept {
-    std::memset(at, 0, count);
-    at += count;
   }
   void constant(std::uint8_t value) noexcept { scalar(value); }
   void symbol_type(SymbolType type, std::uint8_t offset) noexcept {
@@ -109,12 +104,24 @@ void order_layout(auto& io, auto& m, bool long_symbol) noexcept {
   walk(io, m.price, m.qty, m.ivac_no, m.ivac_flag, m.side, m.pri_type, m.time_in_force, m.pos_eff);
 }
 
+// An R22 has a single product's fill in the place of the first leg.
+void short_fill_layout(Reader& io, Report& m) noexcept {
+  walk(io, m.leg_px[0], m.leg_px[1], m.leg_qty[0], m.leg_qty[1]);
+  m.last_px = m.leg_px[0];
+  m.last_qty = m.leg_qty[0];
+}
+
+void short_fill_layout(Writer& io, const Report& m) noexcept {
+  const bool has_legs = m.leg_qty[1] != 0;
+  walk(io, has_legs ? m.leg_px[0] : m.last_px, m.leg_px[1], has_legs ? m.leg_qty[0] : m.last_qty, m.leg_qty[1]);
+}
+
 void report_layout(auto& io, auto& m) noexcept {
   const MessageType type = m.header.message_type;
   if (type == MessageType::R02 || type == MessageType::R32) {
     order_layout(io, m, type == MessageType::R32);
     walk(io, m.last_px, m.last_qty, m.px_sub_total, m.cum_qty, m.leaves_qty, m.before_qty);
-    io.unused(14);  // LegSide, LegPx, LegQty
+    walk(io, m.leg_side[0], m.leg_side[1], m.leg_px[0], m.leg_px[1], m.leg_qty[0], m.leg_qty[1]);
     walk(io, m.org_trans_time, m.transact_time);
     io.constant(kTargetOrderLine);
     walk(io, m.uniq_id, m.rpt_seq);
@@ -123,10 +130,8 @@ void report_layout(auto& io, auto& m) noexcept {
   }
   walk(io, m.exec_type, m.fcm_id, m.ord_no.chars, m.ord_id, m.user_define);
   if (type == MessageType::R03) return walk(io, m.rpt_seq, m.side);
-  walk(io, m.side, m.pos_eff, m.leaves_qty, m.before_qty, m.last_px);
-  io.unused(4);  // the second LegPx
-  walk(io, m.last_qty);
-  io.unused(2);  // the second LegQty
+  walk(io, m.side, m.pos_eff, m.leaves_qty, m.before_qty);
+  short_fill_layout(io, m);
   walk(io, m.transact_time, m.uniq_id, m.rpt_seq);
   io.constant(kProtocolTmp);
   walk(io, m.price);

@@ -185,8 +185,9 @@ struct Request : OrderFields {
   std::array<char, 3> info_source{};
 };
 
-// R02, R32, R22 or R03, as header.message_type says. Fields that the message lacks are zero; a single product's fill
-// in an R22 is in last_px and last_qty. The legs of a combination are not kept.
+// R02, R32, R22 or R03, as header.message_type says. Fields that the message lacks are zero.
+// An R22 has no LastPx or LastQty: decoding copies its first leg into last_px and last_qty, and encoding takes the
+// first leg from them unless leg_qty[1] is set. A combination's price comes from leg_px, never from last_px.
 struct Report : OrderFields {
   Header header;
   std::int32_t last_px = 0;
@@ -199,7 +200,11 @@ struct Report : OrderFields {
   MsgTime transact_time;
   std::uint32_t uniq_id = 0;
   std::uint32_t rpt_seq = 0;
+  // A combination's fill, with the legs in the symbol's order. For a single product leg_qty[1] is zero.
+  std::array<std::int32_t, 2> leg_px{};
+  std::array<std::uint16_t, 2> leg_qty{};
+  std::array<std::uint8_t, 2> leg_side{};  // not in an R22
 };
-static_assert(sizeof(Report) <= 144 && std::is_trivially_copyable_v<Report>);
+static_assert(sizeof(Report) <= 160 && std::is_trivially_copyable_v<Report>);
 
 }  // namespace ordergate::tmp
