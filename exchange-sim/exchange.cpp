@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exchange-sim/leg_prices.hpp"
+
 namespace ordergate::sim {
 
 Exchange::Exchange(Config config, Moment now) : config_(std::move(config)), matcher_(config_) {
@@ -142,7 +144,8 @@ void Exchange::execute(Line& from, const tmp::Request& request, std::uint8_t ref
   const Outcome outcome = matcher_.execute(request, from.index, tmp::MsgTime::from(time), refusal);
   Event& reply = outcome.events.front();
   if (reply.status == tmp::status::kOk) reply.status = warning;
-  ledger_.push_back({time, request, outcome.instrument, outcome.accepted, reply.status, outcome.filled});
+  ledger_.push_back(
+      {time, request, outcome.instrument, outcome.accepted, reply.status, outcome.filled, outcome.combination});
   if (outcome.filled) record_trades(outcome, time);
   for (Event& event : outcome.events) deliver(event, now.steady);
 }
@@ -153,7 +156,7 @@ void Exchange::record_trades(const Outcome& outcome, WallTime time) {
     if (!event.last_qty || event.line == kOutsideLine) continue;
     const LineConfig& line = config_.lines[event.line];
     const Order& order = matcher_.order_of(event);
-    trades_.push_back({.time = time,
+    const TradeRow row{.time = time,
                        .trade_date = matcher_.state(order.instrument, line.session).trade_date,
                        .line = &line,
                        .instrument = outcome.instrument,
@@ -162,7 +165,25 @@ void Exchange::record_trades(const Outcome& outcome, WallTime time) {
                        .side = order.buys() ? Side::Buy : Side::Sell,
                        .price = event.last_px,
                        .qty = event.last_qty,
-                       .resting = event.order != incoming});
+                       .resting = event.order != incoming};
+    if (outcome.combination == nullptr) {
+      trades_.push_back(row);
+    } else {
+      record_legs(row, *outcome.combination);
+    }
+  }
+}
+
+// `row` has the combination's own side and price.
+void Exchange::record_legs(TradeRow row, const Combination& combination) {
+  const bool buys = row.side == Side::Buy;
+  const auto prices = leg_prices(combination, row.price);
+  for (std::size_t leg = 0; leg < prices.size(); ++leg) {
+    row.trade_date = matcher_.state(combination.legs[leg].index, row.line->session).trade_date;
+    row.instrument = combination.legs[leg].instrument;
+    row.side = combination.buys_leg(leg, buys) ? Side::Buy : Side::Sell;
+    row.price = prices[leg];
+    trades_.push_back(row);
   }
 }
 

@@ -63,6 +63,7 @@ class Exchange {
   // A `refusal` rejects the request. A `warning` is the status of a reply that has no other.
   void execute(Line& from, const tmp::Request& request, std::uint8_t refusal, std::uint8_t warning, Moment now);
   void record_trades(const Outcome& outcome, WallTime time);
+  void record_legs(TradeRow row, const Combination& combination);
   void deliver(Event& event, Stamp now);
 
   Config config_;

@@ -27,7 +27,8 @@ struct Instrument {
   std::int32_t reference_price = 0;
   std::int32_t limit_down = 0;
   std::int32_t limit_up = 0;
-  std::int64_t protection_ticks = 0;  // how far a protected market order may go past its own side's best price
+  std::int64_t protection_ticks = 0;   // how far a protected market order may go past its own side's best price
+  bool takes_protected_market = true;  // an option combination does not
   std::int64_t multiplier = 1;
   std::uint16_t largest_order = UINT16_MAX;         // in lots
   std::uint16_t largest_market_order = UINT16_MAX;  // never above largest_order

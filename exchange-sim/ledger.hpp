@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/protocol/tmp/messages.hpp"
+#include "exchange-sim/combination.hpp"
 #include "exchange-sim/config.hpp"
 #include "exchange-sim/csv_file.hpp"
 
@@ -15,8 +16,9 @@ struct LedgerRow {
   tmp::Request request;                    // its header names the line
   const Instrument* instrument = nullptr;  // null if the symbol is unknown
   bool accepted = false;
-  std::uint8_t status = 0;  // of the reply
-  Qty filled;               // on entry
+  std::uint8_t status = 0;                   // of the reply
+  Qty filled;                                // on entry
+  const Combination* combination = nullptr;  // if the symbol names one; `instrument` is then its terms
 };
 
 class LedgerFile {

@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include "exchange-sim/leg_prices.hpp"
 #include "exchange-sim/request_checks.hpp"
 
 namespace ordergate::sim {
@@ -33,6 +34,30 @@ std::uint8_t why_finished(const Order& order) {
   return order.time_in_force == tmp::to_wire(TimeInForce::Rod) ? kAlreadyCancelled : kNotInBook;
 }
 
+std::size_t drop_all(Book& book, Orders& orders) {
+  std::size_t dropped = 0;
+  for (const bool buys : {true, false}) {
+    BookSide& side = book.side(buys);
+    for (OrderIndex index = side.best(); index != kNoOrder; index = side.best()) {
+      side.take(orders, index, orders[index].leaves);
+      orders[index].state = OrderState::Cancelled;
+      ++dropped;
+    }
+  }
+  return dropped;
+}
+
+// LastPx is left zero, so that a client which reads it instead of the legs is found out.
+void describe_combination(tmp::Report& report, const Combination& combination, bool buys) noexcept {
+  report.symbol = tmp::text_symbol(combination.terms.symbol);
+  if (report.last_qty == 0) return;
+  report.leg_px = leg_prices(combination, std::exchange(report.last_px, 0));
+  for (std::size_t leg = 0; leg < combination.legs.size(); ++leg) {
+    report.leg_side[leg] = tmp::to_wire(combination.buys_leg(leg, buys) ? Side::Buy : Side::Sell);
+    report.leg_qty[leg] = report.last_qty;
+  }
+}
+
 }  // namespace
 
 Matcher::Matcher(const Config& config) : config_(config) {
@@ -46,14 +71,9 @@ Matcher::Matcher(const Config& config) : config_(config) {
 
 std::size_t Matcher::drop_resting_orders(std::size_t instrument, TradingSession session) {
   Orders& orders = systems_[session][config_.instruments[instrument].market].orders;
-  std::size_t dropped = 0;
-  for (const bool buys : {true, false}) {
-    BookSide& side = listings_[instrument].books[session].side(buys);
-    for (OrderIndex index = side.best(); index != kNoOrder; index = side.best()) {
-      side.take(orders, index, orders[index].leaves);
-      orders[index].state = OrderState::Cancelled;
-      ++dropped;
-    }
+  std::size_t dropped = drop_all(listings_[instrument].books[session], orders);
+  for (const CombinationIndex index : listings_[instrument].combinations) {
+    dropped += drop_all(combinations_[index - 1].books[session], orders);
   }
   return dropped;
 }
@@ -63,6 +83,7 @@ void Matcher::end_run(TradingSession session) {
     listing.books[session] = {};
     listing.states[session] = {};
   }
+  for (CombinationListing& listing : combinations_) listing.books[session] = {};
   systems_[session] = {};
 }
 
@@ -100,28 +121,31 @@ std::int64_t Matcher::position(AccountId account, std::string_view symbol) const
     reply.message_type = tmp::MessageType::R03;
     reply.status = refusal;
   }
-  return {listed ? &config_.instruments[job.instrument] : nullptr, refusal == kOk, job.filled, events_};
+  return {listed ? &terms_of(job) : nullptr, refusal == kOk, job.filled, events_, combination_at(job.combination)};
 }
 
 Outcome Matcher::trade_from_outside(TradingSession session, std::string_view symbol, Side side, Qty lots,
                                     std::int32_t price, tmp::MsgTime time) {
-  const std::uint16_t listed = by_symbol_.at(symbol);
-  const Instrument& instrument = config_.instruments[listed];
+  const CombinationIndex index_of_combination =
+      by_symbol_.contains(symbol) ? kOutright : find_or_list_combination(symbol).value_or(kOutright);
+  const Combination* combination = combination_at(index_of_combination);
+  const std::uint16_t listed = combination != nullptr ? combination->legs[0].index : by_symbol_.at(symbol);
   const tmp::Request request{{.price = price,
                               .ivac_no = kOutsideAccount,
                               .qty = lots.lots,
                               .side = tmp::to_wire(side),
                               .pri_type = tmp::to_wire(PriceType::Limit),
                               .time_in_force = tmp::to_wire(TimeInForce::Ioc)}};
-  Job job = start_job(request, kOutsideLine, time, instrument.market, session);
+  Job job = start_job(request, kOutsideLine, time, config_.instruments[listed].market, session);
   job.instrument = listed;
-  if (check_hours(job) != kOk) return {&instrument};
+  job.combination = index_of_combination;
+  if (check_hours(job) != kOk) return {.instrument = &terms_of(job), .combination = combination};
 
   const OrderIndex index = add_order(job);
   job.orders[index].price = price;
   job.orders[index].leaves = lots;
   trade(job, index);
-  return {&instrument, true, job.filled, events_};
+  return {&terms_of(job), true, job.filled, events_, combination};
 }
 
 Matcher::Job Matcher::start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, Market market,
@@ -132,7 +156,11 @@ Matcher::Job Matcher::start_job(const tmp::Request& request, std::uint16_t line,
 }
 
 std::uint8_t Matcher::check_hours(const Job& job) const noexcept {
-  const Phase phase = state(job.instrument, job.key.session).phase;
+  Phase phase = state(job.instrument, job.key.session).phase;
+  if (job.combination != kOutright && phase != Phase::Closed) {
+    const Phase second = state(combination_at(job.combination)->legs[1].index, job.key.session).phase;
+    if (second != Phase::Open) phase = second;
+  }
   if (phase == Phase::Open) return kOk;
   return phase == Phase::Closed ? kClosed : kNotOpen;
 }
@@ -146,19 +174,51 @@ bool Matcher::identify_instrument(Job& job) {
     latest_instrument_ = found->second;
   } else if (!names(request, listings_[latest_instrument_].text,
                     config_.instruments[latest_instrument_].symbol.size())) {
-    const auto found = by_symbol_.find(tmp::symbol_text(request.symbol));
-    if (found == by_symbol_.end()) return false;
+    const std::string_view symbol = tmp::symbol_text(request.symbol);
+    const auto found = by_symbol_.find(symbol);
+    if (found == by_symbol_.end()) return identify_combination(job, symbol);
     latest_instrument_ = found->second;
   }
   job.instrument = latest_instrument_;
   return config_.instruments[job.instrument].market == job.key.market;
 }
 
+bool Matcher::identify_combination(Job& job, std::string_view symbol) {
+  const auto index = find_or_list_combination(symbol);
+  if (!index || combination_at(*index)->terms.market != job.key.market) return false;
+  job.combination = *index;
+  job.instrument = combination_at(*index)->legs[0].index;
+  return true;
+}
+
+// There are too many pairs to list at the start, so each is listed when it is first named.
+[[gnu::noinline]] std::optional<CombinationIndex> Matcher::find_or_list_combination(std::string_view symbol) {
+  if (const auto found = combinations_by_symbol_.find(symbol); found != combinations_by_symbol_.end()) {
+    return found->second;
+  }
+  const auto parsed = parse_combination(symbol);
+  if (!parsed) return std::nullopt;
+  std::array<Leg, 2> legs;
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    const auto found = by_symbol_.find(parsed->legs[leg]);
+    if (found == by_symbol_.end()) return std::nullopt;
+    legs[leg] = {&config_.instruments[found->second], found->second};
+  }
+  auto combination = combine(symbol, parsed->kind, legs);
+  if (!combination) return std::nullopt;
+
+  combinations_.push_back({std::move(*combination)});
+  const auto index = static_cast<CombinationIndex>(combinations_.size());
+  combinations_by_symbol_[combination_at(index)->terms.symbol] = index;
+  for (const Leg& leg : legs) listings_[leg.index].combinations.push_back(index);
+  return index;
+}
+
 std::uint8_t Matcher::enter(Job& job) {
   // First, so that an order sent twice is always told so.
   OrderIndex& index = job.orders.slot(job.key);
   if (index != kNoOrder) return kDuplicateOrdNo;
-  if (const auto fault = check_new_order(job.request, config_.instruments[job.instrument])) return fault;
+  if (const auto fault = check_new_order(job.request, terms_of(job))) return fault;
   const auto price = price_for(job);
   if (!price) return kNoSameSideOrder;
 
@@ -182,7 +242,7 @@ std::uint8_t Matcher::change(Job& job) {
   if (index == kNoOrder) return kUnknownOrdNo;
   Order& order = job.orders[index];
   if (request.side != order.side) return kSideDiffers;
-  if (job.instrument != order.instrument) return kSymbolDiffers;
+  if (job.instrument != order.instrument || job.combination != order.combination) return kSymbolDiffers;
   if (request.exec_type == ExecType::Query) {
     add_reply(job, index, order.leaves).qty = order.qty;
     return kOk;
@@ -210,7 +270,7 @@ void Matcher::reduce(const Job& job, OrderIndex index, Qty lots) {
 
 std::uint8_t Matcher::reprice(Job& job, OrderIndex index) {
   const tmp::Request& request = job.request;
-  const Instrument& instrument = config_.instruments[job.instrument];
+  const Instrument& instrument = terms_of(job);
   if (const auto fault = check_pricing(request, instrument)) return fault;
   if (const auto fault = check_size(request, job.orders[index].leaves, instrument)) return fault;
   const auto price = price_for(job);
@@ -237,7 +297,7 @@ std::optional<std::int32_t> Matcher::price_for(const Job& job) {
   const bool buys = job.request.side == tmp::to_wire(Side::Buy);
   const OrderIndex best = book_of(job).side(buys).best();
   if (best == kNoOrder) return std::nullopt;
-  const Instrument& instrument = config_.instruments[job.instrument];
+  const Instrument& instrument = terms_of(job);
   const std::int32_t price = job.orders[best].price;
   return buys ? std::min(instrument.ticks.raised(price, instrument.protection_ticks), instrument.limit_up)
               : std::max(instrument.ticks.lowered(price, instrument.protection_ticks), instrument.limit_down);
@@ -278,10 +338,21 @@ void Matcher::record_fill(const Job& job, OrderIndex index, std::int32_t price, 
   order.filled += lots;
   order.px_sub_total += std::int64_t{price} * lots.lots;
   order.state = order.leaves ? OrderState::PartlyFilled : OrderState::Filled;
-  listings_[order.instrument].positions[order.ivac_no] += order.buys() ? lots.lots : -lots.lots;
+  add_to_positions(order, lots);
   Event& event = add_event(job, index, order.leaves + lots);
   event.last_px = price;
   event.last_qty = lots;
+}
+
+void Matcher::add_to_positions(const Order& order, Qty lots) {
+  const auto add = [&](std::uint16_t instrument, bool buys) {
+    listings_[instrument].positions[order.ivac_no] += buys ? lots.lots : -lots.lots;
+  };
+  const Combination* combination = combination_of(order);
+  if (combination == nullptr) return add(order.instrument, order.buys());
+  for (std::size_t leg = 0; leg < combination->legs.size(); ++leg) {
+    add(combination->legs[leg].index, combination->buys_leg(leg, order.buys()));
+  }
 }
 
 OrderIndex Matcher::add_order(const Job& job) {
@@ -293,6 +364,7 @@ OrderIndex Matcher::add_order(const Job& job) {
                                  .ivac_no = request.ivac_no,
                                  .ord_id = request.ord_id,
                                  .uniq_id = job.uniq_id,
+                                 .combination = job.combination,
                                  .cm_id = request.cm_id,
                                  .fcm_id = request.fcm_id,
                                  .qty = {request.qty},
@@ -345,33 +417,35 @@ Event& Matcher::add_reply(const Job& job, OrderIndex index, Qty before) {
 tmp::Report Matcher::report_of(const Event& event) const noexcept {
   const Order& order = order_of(event);
   const Listing& listing = listings_[order.instrument];
-  return {{.ord_id = event.ord_id,
-           .price = event.price,
-           .ivac_no = order.ivac_no,
-           .cm_id = order.cm_id,
-           .fcm_id = order.fcm_id,
-           .qty = event.qty.lots,
-           .exec_type = event.exec_type,
-           .ord_no = order.ord_no,
-           .user_define = event.user_define,
-           .long_symbol = order.long_symbol,
-           .symbol_type = order.symbol_type,
-           .symbol = order.symbol_type == tmp::SymbolType::Numeric ? listing.numeric : listing.text,
-           .ivac_flag = order.ivac_flag,
-           .side = order.side,
-           .pri_type = event.pri_type,
-           .time_in_force = event.time_in_force,
-           .pos_eff = order.pos_eff},
-          {.msg_time = event.time, .message_type = event.message_type, .status_code = event.status},
-          event.last_px,
-          event.px_sub_total,
-          event.last_qty.lots,
-          event.filled.lots,
-          event.leaves.lots,
-          event.before.lots,
-          order.entered,
-          event.time,
-          event.uniq_id};
+  tmp::Report report{{.ord_id = event.ord_id,
+                      .price = event.price,
+                      .ivac_no = order.ivac_no,
+                      .cm_id = order.cm_id,
+                      .fcm_id = order.fcm_id,
+                      .qty = event.qty.lots,
+                      .exec_type = event.exec_type,
+                      .ord_no = order.ord_no,
+                      .user_define = event.user_define,
+                      .long_symbol = order.long_symbol,
+                      .symbol_type = order.symbol_type,
+                      .symbol = order.symbol_type == tmp::SymbolType::Numeric ? listing.numeric : listing.text,
+                      .ivac_flag = order.ivac_flag,
+                      .side = order.side,
+                      .pri_type = event.pri_type,
+                      .time_in_force = event.time_in_force,
+                      .pos_eff = order.pos_eff},
+                     {.msg_time = event.time, .message_type = event.message_type, .status_code = event.status},
+                     event.last_px,
+                     event.px_sub_total,
+                     event.last_qty.lots,
+                     event.filled.lots,
+                     event.leaves.lots,
+                     event.before.lots,
+                     order.entered,
+                     event.time,
+                     event.uniq_id};
+  if (const Combination* combination = combination_of(order)) describe_combination(report, *combination, order.buys());
+  return report;
 }
 
 }  // namespace ordergate::sim

@@ -2,12 +2,14 @@
 // Each of the four systems has its own books and orders. It knows nothing of connections, sequence numbers or clocks.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "exchange-sim/book.hpp"
+#include "exchange-sim/combination.hpp"
 #include "exchange-sim/timetable.hpp"
 
 namespace ordergate::sim {
@@ -25,7 +27,7 @@ struct Event {
   std::uint32_t ord_id = 0;
   std::uint32_t uniq_id = 0;
   std::int32_t price = 0;
-  std::int32_t last_px = 0;
+  std::int32_t last_px = 0;  // of a combination, its own price; the legs' follow from it
   Qty qty;
   Qty last_qty;
   Qty filled;
@@ -42,8 +44,9 @@ struct Event {
 struct Outcome {
   const Instrument* instrument = nullptr;  // null if the symbol is unknown
   bool accepted = false;
-  Qty filled;               // by this request, on entry
-  std::span<Event> events;  // the reply comes first; valid until the next request
+  Qty filled;                                // by this request, on entry
+  std::span<Event> events;                   // the reply comes first; valid until the next request
+  const Combination* combination = nullptr;  // if the symbol names one; `instrument` is then its terms
 };
 
 class Matcher {
@@ -56,6 +59,8 @@ class Matcher {
   tmp::Report report_of(const Event& event) const noexcept;
   // The event must be for a configured line.
   const Order& order_of(const Event& event) const noexcept;
+  // Null for an outright order. A combination lives as long as the matcher.
+  const Combination* combination_of(const Order& order) const noexcept { return combination_at(order.combination); }
   // An IOC order of another broker. Its own events are for kOutsideLine. Throws if the symbol is unknown.
   Outcome trade_from_outside(TradingSession session, std::string_view symbol, Side side, Qty lots, std::int32_t price,
                              tmp::MsgTime time);
@@ -67,7 +72,7 @@ class Matcher {
   void set_state(std::size_t instrument, TradingSession session, const ProductState& state) noexcept {
     listings_[instrument].states[session] = state;
   }
-  // Ends them without an event, and returns their number.
+  // Ends them without an event, those of its combinations too, and returns their number.
   std::size_t drop_resting_orders(std::size_t instrument, TradingSession session);
   // Forgets every order of the session's two systems, and leaves their products not open. Positions stay.
   void end_run(TradingSession session);
@@ -75,6 +80,7 @@ class Matcher {
   // Null if no such order was accepted in the current run of its system.
   const Order* find(const OrderKey& key) const;
   // Lots bought less lots sold, in all systems and runs: what tests hold the gateway's positions against.
+  // A combination's fills count under its legs, and its own symbol throws like an unknown one.
   std::int64_t position(AccountId account, std::string_view symbol) const;
 
  private:
@@ -90,7 +96,8 @@ class Matcher {
     OrderKey key;
     Orders& orders;  // of its system
     std::uint32_t uniq_id;
-    std::uint16_t instrument = 0;
+    std::uint16_t instrument = 0;  // of a combination, its first leg
+    CombinationIndex combination = kOutright;
     Qty filled;
   };
   struct Listing {
@@ -99,12 +106,29 @@ class Matcher {
     BySession<Book> books;
     BySession<ProductState> states;
     std::unordered_map<std::uint32_t, std::int64_t> positions;
+    std::vector<CombinationIndex> combinations;  // those that it is a leg of
+  };
+  struct CombinationListing {
+    Combination combination;
+    BySession<Book> books;
   };
 
   Job start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, Market market,
                 TradingSession session);
-  Book& book_of(const Job& job) noexcept { return listings_[job.instrument].books[job.key.session]; }
+  const Combination* combination_at(CombinationIndex index) const noexcept {
+    return index == kOutright ? nullptr : &combinations_[index - 1].combination;
+  }
+  const Instrument& terms_of(const Job& job) const noexcept {
+    return job.combination == kOutright ? config_.instruments[job.instrument] : combination_at(job.combination)->terms;
+  }
+  Book& book_of(const Job& job) noexcept {
+    auto& books =
+        job.combination == kOutright ? listings_[job.instrument].books : combinations_[job.combination - 1].books;
+    return books[job.key.session];
+  }
   bool identify_instrument(Job& job);
+  bool identify_combination(Job& job, std::string_view symbol);
+  std::optional<CombinationIndex> find_or_list_combination(std::string_view symbol);
   std::uint8_t check_hours(const Job& job) const noexcept;
   std::uint8_t enter(Job& job);
   std::uint8_t change(Job& job);
@@ -113,6 +137,7 @@ class Matcher {
   std::optional<std::int32_t> price_for(const Job& job);
   void trade(Job& job, OrderIndex index);
   void record_fill(const Job& job, OrderIndex index, std::int32_t price, Qty lots);
+  void add_to_positions(const Order& order, Qty lots);
 
   OrderIndex add_order(const Job& job);
   Event& add_event(const Job& job, OrderIndex index, Qty before);
@@ -122,6 +147,8 @@ class Matcher {
   std::vector<Listing> listings_;  // in the order of config_.instruments
   std::unordered_map<std::string_view, std::uint16_t> by_symbol_;
   std::map<std::pair<Market, tmp::SymbolField>, std::uint16_t> by_pseq_;
+  std::deque<CombinationListing> combinations_;  // a deque, because ledger rows and the keys below point into it
+  std::unordered_map<std::string_view, CombinationIndex> combinations_by_symbol_;
   std::uint16_t latest_instrument_ = 0;
   BySession<ByMarket<System>> systems_;
   std::vector<Event> events_;

@@ -13,6 +13,10 @@ namespace ordergate::sim {
 using OrderIndex = std::uint32_t;
 inline constexpr OrderIndex kNoOrder = 0;
 
+// Counts the combinations from 1, in the order in which requests first named them.
+using CombinationIndex = std::uint32_t;
+inline constexpr CombinationIndex kOutright = 0;
+
 // Fields that TMP names hold its wire values.
 struct Order {
   std::int64_t px_sub_total = 0;
@@ -24,12 +28,13 @@ struct Order {
   std::uint32_t ivac_no = 0;
   std::uint32_t ord_id = 0;
   std::uint32_t uniq_id = 0;
+  CombinationIndex combination = kOutright;
   std::uint16_t cm_id = 0;
   std::uint16_t fcm_id = 0;
   Qty qty;
   Qty leaves;
   Qty filled;
-  std::uint16_t instrument = 0;
+  std::uint16_t instrument = 0;  // of a combination, its first leg
   std::uint16_t fill_line = 0;
   OrderNumber ord_no;
   OrderState state = OrderState::Rejected;

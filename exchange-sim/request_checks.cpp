@@ -31,6 +31,7 @@ std::uint8_t check_pricing(const tmp::Request& request, const Instrument& instru
   const auto type = tmp::price_type_from(request.pri_type);
   const auto time_in_force = tmp::time_in_force_from(request.time_in_force);
   if (!type) return kBadPriType;
+  if (type == PriceType::ProtectedMarket && !instrument.takes_protected_market) return kBadPriType;
   if (!time_in_force) return kBadTimeInForce;
   if (type != PriceType::Limit) {
     if (time_in_force == TimeInForce::Rod) return kMarketWithRod;

@@ -7,9 +7,6 @@
 namespace ordergate::sim {
 namespace {
 
-constexpr std::size_t kStrikeBytes = 5;
-constexpr std::size_t kMonthCodeBytes = 2;
-
 bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
 
 std::string month_code(Month month, char january) {

@@ -13,6 +13,8 @@ namespace ordergate::sim {
 using Month = cctz::civil_month;
 
 inline constexpr std::size_t kProductCodeBytes = 3;
+inline constexpr std::size_t kStrikeBytes = 5;
+inline constexpr std::size_t kMonthCodeBytes = 2;
 inline constexpr int kMaxStrike = 99'999;
 
 bool is_product_code(std::string_view text) noexcept;

@@ -9,6 +9,8 @@ TickLadder::TickLadder(std::vector<Step> steps) : steps_(std::move(steps)) {
   assert(!steps_.empty() && steps_.back().below == INT32_MAX);
 }
 
+std::int32_t TickLadder::finest_tick() const noexcept { return std::ranges::min(steps_, {}, &Step::tick).tick; }
+
 std::int32_t TickLadder::tick_at(std::int64_t price) const noexcept {
   for (const Step& step : steps_) {
     if (price < step.below) return step.tick;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace ordergate::sim {
@@ -18,6 +19,8 @@ class TickLadder {
   // The steps rise, and each ends at a multiple of both its own tick and the next one's.
   explicit TickLadder(std::vector<Step> steps);
 
+  std::span<const Step> steps() const noexcept { return steps_; }
+  std::int32_t finest_tick() const noexcept;
   std::int32_t tick_at(std::int64_t price) const noexcept;
   bool on_tick(std::int32_t price) const noexcept { return price % tick_at(price) == 0; }
   std::int64_t round_down(std::int64_t price) const noexcept;

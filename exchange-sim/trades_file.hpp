@@ -1,5 +1,5 @@
 // The trades file: one CSV row for each side of each trade. Unlike the ledger it has the resting side, so positions
-// can be added up from it.
+// can be added up from it. A combination's trade is written as one trade in each leg.
 #pragma once
 
 #include "exchange-sim/config.hpp"
