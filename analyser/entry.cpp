@@ -60,7 +60,7 @@ Entry describe(const Request& request, std::string_view symbol) {
   add_line(entry, request.line);
   entry.stamp("planned", request.planned).stamp("t0", request.t0).stamp("t1", request.t1);
   entry.stamp("dequeued", request.dequeued).number("ahead", request.ahead);
-  entry.text("flags", flag_names({"woke-core", "throttled", "own-number", "coarse-t0"}, request.flags));
+  entry.text("flags", flag_names({"woke-core", "throttled", "own-number", "coarse-t0", "combination"}, request.flags));
   return entry;
 }
 
@@ -76,6 +76,10 @@ Entry describe(const Sent& sent, std::string_view serials) {
   return entry.text("flags", flag_names({"was-blocked"}, sent.flags));
 }
 
+void add_leg_prices(Entry& entry, const LegPrices& prices) {
+  entry.text("first_leg_price", to_string(prices[0])).text("second_leg_price", to_string(prices[1]));
+}
+
 Entry describe(const Event& event, std::string_view) {
   const oms::Outcome& outcome = event.outcome;
   Entry entry{"event"};
@@ -85,6 +89,7 @@ Entry describe(const Event& event, std::string_view) {
   entry.text("price", to_string(outcome.price)).nonzero("before", outcome.before.lots);
   if (outcome.fill_qty)
     entry.number("fill_qty", outcome.fill_qty.lots).text("fill_price", to_string(outcome.fill_price));
+  if ((event.flags & Event::kHasLegs) != 0) add_leg_prices(entry, event.leg_prices);
   entry.nonzero("removed_qty", outcome.removed_qty.lots).nonzero("exchange_status", outcome.exchange_status);
   if (outcome.reject != RejectCode::None) {
     entry.text("reject", name_of(outcome.reject));
@@ -215,6 +220,7 @@ Entry describe(const FixReport& record, std::string_view) {
   entry.text("ord_status", letter(report.ord_status)).number("order_qty", report.order_qty.lots);
   entry.number("cum_qty", report.cum_qty.lots).number("leaves_qty", report.leaves_qty.lots);
   if (report.last_qty) entry.number("last_qty", report.last_qty.lots).text("last_px", to_string(report.last_px));
+  if (report.last_qty && (report.flags & fix::Report::kHasLegPrices) != 0) add_leg_prices(entry, report.leg_last_px);
   return entry.text("avg_px", to_string(report.avg_px)).text("reject", name_of(report.reject));
 }
 

@@ -89,7 +89,8 @@ Entry describe(const FixSessionEntry& session, std::string_view text) {
   const auto [comp_id, user] = cut(text, '\t');
   Entry entry{"fix-session"};
   entry.number("fix_session", raw(session.key)).text("comp_id", comp_id).text("user", user);
-  return entry.nonzero("account", raw(session.account)).text("flags", flag_names({"listed"}, session.flags));
+  return entry.nonzero("account", raw(session.account))
+      .text("flags", flag_names({"listed", "leg-groups"}, session.flags));
 }
 
 Entry describe(const LimitsEntry& limits, std::string_view text) {

@@ -8,6 +8,7 @@
 namespace ordergate::client {
 
 using native::Change;
+using native::LegFill;
 using native::NewOrder;
 using native::Report;
 

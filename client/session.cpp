@@ -21,7 +21,8 @@ Report report_on(const NewOrder& order) {
           .ordered = order.terms.qty,
           .order_number = order.order_number,
           .request_kind = RequestKind::New,
-          .side = order.terms.side};
+          .side = order.terms.side,
+          .price_type = order.terms.price_type};
 }
 
 Report report_on(const Change& change) {

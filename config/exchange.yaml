@@ -48,6 +48,7 @@ instruments:
   XJFL9: { decimals: 2, tick: 0.01, limit_down: 1, limit_up: 100000 }
   TXFA7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300 }
   MXFA7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300 }
+  TXFB7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300 }
   # An instrument may have `hours` of its own, and a last trading day.
   # TXFB7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300,
   #          last_day: 2027-02-17, hours: { day: "08:30-13:45" } }

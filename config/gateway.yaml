@@ -70,6 +70,7 @@ instruments:
   - { symbol: XJFL9, decimals: 2, tick: 0.01, multiplier: 20000, reference_price: 8000, limit_down: 1, limit_up: 100000 }
   - { symbol: TXFA7, decimals: 0, tick: 1, multiplier: 200, reference_price: 23000, limit_down: 20700, limit_up: 25300 }
   - { symbol: MXFA7, decimals: 0, tick: 1, multiplier: 50, reference_price: 23000, limit_down: 20700, limit_up: 25300 }
+  - { symbol: TXFB7, decimals: 0, tick: 1, multiplier: 200, reference_price: 23000, limit_down: 20700, limit_up: 25300 }
   # An option needs a line with market: options.
   # - { symbol: TXO23000A7, market: options, decimals: 1, tick: 0.1, multiplier: 50, reference_price: 400,
   #     limit_down: 0.1, limit_up: 2500, risk: { price_collar_percent: unlimited } }
@@ -90,6 +91,7 @@ fix:
   comp_id: ORDERGATE
   sessions:
     - { comp_id: DEMO, user: demo, account: 10 } # the account is for orders that name none
+    # With leg_groups: true, a session gets the legs of a spread as a repeating group; its engine needs a dictionary.
 
 users:
   # The password is `demo`. While it is, the gateway listens on loopback only; change it with `oms-gateway passwd demo`.

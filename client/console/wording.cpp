@@ -20,6 +20,10 @@ std::string price_text(PriceType type, Price price) {
   return type == PriceType::Market ? "market" : type == PriceType::ProtectedMarket ? "protected" : to_string(price);
 }
 
+std::string leg_text(const client::LegFill& leg) {
+  return fmt::format("{} {} @ {}", side_name(leg.side), escaped(leg.symbol.view()), to_string(leg.price));
+}
+
 void add_terms(std::string& line, const client::NewOrder& order, const Symbol& symbol) {
   const OrderTerms& terms = order.terms;
   line +=
@@ -56,9 +60,11 @@ std::string line_for(const client::Report& report, std::string_view symbol) {
   if (report.ordered) {
     add(line, side_name(report.side));
     line += fmt::format(" {} {}", report.ordered.lots, escaped(symbol));
-    if (report.price != Price{}) add(line, to_string(report.price), "@ ");  // a market order has none
+    const bool has_price = report.price_type == PriceType::Limit || report.price != Price{};
+    if (has_price) add(line, to_string(report.price), "@ ");
   }
   if (report.fill_qty) line += fmt::format(", traded {} @ {}", report.fill_qty.lots, to_string(report.fill_price));
+  if (report.has_legs()) line += fmt::format(" ({}, {})", leg_text(report.legs[0]), leg_text(report.legs[1]));
   if (report.removed_qty) line += fmt::format(", removed {}", report.removed_qty.lots);
   if (report.state != OrderState::None) {
     line += fmt::format(" [{} open={} filled={}]", name_of(report.state), report.open.lots, report.filled.lots);

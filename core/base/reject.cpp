@@ -6,6 +6,7 @@
 
 #include "core/base/ids.hpp"
 #include "core/base/price.hpp"
+#include "core/base/reject_symbol.hpp"
 
 namespace ordergate {
 namespace {
@@ -44,6 +45,14 @@ constexpr auto kWordings = std::to_array<Wording>({
     {Unsupported, "unsupported", "the exchange cannot do what tag %a asks for"},
     {Stale, "stale", "it was first sent over 2 minutes ago"},
     {NotTheOrders, "not_the_orders", "tag %a differs from the order's, and cannot be changed"},
+    {BadCombination, "bad_combination",
+     "Symbol is not spelt like TXFA7/B7, TXO23100/23000A7, TXO23000A7/B7, TXO23000A7:M7, TXO23100A7:22900M7 or "
+     "TXO23000A7-M7"},
+    {UnknownLeg, "unknown_leg", "the leg %y is not among the gateway's instruments"},
+    {CombinationSpelling, "combination_spelling", "the exchange spells this combination %y"},
+    {LegOrder, "leg_order", "the legs are in the wrong order; write %y, and give the Side of its second leg"},
+    {UnlikeLegs, "unlike_legs", "the legs differ in product, market, decimals, multiplier or hours"},
+    {ProtectedCombination, "protected_combination", "an option combination cannot be a market order with protection"},
     {TooLate, "too_late", "too late: the order is finished"},
     {NothingToReduce, "nothing_to_reduce", "Qty %a is not below the order's %l, and the exchange cannot raise it"},
     {CancelledInQueue, "cancelled_in_queue", "the order was cancelled before it was sent"},
@@ -186,6 +195,7 @@ std::string_view opening_text(const Reject& reject, TimeText& space) noexcept {
 
 std::string_view value_of(char mark, const Reject& reject, PriceText& space, TimeText& time) noexcept {
   if (mark == 't') return opening_text(reject, time);
+  if (mark == 'y') return symbol_named_by(reject, space);
   if (mark == 's') return exchange_status_text(reject.actual);
   const std::int64_t number = mark == 'l' || mark == 'L' ? reject.limit : reject.actual;
   if (mark == 'L' || mark == 'A') return to_text(Price::from_millionths(number), space);

@@ -37,6 +37,12 @@ enum class RejectCode : std::uint16_t {
   Unsupported = 121,  // `actual` is the FIX tag
   Stale = 122,
   NotTheOrders = 123,  // `actual` is the FIX tag
+  BadCombination = 124,
+  UnknownLeg = 125,  // in this and the next two, the numbers hold a symbol, which describe() shows
+  CombinationSpelling = 126,
+  LegOrder = 127,
+  UnlikeLegs = 128,
+  ProtectedCombination = 129,
 
   // 200s: the order's state forbids it.
   TooLate = 200,
@@ -106,8 +112,8 @@ std::string_view name_of(RejectCode code) noexcept;
 // A sentence that names the field or the limit, and both numbers.
 std::string describe(const Reject& reject);
 // The same in two steps, which allocate nothing. In a pattern, %l and %a stand for the limit and the actual number,
-// %L and %A for them as prices, %s for the meaning of the exchange's status, and %t for a time. What doesn't fit is
-// cut.
+// %L and %A for them as prices, %s for the meaning of the exchange's status, %t for a time, and %y for a symbol. What
+// doesn't fit is cut.
 using Sentence = std::array<char, 200>;
 std::string_view pattern_of(RejectCode code) noexcept;
 std::string_view fill_in(Sentence& space, std::initializer_list<std::string_view> patterns,

@@ -42,9 +42,9 @@ struct FixReport {
   static constexpr auto kType = RecordType::FixReport;
 
   FixEnvelope envelope;
-  std::array<char, 216> message{};  // the bytes of a fix::Report
+  std::array<char, 232> message{};  // the bytes of a fix::Report
 };
-static_assert(sizeof(FixReport) == 232);
+static_assert(sizeof(FixReport) == 248);
 
 // With a `seq` of zero nothing was sent, and the record is there for `next_in`.
 struct FixNotice {

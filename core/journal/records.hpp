@@ -2,6 +2,7 @@
 // and a text. Stamps belong to the boot that the latest Start names.
 #pragma once
 
+#include "core/base/combination.hpp"
 #include "core/base/fields.hpp"
 #include "core/base/time.hpp"
 #include "core/oms/outcome.hpp"
@@ -100,6 +101,7 @@ struct Request {
   static constexpr std::uint8_t kThrottled = 2;  // queued because of the flow limit
   static constexpr std::uint8_t kOwnNumber = 4;  // the client chose the order number
   static constexpr std::uint8_t kCoarseT0 = 8;   // T0 is FIX's SendingTime: the client's wall clock, often in whole ms
+  static constexpr std::uint8_t kCombination = 16;  // it made an order in two legs, which the symbol names
 
   Stamp planned;
   Stamp t0;
@@ -159,6 +161,7 @@ struct Event {
   static constexpr auto kType = RecordType::Event;
   static constexpr std::uint8_t kFromExchange = 1;  // `at` is when its message was read
   static constexpr std::uint8_t kReplayed = 2;      // and that message came in the replay at logon
+  static constexpr std::uint8_t kHasLegs = 4;       // it fills a combination, at `leg_prices`
 
   Stamp at;
   oms::Outcome outcome;
@@ -170,6 +173,7 @@ struct Event {
   TradeDate trade_date{};  // the order's
   std::int64_t reject_limit = 0;
   std::int64_t reject_actual = 0;
+  LegPrices leg_prices;
 };
 
 inline Reject reject_of(const Event& event) noexcept {

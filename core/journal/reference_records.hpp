@@ -92,6 +92,7 @@ struct RightEntry {
 // Text: the client's CompID, a tab, the user.
 struct FixSessionEntry {
   static constexpr auto kType = RecordType::FixSessionEntry;
+  static constexpr std::uint8_t kLegGroups = 2;
 
   FixKey key{};
   AccountId account{};

@@ -25,20 +25,23 @@ const Change* Book::find_change(const Order& order, std::uint32_t id) const noex
 }
 
 const Order& Book::add(const Holding& holding, OrderNumber number, const OrderTerms& terms, const Origin& origin,
-                       UserIndex user, TradeDate trade_date) noexcept {
+                       UserIndex user, TradeDate trade_date, const Legs& combination) noexcept {
   assert(!orders_.full() && terms.qty);
-  const Order& order = *orders_.insert(
-      number.rank(), {.terms = terms,
-                      .origin = origin,
-                      .lot_value = exposure_.lot_value(holding.instrument, terms.price_type, terms.price),
-                      .holding = exposure_.holdings().index_of(holding),
-                      .open = terms.qty,
-                      .explained_to = terms.qty,
-                      .instrument = holding.instrument,
-                      .user = user,
-                      .number = number,
-                      .state = OrderState::Queued,
-                      .trade_date = trade_date});
+  const Legs legs{holding.instrument, combination.second, combination.kind};
+  const Order& order =
+      *orders_.insert(number.rank(), {.terms = terms,
+                                      .origin = origin,
+                                      .lot_value = exposure_.lot_value(legs, terms.price_type, terms.price),
+                                      .holding = exposure_.holdings().index_of(holding),
+                                      .open = terms.qty,
+                                      .explained_to = terms.qty,
+                                      .instrument = legs.first,
+                                      .second_leg = legs.second,
+                                      .user = user,
+                                      .number = number,
+                                      .state = OrderState::Queued,
+                                      .combination = legs.kind,
+                                      .trade_date = trade_date});
   exposure_.add(order);
   open_orders_.insert(orders_.index_of(order));
   ++unanswered_orders_;
@@ -57,7 +60,7 @@ const Change& Book::add(const Order& subject, const Change& change) noexcept {
   if (change.kind == RequestKind::Reduce) order.pending_reduction += change.qty;
   if (change.kind == RequestKind::Reprice) {
     exposure_.remove(order);
-    order.lot_value = std::max(order.lot_value, exposure_.lot_value(order.instrument, change.price_type, change.price));
+    order.lot_value = std::max(order.lot_value, exposure_.lot_value(order.legs(), change.price_type, change.price));
     exposure_.add(order);
   }
   return added;
@@ -103,7 +106,7 @@ void Book::apply(const Order& subject, const Change* change, const Outcome& outc
   const bool value_may_change = change != nullptr || outcome.price != order.terms.price;
   if (outcome.before) note_applied(order, outcome);
   exposure_.remove(order);
-  exposure_.add_fill(order, outcome.fill_qty);
+  if (outcome.fill_qty) exposure_.add_fill(order, outcome.fill_qty);
   if (order.open && !outcome.open) {
     open_orders_.erase(orders_.index_of(order));
     for_each_route(order.fill_routes, [&](Route route) { --open_on_[route]; });
@@ -124,7 +127,7 @@ void Book::apply(const Order& subject, const Change* change, const Outcome& outc
   order.terms.time_in_force = outcome.time_in_force;
   if (change != nullptr) advance(order, writable(*change), outcome);
   if (value_may_change && order.pending_changes == 0) {
-    order.lot_value = exposure_.lot_value(order.instrument, order.terms.price_type, order.terms.price);
+    order.lot_value = exposure_.lot_value(order.legs(), order.terms.price_type, order.terms.price);
   }
   exposure_.add(order);
   if (was_unanswered && !order.unanswered()) --unanswered_orders_;

@@ -33,9 +33,10 @@ class Book {
   const Change* find_change(const Order& order, std::uint32_t id) const noexcept;
   const Order& order_of(const Change& change) const noexcept { return orders_.slots()[change.order]; }
 
-  // A request starts as queued. There must be room.
+  // A request starts as queued. There must be room. For a combination `holding` is the first leg's, and the second leg
+  // must have one too.
   const Order& add(const Holding& holding, OrderNumber number, const OrderTerms& terms, const Origin& origin,
-                   UserIndex user, TradeDate trade_date = {}) noexcept;
+                   UserIndex user, TradeDate trade_date = {}, const Legs& combination = {}) noexcept;
   const Change& add(const Order& order, const Change& change) noexcept;
   // The change if there is one, else the order itself, has gone to a line.
   void mark_sent(const Order& order, const Change* change, Route route) noexcept;

@@ -41,6 +41,13 @@ const Holding* Exposure::find_or_add(AccountIndex account, InstrumentIndex instr
   return added;
 }
 
+bool Exposure::has_room_for(AccountIndex account, const Legs& legs) const noexcept {
+  std::size_t wanted = holdings_.size();
+  if (find(account, legs.first) == nullptr) ++wanted;
+  if (legs.is_combination() && find(account, legs.second) == nullptr) ++wanted;
+  return wanted <= holdings_.capacity();
+}
+
 std::int64_t Exposure::lot_value(InstrumentIndex instrument, PriceType type, Price price) const noexcept {
   std::int64_t size = std::abs(price.millionths);
   if (type != PriceType::Limit) {
@@ -51,6 +58,29 @@ std::int64_t Exposure::lot_value(InstrumentIndex instrument, PriceType type, Pri
   // the multiplier 20.
   const std::int64_t multiplier = (*directory_)[instrument].multiplier;
   return size / Price::kOne * multiplier + (size % Price::kOne * multiplier + Price::kOne - 1) / Price::kOne;
+}
+
+std::array<std::int64_t, 2> Exposure::leg_values(const Legs& legs, PriceType type, Price price) const noexcept {
+  LegPrices prices{limits_->instruments[raw(legs.first)].reference, limits_->instruments[raw(legs.second)].reference};
+  const std::int64_t above = price.millionths - combined_price(legs.kind, prices).millionths;
+  if (above > 0) prices[1].millionths += above;
+  if (above < 0 && !adds_legs(legs.kind)) prices[0].millionths -= above;
+  return {lot_value(legs.first, type, prices[0]), lot_value(legs.second, type, prices[1])};
+}
+
+std::array<Holding*, 2> Exposure::legs_of(const Order& order) noexcept {
+  Holding& first = holdings_.slots()[order.holding];
+  const Holding* second = find(first.account, order.second_leg);
+  assert(second != nullptr);
+  return {&first, &holdings_.slots()[holdings_.index_of(*second)]};
+}
+
+void Exposure::add_fill(const Order& order, Qty lots) noexcept {
+  const auto signed_lots = [&](Side side) { return side == Side::Buy ? lots.lots : -lots.lots; };
+  if (!order.is_combination()) return add_to_position(holding_of(order), signed_lots(order.terms.side));
+  const std::array sides = leg_sides(order.combination, order.terms.side);
+  const std::array legs = legs_of(order);
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) add_to_position(*legs[leg], signed_lots(sides[leg]));
 }
 
 void Exposure::add_to_position(const Holding& holding, std::int64_t lots) noexcept {
@@ -66,7 +96,17 @@ void Exposure::count(const Order& order, std::int32_t sign) noexcept {
   use.open_value += Value{order.lot_value} * lots;
   use.open_orders += sign;
   assert(use.open_orders >= 0);
+  if (order.is_combination()) return count_on_legs(order, lots);
   move(holding, order.terms.side == Side::Buy ? holding.open_buy : holding.open_sell, lots);
+}
+
+// Inlined, it would cost every single order the saving of its registers.
+[[gnu::noinline]] void Exposure::count_on_legs(const Order& order, std::int64_t lots) noexcept {
+  const std::array sides = leg_sides(order.combination, order.terms.side);
+  const std::array legs = legs_of(order);
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    move(*legs[leg], sides[leg] == Side::Buy ? legs[leg]->open_buy : legs[leg]->open_sell, lots);
+  }
 }
 
 inline void Exposure::move(Holding& holding, std::int64_t& field, std::int64_t lots) noexcept {

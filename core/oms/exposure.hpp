@@ -62,6 +62,8 @@ class Exposure {
   }
   // Makes the holding if there is none. Null if there is no room.
   const Holding* find_or_add(AccountIndex account, InstrumentIndex instrument) noexcept;
+  // Whether each leg has its holding, or can be given one.
+  bool has_room_for(AccountIndex account, const Legs& legs) const noexcept;
   const KeyedPool<Holding>& holdings() const noexcept { return holdings_; }
   const Holding& holding_of(const Order& order) const noexcept { return holdings_.slots()[order.holding]; }
   const AccountUse& use_of(AccountIndex account) const noexcept { return accounts_[raw(account)]; }
@@ -80,13 +82,19 @@ class Exposure {
 
   // Price times multiplier, rounded up. An order without a price counts at the price limit further from zero.
   std::int64_t lot_value(InstrumentIndex instrument, PriceType type, Price price) const noexcept;
+  // Of a combination, whose own price says nothing of its size. Each leg counts at its reference price, and the
+  // distance from there to the order's price is put on the leg that it makes dearer.
+  std::array<std::int64_t, 2> leg_values(const Legs& legs, PriceType type, Price price) const noexcept;
+  std::int64_t lot_value(const Legs& legs, PriceType type, Price price) const noexcept {
+    if (!legs.is_combination()) return lot_value(legs.first, type, price);
+    const auto [first, second] = leg_values(legs, type, price);
+    return first + second;
+  }
 
   // An order counts by its open lots and its lot value. Remove it before changing either, and add it again after.
   void add(const Order& order) noexcept { count(order, 1); }
   void remove(const Order& order) noexcept { count(order, -1); }
-  void add_fill(const Order& order, Qty lots) noexcept {
-    if (lots) add_to_position(holding_of(order), order.terms.side == Side::Buy ? lots.lots : -lots.lots);
-  }
+  void add_fill(const Order& order, Qty lots) noexcept;
   void add_to_position(const Holding& holding, std::int64_t lots) noexcept;
   void clear() noexcept;
 
@@ -119,6 +127,9 @@ class Exposure {
   void move_totals(const Holding& holding, const WorstCase& before) const noexcept;
   void move(Holding& holding, std::int64_t& field, std::int64_t lots) noexcept;
   void count(const Order& order, std::int32_t sign) noexcept;
+  // Both are for a combination.
+  std::array<Holding*, 2> legs_of(const Order& order) noexcept;
+  void count_on_legs(const Order& order, std::int64_t lots) noexcept;
 
   const Directory* directory_ = nullptr;
   const LimitTable* limits_ = nullptr;

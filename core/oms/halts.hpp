@@ -2,7 +2,7 @@
 // asked for, and stands until they are gone, whatever happens to the lines meanwhile. Owned by the core thread.
 #pragma once
 
-#include "core/oms/directory.hpp"
+#include "core/oms/legs.hpp"
 
 namespace ordergate::oms {
 
@@ -14,15 +14,14 @@ struct HaltStatus {
 };
 
 struct Halts {
-  bool halted(UserIndex user, AccountIndex account, InstrumentIndex instrument) const noexcept {
+  bool halted(UserIndex user, AccountIndex account, const Legs& legs) const noexcept {
     return everything.halted || accounts[raw(account)].halted || users[raw(user)].halted ||
-           instruments[raw(instrument)].halted;
+           legs.any([&](InstrumentIndex leg) { return instruments[raw(leg)].halted; });
   }
 
-  bool wants_cancelled(std::uint32_t order, UserIndex user, AccountIndex account,
-                       InstrumentIndex instrument) const noexcept {
+  bool wants_cancelled(std::uint32_t order, UserIndex user, AccountIndex account, const Legs& legs) const noexcept {
     return order < everything.cancel_below || order < accounts[raw(account)].cancel_below ||
-           order < instruments[raw(instrument)].cancel_below ||
+           legs.any([&](InstrumentIndex leg) { return order < instruments[raw(leg)].cancel_below; }) ||
            (user != kNobody && order < users[raw(user)].cancel_below);
   }
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "core/oms/directory.hpp"
+#include "core/oms/legs.hpp"
 #include "core/oms/outcome.hpp"
 
 namespace ordergate::oms {
@@ -42,26 +42,30 @@ struct alignas(64) Order {
   Origin origin;
   std::uint32_t next_in_pool = 0;
   std::int64_t lot_value = 0;  // what one open lot counts against the limits; the highest of any pending reprice
-  std::uint32_t holding = 0;   // index in the Exposure
+  std::uint32_t holding = 0;   // index in the Exposure; for a combination, that of the first leg
   Serial priced_by{};          // the reprice that set the price; zero if none did
   std::uint32_t pending_changes = 0;
-  std::uint32_t pending_cancels = 0;  // not counting those in doubt
+  std::uint16_t pending_cancels = 0;  // not counting those in doubt
   Qty pending_reduction;
   Qty open;
   Qty filled;
-  Qty explained_to;  // every event that began with more lots open than this has been applied
-  Qty written_off;   // the lots that were open when the gateway called it never arrived or expired
-  InstrumentIndex instrument{};
+  Qty explained_to;              // every event that began with more lots open than this has been applied
+  Qty written_off;               // the lots that were open when the gateway called it never arrived or expired
+  InstrumentIndex instrument{};  // or the first leg, which has the market, decimals and hours of both, and ends first
+  InstrumentIndex second_leg = kAnyInstrument;
   UserIndex user = kNobody;
   OrderNumber number;
   OrderState state = OrderState::None;
   Route route = 0;
-  Route change_route = 0;     // of the latest request, which the next must not overtake
-  bool ends_filled = false;   // the event that left nothing open was a fill
-  bool fate_unknown = false;  // it ended with the exchange's run, while its line was down
-  Routes fill_routes = 0;     // where its fills may come: its own route, and those of its reprices
-  TradeDate trade_date{};     // zero in a log of release 0.1.0
+  Route change_route = 0;  // of the latest request, which the next must not overtake
+  CombinationKind combination = CombinationKind::None;
+  bool ends_filled : 1 = false;   // the event that left nothing open was a fill
+  bool fate_unknown : 1 = false;  // it ended with the exchange's run, while its line was down
+  Routes fill_routes = 0;         // where its fills may come: its own route, and those of its reprices
+  TradeDate trade_date{};         // zero in a log of release 0.1.0
 
+  Legs legs() const noexcept { return {instrument, second_leg, combination}; }
+  bool is_combination() const noexcept { return combination != CombinationKind::None; }
   Qty cancelled() const noexcept { return terms.qty - open - filled; }
   // Whether the request that made it still awaits its answer.
   bool unanswered() const noexcept {

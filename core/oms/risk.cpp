@@ -1,19 +1,8 @@
 #include "core/oms/risk.hpp"
 
 namespace ordergate::oms {
-namespace {
 
-template <class Narrow = std::int64_t>
-constexpr Narrow saturated(Value value) noexcept {
-  return static_cast<Narrow>(std::min<Value>(value, std::numeric_limits<Narrow>::max()));
-}
-
-constexpr Reject over(RejectCode code, std::int64_t limit, Value actual) noexcept {
-  return {code, limit, saturated(actual)};
-}
-
-// How far a price may lie from the reference on one side, in millionths.
-std::int64_t collar_width(const InstrumentRules& rules, const LimitSet& limits, bool above) noexcept {
+std::int64_t Risk::collar_width(const InstrumentRules& rules, const LimitSet& limits, bool above) noexcept {
   const std::int64_t percent = limits.value(Limit::Collar);
   if (percent == kUnlimited) return kUnlimited;
   const std::int64_t width = saturated(Value{std::abs(rules.reference.millionths)} * percent / (100 * Price::kOne));
@@ -22,8 +11,6 @@ std::int64_t collar_width(const InstrumentRules& rules, const LimitSet& limits, 
   return std::max(
       width, above ? rules.ticks.width_above(rules.reference, ticks) : rules.ticks.width_below(rules.reference, ticks));
 }
-
-}  // namespace
 
 std::int64_t Risk::rate_limit(UserIndex user) const noexcept {
   const RateWindow& window = rates_[raw(user)];
@@ -158,14 +145,11 @@ Reject Risk::check_new(const Holding& holding, const OrderTerms& terms) const no
   const Value value = Value{exposure_.lot_value(holding.instrument, terms.price_type, terms.price)} * lots;
   if (const Reject reject = check_values(holding, value, value)) return reject;
   if (const Reject reject = check_opening(holding, terms.side, lots)) return reject;
-
-  const AccountUse& use = exposure_.use_of(holding.account);
-  return use.open_orders >= use.max_open_orders
-             ? over(RejectCode::MaxOpenOrders, use.max_open_orders, use.open_orders + 1)
-             : Reject{};
+  return check_open_orders(holding.account);
 }
 
 Reject Risk::check_reprice(const Order& order, PriceType type, Price price) const noexcept {
+  if (order.is_combination()) return check_combination_reprice(order, type, price);
   const Holding& holding = exposure_.holding_of(order);
   if (holding.limits_version != version()) cache_limits(holding);
   if (const Reject reject = check_price(holding, type, price)) return reject;

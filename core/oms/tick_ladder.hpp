@@ -29,6 +29,12 @@ struct TickLadder {
     return top;
   }
 
+  Price finest() const noexcept {
+    Price least = top;
+    for (const TickStep& step : steps()) least = std::min(least, step.tick);
+    return least;
+  }
+
   // How far so many ticks reach from a price, in millionths.
   std::int64_t width_above(Price from, std::int64_t ticks) const noexcept;
   std::int64_t width_below(Price from, std::int64_t ticks) const noexcept;

@@ -42,6 +42,11 @@ Reject validate(const Amendment& asked, const Change& change, const Instrument& 
 
 }  // namespace
 
+Reject validate_for_combination(PriceType type, const Instrument& leg) noexcept {
+  const bool is_refused = type == PriceType::ProtectedMarket && leg.market == Market::Options;
+  return is_refused ? Reject{RejectCode::ProtectedCombination} : Reject{};
+}
+
 Reject validate(const OrderTerms& terms, const Instrument& instrument) noexcept {
   if (terms.side != Side::Buy && terms.side != Side::Sell) return {RejectCode::BadSide};
   if (!terms.qty) return {RejectCode::BadQty};
@@ -67,6 +72,9 @@ Reject resolve(const Amendment& asked, const Order& order, const Instrument& ins
     if (asked.time_in_force != TimeInForce{}) change.time_in_force = asked.time_in_force;
   }
   if (const Reject reject = validate(asked, change, instrument)) return reject;
+  if (order.is_combination() && asked.kind == RequestKind::Reprice) {
+    if (const Reject reject = validate_for_combination(change.price_type, instrument)) return reject;
+  }
   if (is_final(order.state) && asked.kind != RequestKind::Query) return {RejectCode::TooLate};
   return asked.kind == RequestKind::Reduce ? resolve_reduction(asked.qty, order, change) : Reject{};
 }

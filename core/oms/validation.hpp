@@ -6,6 +6,8 @@
 namespace ordergate::oms {
 
 Reject validate(const OrderTerms& terms, const Instrument& instrument) noexcept;
+// What a combination must pass besides.
+Reject validate_for_combination(PriceType type, const Instrument& leg) noexcept;
 
 // A change as a client asks for it.
 struct Amendment {

@@ -140,14 +140,16 @@ Step cancel_command(CommandContext& context, const CommandCall& call) {
   if (!context.directory()[call.user].risk_admin)
     throw std::runtime_error("cancel all with a filter needs the risk_admin role");
 
-  const Selection selection(call, context.directory(), {"account", "symbol", "product"}, 2);
-  if (selection.instrument && selection.product)
-    throw std::runtime_error("cancel all takes a symbol or a product, not both");
+  const Selection selection(call, context.directory(), {"account", "symbol", "product"}, 2,
+                            Selection::Symbols::AndCombinations);
+  const bool has_symbol = selection.instrument || selection.combination;
+  if (has_symbol && selection.product) throw std::runtime_error("cancel all takes a symbol or a product, not both");
   const Scope wider = selection.product ? Scope::Product : Scope::Account;
   return CountedCancel(context, call,
-                       {.scope = selection.instrument ? Scope::Instrument : wider,
+                       {.scope = has_symbol ? Scope::Instrument : wider,
                         .account = selection.account.value_or(oms::kAnyAccount),
                         .instrument = selection.instrument.value_or(oms::kAnyInstrument),
+                        .combination = selection.combination.value_or(oms::Legs{}),
                         .product = selection.product.value_or(oms::ProductCode{})});
 }
 

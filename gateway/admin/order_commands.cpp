@@ -22,17 +22,17 @@ void add_order_columns(Table& table) {
 void add_order(Table& table, const oms::Order& order, const oms::Directory& directory) {
   const OrderTerms& terms = order.terms;
   const bool has_price = terms.price_type == PriceType::Limit || terms.price != Price{};
-  table.row({order.number.view(), to_string(raw(order.origin.serial)), name_of(order.state),
-             to_string(raw(terms.account)), directory.name_of(order.user), directory[order.instrument].symbol.view(),
-             terms.side == Side::Buy ? "buy" : "sell", has_price ? to_string(terms.price) : "market",
-             terms.time_in_force == TimeInForce::Rod   ? "ROD"
-             : terms.time_in_force == TimeInForce::Ioc ? "IOC"
-                                                       : "FOK",
-             to_string(terms.qty.lots), to_string(order.open.lots), to_string(order.filled.lots),
-             to_string(order.cancelled().lots), to_string(order.pending_changes),
-             order.origin.tags.client_order_id.view(),
-             terms.session == TradingSession::AfterHours ? "after_hours" : "day",
-             order.trade_date == TradeDate{} ? "-" : to_string(raw(order.trade_date))});
+  table.row(
+      {order.number.view(), to_string(raw(order.origin.serial)), name_of(order.state), to_string(raw(terms.account)),
+       directory.name_of(order.user), oms::symbol_of(order.legs(), directory).view(),
+       terms.side == Side::Buy ? "buy" : "sell", has_price ? to_string(terms.price) : "market",
+       terms.time_in_force == TimeInForce::Rod   ? "ROD"
+       : terms.time_in_force == TimeInForce::Ioc ? "IOC"
+                                                 : "FOK",
+       to_string(terms.qty.lots), to_string(order.open.lots), to_string(order.filled.lots),
+       to_string(order.cancelled().lots), to_string(order.pending_changes), order.origin.tags.client_order_id.view(),
+       terms.session == TradingSession::AfterHours ? "after_hours" : "day",
+       order.trade_date == TradeDate{} ? "-" : to_string(raw(order.trade_date))});
 }
 
 // Lists the orders that existed when it began.
@@ -168,6 +168,9 @@ class OrderStory {
     std::string detail = fmt::format("{}: {}, open {}, filled {}", name_of(outcome.kind), name_of(outcome.state),
                                      outcome.open.lots, outcome.filled.lots);
     if (outcome.fill_qty) detail += fmt::format("; {} at {}", outcome.fill_qty.lots, to_string(outcome.fill_price));
+    if ((event.flags & journal::Event::kHasLegs) != 0) {
+      detail += fmt::format(", legs at {} and {}", to_string(event.leg_prices[0]), to_string(event.leg_prices[1]));
+    }
     if (outcome.kind == EventKind::Repriced) detail += "; now at " + to_string(outcome.price);
     if (outcome.reject != RejectCode::None) detail += "; " + describe(reject_of(event));
     const bool is_t3 = outcome.answers() && (event.flags & journal::Event::kFromExchange) != 0;
@@ -193,7 +196,8 @@ class OrderStory {
 }  // namespace
 
 Step orders_command(CommandContext& context, const CommandCall& call) {
-  return OrderListing(context, Selection(call, context.directory(), {"state", "account", "symbol", "user", "last"}));
+  return OrderListing(context, Selection(call, context.directory(), {"state", "account", "symbol", "user", "last"}, 1,
+                                         Selection::Symbols::AndCombinations));
 }
 
 Step order_command(CommandContext& context, const CommandCall& call) {

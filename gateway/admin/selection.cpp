@@ -35,6 +35,13 @@ oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, con
 
 oms::InstrumentIndex instrument_named(std::string_view symbol, const oms::Directory& directory) {
   if (const auto instrument = directory.find_instrument(symbol)) return *instrument;
+  if (const auto combination = parse_combination(symbol)) {
+    const auto& [first, second] = combination->legs;
+    if (oms::find_combination(symbol, directory)) {
+      throw std::runtime_error(
+          fmt::format("{} is a combination; name one of its legs, {} or {}", symbol, first.view(), second.view()));
+    }
+  }
   throw std::runtime_error(fmt::format("symbol '{}' is not among the instruments", symbol));
 }
 
@@ -70,9 +77,16 @@ std::vector<std::pair<std::string_view, std::string_view>> filters_of(const Comm
 }
 
 Selection::Selection(const CommandCall& call, const oms::Directory& directory,
-                     const std::vector<std::string_view>& keys, std::size_t first_word)
+                     const std::vector<std::string_view>& keys, std::size_t first_word, Symbols symbols)
     : asker(directory[call.user]) {
-  for (const auto& [key, value] : filters_of(call, keys, first_word)) set(key, value, call.user, directory);
+  for (const auto& [key, value] : filters_of(call, keys, first_word)) {
+    const auto legs = key == "symbol" ? oms::find_legs(value, directory) : std::nullopt;
+    if (symbols == Symbols::AndCombinations && legs && legs->is_combination()) {
+      combination = legs;
+    } else {
+      set(key, value, call.user, directory);
+    }
+  }
 }
 
 void Selection::set(std::string_view key, std::string_view value, oms::UserIndex asker_index,

@@ -19,9 +19,12 @@ std::vector<std::pair<std::string_view, std::string_view>> filters_of(const Comm
                                                                       std::size_t first_word = 1);
 
 struct Selection {
+  // What `symbol=` may name. Only orders are in a combination; positions and limits are in its legs.
+  enum class Symbols : std::uint8_t { Instruments, AndCombinations };
+
   // Throws for a filter that is wrong, or not among `keys`.
   Selection(const CommandCall& call, const oms::Directory& directory, const std::vector<std::string_view>& keys,
-            std::size_t first_word = 1);
+            std::size_t first_word = 1, Symbols symbols = Symbols::Instruments);
 
   bool includes(oms::AccountIndex account_index, oms::InstrumentIndex instrument_index) const noexcept {
     return asker.has(account_index) && account.value_or(account_index) == account_index &&
@@ -29,7 +32,9 @@ struct Selection {
   }
 
   bool includes(const oms::Order& order, oms::AccountIndex account_index) const noexcept {
-    return includes(account_index, order.instrument) && user.value_or(order.user) == order.user &&
+    const oms::Legs legs = order.legs();
+    return legs.any([&](oms::InstrumentIndex leg) { return includes(account_index, leg); }) &&
+           combination.value_or(legs) == legs && user.value_or(order.user) == order.user &&
            state.value_or(order.state) == order.state && !(only_open && is_final(order.state)) &&
            (!only_unknown || order.fate_unknown);
   }
@@ -37,6 +42,7 @@ struct Selection {
   oms::User asker;
   std::optional<oms::AccountIndex> account;
   std::optional<oms::InstrumentIndex> instrument;
+  std::optional<oms::Legs> combination;
   std::optional<oms::ProductCode> product;  // includes() doesn't look at it
   std::optional<oms::UserIndex> user;
   std::optional<OrderState> state;

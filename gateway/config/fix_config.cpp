@@ -17,6 +17,7 @@ FixSessionConfig read_session(const Setting& item, const oms::Directory& directo
   const auto user = directory.find_user(item["user"].text());
   if (!user) item["user"].fail(fmt::format("is '{}', who is not among the users", escaped(item["user"].text())));
   FixSessionConfig session{comp_id, journal::FixKey{journal::crc32c(comp_id)}, *user};
+  session.leg_groups = item["leg_groups"].or_default("false").boolean();
   if (!item["account"].present()) return session;
   session.account = AccountId{item["account"].integer<std::uint32_t>(1, kMaxAccount)};
   if (const auto account = directory.find_account(session.account); !account || !directory[*user].has(*account)) {
@@ -31,7 +32,7 @@ FixSessionConfig read_session(const Setting& item, const oms::Directory& directo
 FixConfig read_fix_config(const Setting& section) {
   section.with_keys({"listen", "comp_id", "sessions"});
   FixConfig fix{.comp_id = read_comp_id(section["comp_id"].or_default("ORDERGATE"))};
-  for (const Setting& item : section["sessions"].items()) item.with_keys({"comp_id", "user", "account"});
+  for (const Setting& item : section["sessions"].items()) item.with_keys({"comp_id", "user", "account", "leg_groups"});
   if (!section["listen"].present()) return fix;
   if (section["sessions"].items().empty()) {
     section["listen"].fail("is set, but fix.sessions lists nobody who could log on");

@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "core/base/combination.hpp"
 #include "gateway/config/margins.hpp"
 #include "gateway/config/product_folder.hpp"
 #include "gateway/config/trading_reader.hpp"
@@ -96,6 +97,10 @@ class InstrumentReader {
   void add_typed(const Setting& item) {
     const std::string symbol = read_code(item["symbol"], item["symbol"].text(), kSymbolBytes);
     if (!typed_.insert(symbol).second) item["symbol"].fail("is listed twice");
+    if (parse_combination(symbol)) {
+      reader_.trading.warnings.push_back(
+          symbol + " is listed as an instrument, so its orders don't count on its legs; list only the legs");
+    }
     add(symbol, read_instrument_keys(item), &item);
   }
 

@@ -20,6 +20,7 @@ struct FixSessionConfig {
   oms::UserIndex user{};
   AccountId account{};  // for orders that name none
   bool listed = true;
+  bool leg_groups = false;  // its engine can read a repeating group, which one without a dictionary rejects
 };
 
 struct ReferenceData {

@@ -25,7 +25,7 @@ void Controls::halt(const Target& target) noexcept {
 
 void Controls::write(Action action, const Target& target, std::string_view by) noexcept {
   const ControlRecord record(action, target, context_.state.directory(), context_.clock.read());
-  context_.journal.write(record.fields, by, record.name);
+  context_.journal.write(record.fields, by, record.name.view());
   context_.journal.sync_soon();  // so that a power cut can hardly undo a halt
   publish_gauges();
   mass_cancel_.restart();

@@ -10,6 +10,18 @@ Cause cause_of(const VenueReport& report, std::uint32_t seq) noexcept {
   return {report.t3, report.line, seq, static_cast<std::uint8_t>(flags)};
 }
 
+// Whether the legs of a combination's fill are those that the order asked for.
+bool legs_fit(const VenueReport& report, const oms::Order& order) noexcept {
+  return std::ranges::equal(report.legs, leg_sides(order.combination, order.terms.side), [&](LegTrade leg, Side side) {
+    return leg.lots == report.execution.fill_qty && (leg.side == Side{} || leg.side == side);
+  });
+}
+
+LegPrices leg_prices_in(const VenueReport& report, const oms::Instrument& leg) noexcept {
+  return {Price::from_scaled(report.legs[0].scaled_price, leg.decimals),
+          Price::from_scaled(report.legs[1].scaled_price, leg.decimals)};
+}
+
 oms::Execution with_prices(const VenueReport& report, const oms::Instrument& instrument) noexcept {
   oms::Execution execution = report.execution;
   execution.price = Price::from_scaled(report.scaled_price, instrument.decimals);
@@ -57,12 +69,13 @@ bool ExecutionHandler::take(const VenueReport& report) noexcept {
 
 bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report, std::uint32_t seq_to_log) noexcept {
   const oms::Book& book = context_.state.book();
-  const oms::Execution execution = with_prices(report, context_.state.directory()[order.instrument]);
+  const oms::Instrument& instrument = context_.state.directory()[order.instrument];
+  const oms::Execution execution = with_prices(report, instrument);
   if (execution.kind == EventKind{}) {
     on_misfit(order, report);
     return false;
   }
-  const Cause cause = cause_of(report, seq_to_log);
+  Cause cause = cause_of(report, seq_to_log);
   const oms::Change* change = change_answered_by(order, report);
   const RequestKind asked = change != nullptr ? change->kind : RequestKind::New;
   const bool is_own = change != nullptr && change->origin.session == SessionId{};
@@ -81,7 +94,18 @@ bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report,
   }
 
   if (oms::contradicts(book, order, execution)) on_misfit(order, report);
-  if (const auto outcome = oms::on_execution(book, order, change, execution)) {
+  if (auto outcome = oms::on_execution(book, order, change, execution)) {
+    if (order.is_combination() && outcome->fill_qty) {
+      // Its price is made from those of its legs, because a short report has no other.
+      const LegPrices prices = leg_prices_in(report, instrument);
+      if (report.legs[1].lots) outcome->fill_price = combined_price(order.combination, prices);
+      if (legs_fit(report, order)) {
+        cause.flags |= journal::Event::kHasLegs;
+        cause.leg_prices = prices;
+      } else {
+        on_misfit(order, report);
+      }
+    }
     parts_.outcomes.publish(order, change, *outcome, cause);
   }
   if (change != nullptr && report.refusal == Refusal::Temporary) {
@@ -120,10 +144,9 @@ void ExecutionHandler::on_misfit(const oms::Order& order, const VenueReport& rep
 const oms::Order* ExecutionHandler::adopt(const VenueReport& report) noexcept {
   const State& state = context_.state;
   if (!report.revealed || state.book().orders().full()) return nullptr;
-  const auto instrument = state.directory().find_instrument(report.revealed->symbol.view());
+  const auto legs = oms::find_legs(report.revealed->symbol.view(), state.directory());
   const auto account = state.directory().find_account(report.revealed->terms.account);
-  if (!instrument || !account) return nullptr;
-  if (state.exposure().find(*account, *instrument) == nullptr && state.exposure().holdings().full()) return nullptr;
+  if (!legs || !account || !state.exposure().has_room_for(*account, *legs)) return nullptr;
 
   journal::Request request{.terms = report.revealed->terms,
                            .order_number = report.order_number,
@@ -131,8 +154,9 @@ const oms::Order* ExecutionHandler::adopt(const VenueReport& report) noexcept {
                            .disposition = journal::Disposition::Adopted,
                            .line = report.line,
                            .flags = journal::Request::kOwnNumber};
-  request.terms.price = Price::from_scaled(report.scaled_price, state.directory()[*instrument].decimals);
-  request.trade_date = parts_.hours.trade_date(*instrument, request.terms.session);
+  note_legs(request, *legs);
+  request.terms.price = Price::from_scaled(report.scaled_price, state.directory()[legs->first].decimals);
+  request.trade_date = parts_.hours.trade_date(legs->first, request.terms.session);
   context_.outbox.notify(notice::OrderAdopted{report.line, report.order_number});
   return &parts_.log.add_order(request, report.revealed->symbol.view());
 }

@@ -22,7 +22,8 @@ void Outcomes::publish(const oms::Order& order, const oms::Change* change, const
            .line = cause.line,
            .flags = cause.flags,
            .reject_limit = why.limit,
-           .reject_actual = why.actual},
+           .reject_actual = why.actual,
+           .leg_prices = cause.leg_prices},
           asker_of(order, change), change != nullptr ? change->kind : RequestKind::New, order);
 }
 
@@ -51,7 +52,7 @@ void Outcomes::publish(const journal::Event& event, const oms::Origin& asker, Re
                            asker,
                            kind,
                            order.terms,
-                           state.directory()[order.instrument].symbol,
+                           state.symbol_of(order),
                            {order.origin.session, order.user, state.account_of(order), state.was_carried(order)}}),
            &order);
 }

@@ -12,6 +12,7 @@ struct Cause {
   LineIndex line = journal::kNoLine;
   std::uint32_t line_seq = 0;
   std::uint8_t flags = 0;  // journal::Event's
+  LegPrices leg_prices;
 };
 
 // The port for a client protocol that logs its own messages. It is called just before the Event is written, so it sees

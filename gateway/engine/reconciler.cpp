@@ -26,7 +26,7 @@ Reconciler::Result Reconciler::expire(const oms::Order& order, std::string_view 
   const Stamp now = context_.clock.read();
   context_.journal.write(
       journal::Reconciliation{.at = now, .account = order.terms.account, .order_number = order.number}, by,
-      context_.state.directory()[order.instrument].symbol.view());
+      context_.state.symbol_of(order).view());
   outcomes_.publish(order, nullptr, oms::on_removal(order, EventKind::Expired, RejectCode::ExpiredByAdmin), {now});
   context_.journal.sync_soon();
   return Result::Done;

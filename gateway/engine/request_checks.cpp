@@ -1,6 +1,7 @@
 #include "gateway/engine/request_checks.hpp"
 
 #include "core/platform/cache.hpp"
+#include "gateway/engine/combination_symbol.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -32,44 +33,53 @@ Reject RequestChecks::check_labels(journal::Request& request) noexcept {
 }
 
 Reject RequestChecks::check(const in::NewOrder& input, oms::UserIndex user, Reject objection, journal::Request& request,
-                            oms::InstrumentIndex& instrument) noexcept {
+                            oms::Legs& legs) noexcept {
   const Reject over_rate = risk_.check_rate(user, request.dequeued);
   oms::AccountIndex account{};
   if (const Reject of_labels = check_labels(request)) objection = of_labels;
-  if (!objection) objection = identify(input, user, request.terms, instrument, account);
-  if (!objection && state_.halts().halted(user, account, instrument)) return {RejectCode::Halted};
+  if (!objection) objection = identify(input, user, request.terms, legs, account);
+  if (!objection && state_.halts().halted(user, account, legs)) return {RejectCode::Halted};
   if (over_rate) return over_rate;
   if (objection) return objection;
-  if (const Reject closed = hours_.check_open(instrument, request.terms.session)) return closed;
-  request.trade_date = hours_.trade_date(instrument, request.terms.session);
-  if (const Reject reject = check_account(account, instrument, request.terms.side, request.terms.qty)) return reject;
-  if (const Reject reject = risk_.check_new(account, instrument, request.terms)) return reject;
+  if (const Reject closed = check_open(legs, request.terms.session)) return closed;
+  request.trade_date = hours_.trade_date(legs.first, request.terms.session);
+  if (const Reject reject = check_account(account, legs, request.terms.side, request.terms.qty)) return reject;
+  if (const Reject reject = risk_.check_new(account, legs, request.terms)) return reject;
   if (context_.journal.failing()) return {RejectCode::LogUnavailable};
   const auto& orders = state_.book().orders();
   return orders.full() ? Reject{RejectCode::OrderCapacity, static_cast<std::int64_t>(orders.capacity())} : Reject{};
 }
 
-inline Reject RequestChecks::check_account(oms::AccountIndex account, oms::InstrumentIndex instrument, Side side,
+inline Reject RequestChecks::check_open(const oms::Legs& legs, TradingSession session) noexcept {
+  if (const Reject closed = hours_.check_open(legs.first, session)) return closed;
+  return legs.is_combination() ? hours_.check_open(legs.second, session) : Reject{};
+}
+
+inline Reject RequestChecks::check_account(oms::AccountIndex account, const oms::Legs& legs, Side side,
                                            Qty more_lots) const noexcept {
   if (state_.directory()[account].restricted) return {RejectCode::AccountRestricted};
-  return state_.halts().accounts[raw(account)].close_only ? risk_.check_closes(account, instrument, side, more_lots)
+  return state_.halts().accounts[raw(account)].close_only ? risk_.check_closes(account, legs, side, more_lots)
                                                           : Reject{};
 }
 
-Reject RequestChecks::check_sender(const in::RequestHeader& header, oms::UserIndex user) const noexcept {
+inline Reject RequestChecks::check_sender(const in::RequestHeader& header, oms::UserIndex user) const noexcept {
   if (!state_.directory()[user].trader) return {RejectCode::NotPermitted};
   if (!header.broker.empty() && header.broker != context_.config.broker) return {RejectCode::UnknownBroker};
   return {};
 }
 
-// Finds the instrument and the account, and fills in the terms that the client left to them.
-Reject RequestChecks::identify(const in::NewOrder& input, oms::UserIndex user, OrderTerms& terms,
-                               oms::InstrumentIndex& instrument, oms::AccountIndex& account) const noexcept {
+// Finds the legs and the account, and fills in the terms that the client left to them.
+Reject RequestChecks::identify(const in::NewOrder& input, oms::UserIndex user, OrderTerms& terms, oms::Legs& legs,
+                               oms::AccountIndex& account) const noexcept {
   const oms::Directory& directory = state_.directory();
   if (const Reject reject = check_sender(input.header, user)) return reject;
-  const auto found_instrument = directory.find_instrument(input.symbol.view());
-  if (!found_instrument || !directory[*found_instrument].listed) return {RejectCode::UnknownSymbol};
-  instrument = *found_instrument;
+  if (const auto found = directory.find_instrument(input.symbol.view()); found && directory[*found].listed) [[likely]] {
+    legs = {*found};
+  } else {
+    if (const Reject reject = identify_combination(input.symbol.view(), state_.reference(), legs)) return reject;
+    if (const Reject reject = oms::validate_for_combination(terms.price_type, directory[legs.first])) return reject;
+  }
+  const oms::InstrumentIndex instrument = legs.first;
   const Market market = directory[instrument].market;
   if (input.header.market != Market::Unstated && input.header.market != market) return {RejectCode::BadMarket};
   const auto found_account = directory.find_account(terms.account);
@@ -101,9 +111,9 @@ Reject RequestChecks::check(const in::Change& input, oms::UserIndex user, Reject
   if (const Reject over_rate = risk_.check_rate(user, request.dequeued)) return over_rate;
   if (objection || order == nullptr || request.kind != RequestKind::Reprice) return objection;
   const oms::AccountIndex account = state_.account_of(*order);
-  if (state_.halts().halted(user, account, order->instrument)) return {RejectCode::Halted};
-  if (const Reject closed = hours_.check_open(order->instrument, order->terms.session)) return closed;
-  if (const Reject reject = check_account(account, order->instrument, order->terms.side, {})) return reject;
+  if (state_.halts().halted(user, account, order->legs())) return {RejectCode::Halted};
+  if (const Reject closed = check_open(order->legs(), order->terms.session)) return closed;
+  if (const Reject reject = check_account(account, order->legs(), order->terms.side, {})) return reject;
   return risk_.check_reprice(*order, request.terms.price_type, request.terms.price);
 }
 
@@ -141,8 +151,8 @@ void RequestChecks::fetch_for_order_like(const oms::Order& order) const noexcept
   const auto instrument = directory.find_instrument(directory[order.instrument].symbol.view());
   const auto account = directory.find_account(order.terms.account);
   if (session == nullptr || session->user == oms::kNobody || !instrument || !account) return;
-  if (!directory[session->user].has(*account) || state_.halts().halted(session->user, *account, *instrument)) return;
-  risk_.check_new(*account, *instrument, order.terms);
+  if (!directory[session->user].has(*account) || state_.halts().halted(session->user, *account, order.legs())) return;
+  risk_.check_new(*account, order.legs(), order.terms);
   hours_.trade_date(*instrument, order.terms.session);
   risk_.fetch_rate(session->user);
   fetch_into_cache(&directory[*account], sizeof(oms::Account));

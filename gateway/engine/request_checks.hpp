@@ -18,9 +18,9 @@ class RequestChecks {
   static Reject check_labels(journal::Request& request) noexcept;
 
   // In both, `objection` is what the adapter has found wrong, and `request` is completed with what the client left to
-  // the gateway. `instrument` is set for an order that passes, and `order` for a change that finds its order.
+  // the gateway. `legs` is set for an order that passes, and `order` for a change that finds its order.
   Reject check(const in::NewOrder& input, oms::UserIndex user, Reject objection, journal::Request& request,
-               oms::InstrumentIndex& instrument) noexcept;
+               oms::Legs& legs) noexcept;
   Reject check(const in::Change& input, oms::UserIndex user, Reject objection, journal::Request& request,
                const oms::Order*& order) noexcept;
 
@@ -28,10 +28,10 @@ class RequestChecks {
   void fetch_for_order_like(const oms::Order& order) const noexcept;
 
  private:
-  Reject check_account(oms::AccountIndex account, oms::InstrumentIndex instrument, Side side,
-                       Qty more_lots) const noexcept;
+  Reject check_open(const oms::Legs& legs, TradingSession session) noexcept;
+  Reject check_account(oms::AccountIndex account, const oms::Legs& legs, Side side, Qty more_lots) const noexcept;
   Reject check_sender(const in::RequestHeader& header, oms::UserIndex user) const noexcept;
-  Reject identify(const in::NewOrder& input, oms::UserIndex user, OrderTerms& terms, oms::InstrumentIndex& instrument,
+  Reject identify(const in::NewOrder& input, oms::UserIndex user, OrderTerms& terms, oms::Legs& legs,
                   oms::AccountIndex& account) const noexcept;
   const oms::Order* find_order(const in::Change& input, oms::UserIndex user) const noexcept;
   Reject resolve(const in::Change& input, const oms::Order& order, journal::Request& request) const noexcept;

@@ -77,11 +77,11 @@ bool RequestHandler::take(const in::NewOrder& input, const Session& session, std
   request.terms = input.terms;
   request.sub_account = input.sub_account;
 
-  oms::InstrumentIndex instrument{};
+  oms::Legs legs;
   Router::Plan plan;
-  Reject reject = parts_.checks.check(input, session.user, objection, request, instrument);
+  Reject reject = parts_.checks.check(input, session.user, objection, request, legs);
   if (!reject) {
-    const ExchangeSystem system{context_.state.directory()[instrument].market, request.terms.session};
+    const ExchangeSystem system{context_.state.directory()[legs.first].market, request.terms.session};
     plan = parts_.router.plan(system, RequestKind::New, nullptr);
     reject = plan.refusal;
   }
@@ -92,6 +92,7 @@ bool RequestHandler::take(const in::NewOrder& input, const Session& session, std
     return false;
   }
   plan.describe_in(request);
+  note_legs(request, legs);
   parts_.router.carry_out(plan, parts_.log.add_order(request, input.symbol.view()), nullptr, request.t1,
                           std::chrono::milliseconds(input.valid_ms));
   return true;
@@ -140,6 +141,7 @@ Reject RequestHandler::pass_on(journal::Request& request, const oms::Order& orde
   if (changes.size() >= (is_cancel ? changes.capacity() : changes.capacity() / 4 * 3)) {
     return {RejectCode::TooManyChanges, static_cast<std::int64_t>(changes.size())};
   }
+  if (is_cancel && order.pending_cancels == UINT16_MAX) return {RejectCode::TooManyChanges, order.pending_cancels};
   const Router::Plan plan = parts_.router.plan(context_.state.system_of(order), request.kind, &order);
   if (plan.refusal) return plan.refusal;
   plan.describe_in(request);
@@ -149,7 +151,7 @@ Reject RequestHandler::pass_on(journal::Request& request, const oms::Order& orde
 
 void RequestHandler::answer_locally(journal::Request& request, const oms::Order& order, EventKind kind) noexcept {
   request.disposition = Disposition::Local;
-  parts_.log.add(request, context_.state.directory()[order.instrument].symbol.view());
+  parts_.log.add(request, context_.state.symbol_of(order).view());
   if (kind == EventKind::Cancelled) {
     parts_.outcomes.publish(order, nullptr, oms::on_removal(order, kind, RejectCode::CancelledInQueue),
                             {request.dequeued});
@@ -159,7 +161,7 @@ void RequestHandler::answer_locally(journal::Request& request, const oms::Order&
 
 void RequestHandler::refuse(journal::Request& request, const oms::Order& order, const Reject& why) noexcept {
   request.disposition = disposition_for(why);
-  parts_.log.add(request, context_.state.directory()[order.instrument].symbol.view());
+  parts_.log.add(request, context_.state.symbol_of(order).view());
   parts_.outcomes.answer(request, order, EventKind::Rejected, why);
 }
 

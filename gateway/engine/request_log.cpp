@@ -14,7 +14,7 @@ const oms::Order& RequestLog::add_order(journal::Request& request, std::string_v
 const oms::Change& RequestLog::add_change(journal::Request& request, const oms::Order& order) noexcept {
   const oms::Book& book = context_.state.book();
   assert(request.order == order.origin.serial && !book.changes().full());
-  add(request, context_.state.directory()[order.instrument].symbol.view());
+  add(request, context_.state.symbol_of(order).view());
   const oms::Change* change = book.find_change(order, oms::short_id(request.serial));
   assert(change != nullptr);
   return *change;

@@ -60,6 +60,13 @@ struct RevealedOrder {
   OrderTerms terms;  // without the price, which is the report's
 };
 
+// What a report says that one leg of a combination has traded.
+struct LegTrade {
+  std::int32_t scaled_price = 0;
+  Qty lots;     // zero if the report has no legs
+  Side side{};  // zero if the report doesn't say
+};
+
 struct VenueReport {
   Stamp t3;
   LineIndex line = 0;
@@ -70,6 +77,7 @@ struct VenueReport {
   // In units of the instrument's last decimal, because the instrument of an unknown order isn't known yet.
   std::int32_t scaled_price = 0;
   std::int32_t scaled_fill_price = 0;
+  std::array<LegTrade, 2> legs;
   Refusal refusal = Refusal::None;
   std::optional<RevealedOrder> revealed;  // a venue may leave it out for an order that is in the Book
 };

@@ -128,25 +128,26 @@ class Handover {
     result_.alarms.push_back(fmt::format(
         "order {0} of account {1} was open in {2} at the end of the last log, but its symbol, account or line is no "
         "longer configured, so it can't be followed. The account is halted: reconcile, then `resume account {1}`",
-        order.number.view(), raw(order.terms.account), directory_[order.instrument].symbol.view()));
+        order.number.view(), raw(order.terms.account), closing_.symbol_of(order).view()));
   }
 
   void add_order(const oms::Order& order, std::uint32_t index) {
     last_serial_ = after(last_serial_);
     const FixOrder fix_order = closing_.fix() != nullptr ? (*closing_.fix())[index] : FixOrder{};
-    const journal::Request request{.terms = order.terms,
-                                   .tags = order.origin.tags,
-                                   .serial = last_serial_,
-                                   .order = last_serial_,
-                                   .session = session_of(order.user),
-                                   .id = add_cl_ord_id(fix_order.cl_ord_id),
-                                   .order_number = order.number,
-                                   .kind = RequestKind::New,
-                                   .disposition = journal::Disposition::Carried,
-                                   .line = order.state == OrderState::Queued ? journal::kNoLine : order.route,
-                                   .flags = journal::Request::kOwnNumber,
-                                   .trade_date = order.trade_date};
-    result_.records.add(request, directory_[order.instrument].symbol.view());
+    journal::Request request{.terms = order.terms,
+                             .tags = order.origin.tags,
+                             .serial = last_serial_,
+                             .order = last_serial_,
+                             .session = session_of(order.user),
+                             .id = add_cl_ord_id(fix_order.cl_ord_id),
+                             .order_number = order.number,
+                             .kind = RequestKind::New,
+                             .disposition = journal::Disposition::Carried,
+                             .line = order.state == OrderState::Queued ? journal::kNoLine : order.route,
+                             .flags = journal::Request::kOwnNumber,
+                             .trade_date = order.trade_date};
+    note_legs(request, order.legs());
+    result_.records.add(request, closing_.symbol_of(order).view());
 
     using Carried = journal::CarriedOrder;
     const bool line_unknown = order.unanswered() && index < closing_.line_unknown_below();
@@ -207,7 +208,7 @@ class Handover {
 
   void add_control(Action action, const Target& target, std::string_view by) {
     const ControlRecord control(action, target, directory_, {});
-    result_.records.add(control.fields, std::string(by).append("\t").append(control.name));
+    result_.records.add(control.fields, std::string(by).append("\t").append(control.name.view()));
   }
 
   const State& closing_;

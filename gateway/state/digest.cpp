@@ -39,7 +39,7 @@ void add_book(Hash& hash, const oms::Book& book) noexcept {
   for (const oms::Order& order : book.orders().slots()) {
     hash.add(order.terms, order.origin, order.lot_value, order.holding, order.priced_by, order.pending_changes,
              order.pending_cancels, order.pending_reduction, order.open, order.filled, order.explained_to,
-             order.written_off, order.instrument, order.user, order.number, order.state, order.route,
+             order.written_off, order.legs().key(), order.user, order.number, order.state, order.route,
              order.change_route, order.ends_filled, order.fate_unknown, order.fill_routes, order.trade_date);
   }
   book.open_orders().for_each([&](std::uint32_t index) { hash.add(index); });

@@ -20,8 +20,8 @@ std::uint32_t hash_of(FixIndex session, const ClOrdIdEntry::Text& id) noexcept {
 
 std::size_t place_of(Side side) noexcept { return side == Side::Buy ? 0 : 1; }
 
-std::uint64_t subject_of(FixIndex session, oms::InstrumentIndex instrument, Side side) noexcept {
-  return std::uint64_t{session} << 32U | std::uint64_t{raw(instrument)} << 1U | place_of(side);
+std::uint64_t subject_of(FixIndex session, const oms::Legs& symbol, Side side) noexcept {
+  return (std::uint64_t{session} << oms::Legs::kKeyBits | symbol.key()) << 1U | place_of(side);
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ bool FixState::wants_cancelled(std::uint32_t order_index, const oms::Order& orde
   const ClOrdIdEntry* entry = orders_[order_index].cl_ord_id;
   if (entry == nullptr) return false;
   return order_index < sessions_[entry->session].cancel_below[place_of(order.terms.side)] ||
-         cancel_marks_.covers(subject_of(entry->session, order.instrument, order.terms.side), order_index);
+         cancel_marks_.covers(subject_of(entry->session, order.legs(), order.terms.side), order_index);
 }
 
 void FixState::on_message(const FixRequest& message, std::string_view id, Serial next_serial) noexcept {
@@ -83,14 +83,14 @@ void FixState::on_message(const FixRequest& message, std::string_view id, Serial
   ++other_ids_;  // until its request is taken
 }
 
-void FixState::on_mass_cancel(const FixRequest& message, std::optional<oms::InstrumentIndex> instrument,
+void FixState::on_mass_cancel(const FixRequest& message, std::optional<oms::Legs> symbol,
                               std::uint32_t below) noexcept {
   FixSessionState* session = find(message.key);
   if (session == nullptr) return;
   for (const Side side : {Side::Buy, Side::Sell}) {
     if (!message.covers(side)) continue;
-    if (instrument) {
-      cancel_marks_.set(subject_of(static_cast<FixIndex>(session - sessions_.data()), *instrument, side), below);
+    if (symbol) {
+      cancel_marks_.set(subject_of(static_cast<FixIndex>(session - sessions_.data()), *symbol, side), below);
     } else {
       session->cancel_below[place_of(side)] = below;
     }

@@ -54,7 +54,7 @@ class FixState {
   RequestId request_id(const ClOrdIdEntry& entry) const noexcept { return RequestId{cl_ord_ids_.index_of(entry) + 1}; }
   const FixOrder& operator[](std::uint32_t order_index) const noexcept { return orders_[order_index]; }
   bool wants_cancelled(std::uint32_t order_index, const oms::Order& order) const noexcept;
-  // Of the mass cancels in one instrument. Each takes one for each side.
+  // Of the mass cancels in one symbol. Each takes one for each side.
   const CancelMarks& cancel_marks() const noexcept { return cancel_marks_; }
 
   // The table has two shares, so that refused messages can't take the room of requests that are carried out.
@@ -73,8 +73,8 @@ class FixState {
   void use(std::span<const FixSessionConfig> sessions) noexcept;
   // `next_serial` is the one that the next request gets.
   void on_message(const journal::FixRequest& message, std::string_view id, Serial next_serial) noexcept;
-  // Covers the session's orders below that index, in one instrument or in all.
-  void on_mass_cancel(const journal::FixRequest& message, std::optional<oms::InstrumentIndex> instrument,
+  // Covers the session's orders below that index, in one symbol or in all.
+  void on_mass_cancel(const journal::FixRequest& message, std::optional<oms::Legs> symbol,
                       std::uint32_t below) noexcept;
   void on_sent(const journal::FixEnvelope& sent) noexcept;
   void on_notice(const journal::FixNotice& notice) noexcept;

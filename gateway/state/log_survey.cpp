@@ -14,6 +14,7 @@ void LogSurvey::note(const journal::Record& record) {
     const bool made_order = request.order == request.serial;
     ++(made_order ? orders_ : changes_);
     if (made_order) note_pair(request.terms.account, record.text);
+    if ((request.flags & journal::Request::kCombination) != 0) ++positions_;  // its second leg
   } else if (record.type == RecordType::Event) {
     // A replay's reports come before the record that says that their line is up.
     if (const auto event = record.as<journal::Event>(); event.line_seq != 0) place_at(event.line).used = true;

@@ -141,7 +141,8 @@ void ReferenceDraft::on(const journal::RightEntry& entry, std::string_view user)
 void ReferenceDraft::on(const journal::FixSessionEntry& entry, std::string_view text) {
   const auto [comp_id, user] = cut(text, '\t');
   data_.put(FixSessionConfig{std::string(comp_id), entry.key, required(data_.directory.find_user(user), comp_id),
-                             entry.account, (entry.flags & kListed) != 0});
+                             entry.account, (entry.flags & kListed) != 0,
+                             (entry.flags & journal::FixSessionEntry::kLegGroups) != 0});
 }
 
 void ReferenceDraft::on(const journal::LimitsEntry& entry, std::string_view text) {

@@ -73,7 +73,8 @@ Entry<journal::UserEntry> entry_of(const oms::User& user, bool listed) {
 
 Entry<journal::FixSessionEntry> entry_of(const FixSessionConfig& session, const oms::Directory& directory,
                                          bool listed) {
-  return {{session.key, session.account, flags_of(std::pair(listed, kListed))},
+  return {{session.key, session.account,
+           flags_of(std::pair(listed, kListed), std::pair(session.leg_groups, journal::FixSessionEntry::kLegGroups))},
           fmt::format("{}\t{}", session.comp_id, directory.name_of(session.user))};
 }
 

@@ -149,14 +149,20 @@ void State::on(const journal::Request& request, std::string_view symbol) {
 
 const oms::Order& State::add_order(const journal::Request& request, std::string_view symbol, oms::UserIndex user) {
   if (book_.orders().full()) fail_for_capacity();
-  const oms::Holding* holding = holding_named(request.terms.account, symbol);
+  const bool is_combination = (request.flags & journal::Request::kCombination) != 0;
+  const auto legs = is_combination ? oms::find_combination(symbol, directory()) : oms::find_single(symbol, directory());
+  const auto account = directory().find_account(request.terms.account);
+  const oms::Holding* holding = legs && account ? exposure_.find_or_add(*account, legs->first) : nullptr;
+  if (holding != nullptr && is_combination && exposure_.find_or_add(*account, legs->second) == nullptr) {
+    holding = nullptr;
+  }
   if (holding == nullptr) {
     throw std::runtime_error(fmt::format(
         "today's log has orders of account {} in {}; keep both in the configuration until the next trading day",
         raw(request.terms.account), escaped(symbol)));
   }
   const oms::Order& order =
-      book_.add(*holding, request.order_number, request.terms, origin_of(request), user, request.trade_date);
+      book_.add(*holding, request.order_number, request.terms, origin_of(request), user, request.trade_date, *legs);
   fetch_into_cache(&order + 1, sizeof order);
   order_numbers_.on_order(order.number, (request.flags & journal::Request::kOwnNumber) != 0);
   if (request.disposition == Disposition::Carried) {
@@ -275,9 +281,9 @@ void State::on(const journal::FixRequest& message, std::string_view text) {
   const auto [id, symbol] = cut(text, '\t');
   fix_->on_message(message, id, after(last_serial()));
   if ((message.flags & journal::FixRequest::kCancelsAll) == 0) return;
-  if (const auto instrument = directory().find_instrument(symbol); instrument || symbol.empty()) {
+  if (const auto legs = oms::find_legs(symbol, directory()); legs || symbol.empty()) {
     counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
-    fix_->on_mass_cancel(message, instrument, cancel_below());
+    fix_->on_mass_cancel(message, legs, cancel_below());
   }
 }
 

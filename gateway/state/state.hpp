@@ -17,6 +17,11 @@ inline oms::Origin origin_of(const journal::Request& request) noexcept {
   return {request.tags, request.serial, request.session, request.id};
 }
 
+// For the Request that makes an order.
+inline void note_legs(journal::Request& request, const oms::Legs& legs) noexcept {
+  if (legs.is_combination()) request.flags |= journal::Request::kCombination;
+}
+
 class State {
  public:
   explicit State(const StateShape& shape);
@@ -71,6 +76,7 @@ class State {
   // Whether a halt or a mass cancel covers the order.
   bool wants_cancelled(const oms::Order& order) const noexcept;
   oms::AccountIndex account_of(const oms::Order& order) const noexcept { return exposure_.holding_of(order).account; }
+  Symbol symbol_of(const oms::Order& order) const noexcept { return oms::symbol_of(order.legs(), directory()); }
   ExchangeSystem system_of(const oms::Order& order) const noexcept {
     return {directory()[order.instrument].market, order.terms.session};
   }

@@ -11,6 +11,11 @@ std::uint64_t subject(Scope scope, std::uint32_t number, std::uint32_t detail = 
   return std::uint64_t{raw(scope)} << 56U | std::uint64_t{detail} << 32U | number;
 }
 
+// The top bit sets it apart from the others. It leaves 28 bits for the account, which is far more than there can be.
+std::uint64_t subject(oms::AccountIndex account, const oms::Legs& combination) noexcept {
+  return std::uint64_t{1} << 63U | std::uint64_t{raw(account)} << oms::Legs::kKeyBits | combination.key();
+}
+
 std::uint32_t bits_of(const oms::ProductCode& code) noexcept { return fields_from<std::uint32_t>(bytes_of(code)); }
 
 }  // namespace
@@ -23,20 +28,24 @@ const oms::HaltStatus& Stops::status(const Target& target) const noexcept {
 }
 
 bool Stops::needs_mark(const Target& target) noexcept {
-  return target.scope == Scope::Product || target.scope == Scope::Order ||
+  return target.scope == Scope::Product || target.scope == Scope::Order || target.combination.is_combination() ||
          (target.scope == Scope::Instrument && target.account != oms::kAnyAccount);
 }
 
 bool Stops::wants_cancelled(std::uint32_t index, const oms::Order& order, oms::AccountIndex account,
                             const oms::Directory& directory) const noexcept {
-  if (halts_.wants_cancelled(index, order.user, account, order.instrument)) return true;
+  if (halts_.wants_cancelled(index, order.user, account, order.legs())) return true;
   if (marks_.empty()) return false;
-  const std::uint32_t product = bits_of(directory[order.instrument].product());
-  return std::ranges::any_of(
-      std::array{subject(Scope::Order, index), subject(Scope::Instrument, raw(account), raw(order.instrument)),
-                 subject(Scope::Product, raw(account), product),
-                 subject(Scope::Product, raw(oms::kAnyAccount), product)},
-      [&](std::uint64_t each) { return marks_.covers(each, index); });
+  const auto covers = [&](std::uint64_t each) { return marks_.covers(each, index); };
+  const auto covers_leg = [&](oms::InstrumentIndex leg) {
+    const std::uint32_t product = bits_of(directory[leg].product());
+    return covers(subject(Scope::Instrument, raw(account), raw(leg))) ||
+           covers(subject(Scope::Product, raw(account), product)) ||
+           covers(subject(Scope::Product, raw(oms::kAnyAccount), product));
+  };
+  const oms::Legs legs = order.legs();
+  return covers(subject(Scope::Order, index)) || legs.any(covers_leg) ||
+         (legs.is_combination() && (covers(subject(account, legs)) || covers(subject(oms::kAnyAccount, legs))));
 }
 
 void Stops::make_room(const Room& room) {
@@ -50,6 +59,7 @@ void Stops::apply(Action action, const Target& target, std::string_view by, cons
   const auto orders = static_cast<std::uint32_t>(book.orders().size());
   if (target.scope == Scope::Order)
     return marks_.set(subject(Scope::Order, book.orders().index_of(*target.order)), orders);
+  if (target.combination.is_combination()) return marks_.set(subject(target.account, target.combination), orders);
   if (needs_mark(target)) {
     const std::uint32_t detail = target.scope == Scope::Product ? bits_of(target.product) : raw(target.instrument);
     return marks_.set(subject(target.scope, raw(target.account), detail), orders);

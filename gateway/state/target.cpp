@@ -25,7 +25,12 @@ std::optional<Target> Target::of(const journal::Control& control, std::string_vi
       known = has_account;
       break;
     case Scope::Instrument:
-      known = known && set(target.instrument, directory.find_instrument(name));
+      if (const auto legs = oms::find_legs(name, directory);
+          legs && legs->is_combination() && control.action == journal::Action::CancelAll) {
+        target.combination = *legs;
+      } else {
+        known = known && set(target.instrument, directory.find_instrument(name));
+      }
       break;
     case Scope::Product:
       known = known && set(target.product, oms::ProductCode::from(name));
@@ -40,8 +45,9 @@ std::optional<Target> Target::of(const journal::Control& control, std::string_vi
 bool Target::takes_in(const oms::Order& other, oms::AccountIndex its_account,
                       const oms::Directory& directory) const noexcept {
   return (user == oms::kNobody || user == other.user) && (account == oms::kAnyAccount || account == its_account) &&
-         (instrument == oms::kAnyInstrument || instrument == other.instrument) &&
-         (product.empty() || product == directory[other.instrument].product()) &&
+         (instrument == oms::kAnyInstrument || other.legs().has(instrument)) &&
+         (!combination.is_combination() || combination == other.legs()) &&
+         (product.empty() || other.legs().any([&](auto leg) { return product == directory[leg].product(); })) &&
          (session == SessionId{} || session == other.origin.session) && (order == nullptr || order == &other);
 }
 
@@ -52,10 +58,10 @@ ControlRecord::ControlRecord(journal::Action action, const Target& target, const
              .action = action,
              .scope = target.scope,
              .session = target.session,
-             .order_number = target.order != nullptr ? target.order->number : OrderNumber{}},
-      name(target.product.view()) {
-  if (target.user != oms::kNobody) name = directory.name_of(target.user);
-  if (target.instrument != oms::kAnyInstrument) name = directory[target.instrument].symbol.view();
+             .order_number = target.order != nullptr ? target.order->number : OrderNumber{}} {
+  name.assign(target.user != oms::kNobody ? directory.name_of(target.user) : target.product.view());
+  if (target.instrument != oms::kAnyInstrument) name = directory[target.instrument].symbol;
+  if (target.combination.is_combination()) name = oms::symbol_of(target.combination, directory);
 }
 
 }  // namespace ordergate::gateway

@@ -18,19 +18,19 @@ struct Target {
   journal::Scope scope = journal::Scope::Everything;
   oms::UserIndex user = oms::kNobody;
   oms::AccountIndex account = oms::kAnyAccount;  // it may also narrow the mass cancel of an instrument or a product
-  oms::InstrumentIndex instrument = oms::kAnyInstrument;
+  oms::InstrumentIndex instrument = oms::kAnyInstrument;  // it takes in the combinations that have it as a leg
+  oms::Legs combination;                                  // in place of the instrument, for a mass cancel
   oms::ProductCode product;
   SessionId session{};
   const oms::Order* order = nullptr;
 };
 
-// An action on a target, as the log has it. The record's text is who ordered it, a tab, and `name`, which refers to the
-// target or the directory.
+// An action on a target, as the log has it. The record's text is who ordered it, a tab, and `name`.
 struct ControlRecord {
   ControlRecord(journal::Action action, const Target& target, const oms::Directory& directory, Stamp at) noexcept;
 
   journal::Control fields;
-  std::string_view name;
+  Symbol name;  // or a user, or a product
 };
 
 }  // namespace ordergate::gateway

@@ -97,6 +97,33 @@ std::string_view or_else(std::string_view text, std::string_view stand_in) noexc
   return text.empty() ? stand_in : text;
 }
 
+// One report for the whole combination. An engine without a dictionary rejects a repeating group, so it gets the legs
+// of a fill as Text, which a fill has no other use for.
+void write_legs(Writer& writer, const Report& report) noexcept {
+  const auto combination = parse_combination(report.symbol.view());
+  if (!combination) return;
+  const std::array sides = leg_sides(combination->kind, report.side == side_of(Side::Buy) ? Side::Buy : Side::Sell);
+  const bool has_prices = report.last_qty && (report.flags & Report::kHasLegPrices) != 0;
+  writer.text(Tag::SecurityType, "MLEG");
+  writer.letter(Tag::MultiLegReportingType, '3');
+  if ((report.flags & Report::kLegGroup) != 0) {
+    writer.number(Tag::NoLegs, sides.size());
+    for (std::size_t leg = 0; leg < sides.size(); ++leg) {
+      writer.text(Tag::LegSymbol, combination->legs[leg].view());
+      writer.number(Tag::LegRatioQty, 1);
+      writer.letter(Tag::LegSide, side_of(sides[leg]));
+      if (has_prices) writer.price(Tag::LegLastPx, report.leg_last_px[leg]);
+    }
+  } else if (has_prices) {
+    const auto verb = [](Side side) { return side == Side::Buy ? "buy " : "sell "; };
+    const auto& [first, second] = combination->legs;
+    Sentence space;
+    writer.text(Tag::Text,
+                fill_in(space, {verb(sides[0]), first.view(), " @ %L, ", verb(sides[1]), second.view(), " @ %A"},
+                        {{}, report.leg_last_px[0].millionths, report.leg_last_px[1].millionths}));
+  }
+}
+
 void write_execution(Writer& writer, const Report& report, const Reject& reject) noexcept {
   const bool is_status = report.exec_type == ExecType::OrderStatus;
   writer.text(is_status ? Tag::OrdStatusReqId : Tag::OrigClOrdId, report.other_id.view());
@@ -122,6 +149,7 @@ void write_execution(Writer& writer, const Report& report, const Reject& reject)
   writer.number(Tag::CumQty, report.cum_qty.lots);
   writer.price(Tag::AvgPx, report.avg_px);
   if (report.trade_date != TradeDate{}) writer.number(Tag::TradeDate, raw(report.trade_date));
+  if ((report.flags & Report::kCombination) != 0) write_legs(writer, report);
   if ((report.flags & Report::kCopy) != 0) writer.letter(Tag::CopyMsgIndicator, 'Y');
 }
 

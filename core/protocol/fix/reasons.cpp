@@ -95,6 +95,11 @@ unsigned ord_rej_reason(const Reject& reject) noexcept {
     return 2;
   switch (reject.code) {
     case UnknownSymbol:
+    case BadCombination:
+    case UnknownLeg:
+    case CombinationSpelling:
+    case LegOrder:
+    case UnlikeLegs:
       return 1;
     case Halted:
     case Restricted:
@@ -111,6 +116,7 @@ unsigned ord_rej_reason(const Reject& reject) noexcept {
     case BadPriceType:
     case BadTimeInForce:
     case BadPositionEffect:
+    case ProtectedCombination:
     case Unsupported:
       return 11;
     case BadQty:

@@ -1,9 +1,9 @@
 // FIX's enumerations, and the gateway's reports before they are put into text. The log holds these bytes so that a
-// message can be sent again. The values and the layouts must therefore never change.
+// message can be sent again. The values must therefore never change, and a layout may only grow at its end.
 #pragma once
 
+#include "core/base/combination.hpp"
 #include "core/base/order_number.hpp"
-#include "core/base/order_terms.hpp"
 #include "core/base/reject.hpp"
 
 namespace ordergate::fix {
@@ -111,6 +111,9 @@ constexpr char side_of(Side side) noexcept {
 struct Report {
   static constexpr std::uint8_t kCopy = 1;
   static constexpr std::uint8_t kInDoubt = 2;
+  static constexpr std::uint8_t kCombination = 4;
+  static constexpr std::uint8_t kHasLegPrices = 8;
+  static constexpr std::uint8_t kLegGroup = 16;  // the legs go into NoLegs, not into Text
 
   Price price;
   Price last_px;
@@ -138,7 +141,8 @@ struct Report {
   Id cl_ord_id;
   Symbol symbol;
   Id other_id;  // OrigClOrdID; in an order status, OrdStatusReqID
+  LegPrices leg_last_px;
 };
-static_assert(sizeof(Report) == 216);
+static_assert(sizeof(Report) == 232);
 
 }  // namespace ordergate::fix

@@ -47,10 +47,20 @@ inline Frame next_frame(std::string_view bytes, std::size_t max_size_bytes) noex
           bytes.substr(text_at, header.size_bytes - text_at)};
 }
 
+template <Fields Message>
+std::string_view fields_to_send(const Message& message) noexcept {
+  return bytes_of(message);
+}
+
+// Few reports have legs, so the others leave them out.
+inline std::string_view fields_to_send(const Report& report) noexcept {
+  return {bytes_of(report).data(), report.has_legs() ? sizeof report : offsetof(Report, legs)};
+}
+
 // False, with nothing written, if the queue lacks room or no frame can hold the text.
 template <Fields Message>
 [[nodiscard]] bool append_frame(ByteQueue& queue, const Message& message, std::string_view text = {}) noexcept {
-  const std::string_view fields = bytes_of(message);
+  const std::string_view fields = fields_to_send(message);
   const std::size_t size = sizeof(FrameHeader) + fields.size() + text.size();
   if (size > queue.room() || size > kMaxGatewayFrameBytes) return false;
   const FrameHeader header{static_cast<std::uint16_t>(size), Message::kType, static_cast<std::uint16_t>(fields.size())};

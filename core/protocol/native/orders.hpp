@@ -64,6 +64,13 @@ struct Change {
   std::array<std::uint8_t, 3> reserved{};
 };
 
+// What one fill of a combination traded in one of its two instruments. The lots are the report's fill_qty.
+struct LegFill {
+  Price price;
+  FixedText<15> symbol;
+  Side side{};
+};
+
 // Something happened to a request or an order. Quantities are the order's, after the event. Text: the symbol.
 struct Report {
   static constexpr auto kType = MessageType::Report;
@@ -95,7 +102,11 @@ struct Report {
   std::uint8_t flags = 0;
   std::array<std::uint8_t, 4> reserved{};
   TradeDate trade_date{};  // the order's; zero if there is no order
-  std::uint32_t reserved_too = 0;
+  PriceType price_type{};  // tells a limit of zero from a market order
+  std::array<std::uint8_t, 3> reserved_too{};
+  std::array<LegFill, 2> legs{};  // in the symbol's order; only if has_legs()
+
+  bool has_legs() const noexcept { return !legs[0].symbol.empty(); }
 };
 
 }  // namespace ordergate::native

@@ -9,7 +9,7 @@ Reject differs(fix::Tag tag) noexcept { return {RejectCode::NotTheOrders, 0, raw
 
 Reject check_identity(const fix::Request& request, const oms::Order& order, const State& state) noexcept {
   if (request.side != 0 && request.side != fix::side_of(order.terms.side)) return differs(fix::Tag::Side);
-  if (!request.symbol.empty() && request.symbol != state.directory()[order.instrument].symbol) {
+  if (!request.symbol.empty() && request.symbol != state.symbol_of(order)) {
     return differs(fix::Tag::Symbol);
   }
   const AccountId account = request.terms.account;

@@ -89,9 +89,10 @@ fix::Report FixReporter::describe(const oms::Order& order, Serial answered) cons
                      .side = fix::side_of(order.terms.side),
                      .price_type = order.terms.price_type,
                      .time_in_force = order.terms.time_in_force,
+                     .flags = order.is_combination() ? fix::Report::kCombination : std::uint8_t{0},
                      .trade_date = order.trade_date,
                      .cl_ord_id = fix_order.cl_ord_id != nullptr ? fix_order.cl_ord_id->id : label_of(order.origin),
-                     .symbol = state_.directory()[order.instrument].symbol};
+                     .symbol = state_.symbol_of(order)};
   report.ord_status = order.unanswered() ? OrdStatus::PendingNew : status_by_lots(report);
   if (order.state == OrderState::Rejected) report.ord_status = OrdStatus::Rejected;
   if (order.open && fix_order.pending_request != Serial{} && fix_order.pending_request != answered) {
@@ -111,6 +112,10 @@ void FixReporter::on_outcome(const out::Report& news, const oms::Order* order) n
   const ClOrdIdEntry* change = of_change ? fix_.entry_of(news.asker) : nullptr;
   fix::Report report = describe(*order, outcome.request);
   set_reject(report, reject_of(news.event));
+  if ((news.event.flags & journal::Event::kHasLegs) != 0) {
+    report.flags |= fix::Report::kHasLegPrices;
+    report.leg_last_px = news.event.leg_prices;
+  }
   if (outcome.reinstates()) return report_reinstated(report, outcome, fix_order.cl_ord_id);
 
   switch (outcome.kind) {
@@ -120,7 +125,7 @@ void FixReporter::on_outcome(const out::Report& news, const oms::Order* order) n
       if (!of_change || change != nullptr) report_refusal(report, change, fix_order.cl_ord_id);
       return;
     case EventKind::InDoubt:
-      report.flags = fix::Report::kInDoubt;
+      report.flags |= fix::Report::kInDoubt;
       [[fallthrough]];
     case EventKind::Queued:
       if (!of_change || change != nullptr) report_pending(report, change, fix_order.cl_ord_id);
@@ -246,7 +251,7 @@ void FixReporter::tell_status(const FixPeer& peer, const fix::Request& request, 
   } else {
     report = describe(*order);
     if (report.leaves_qty && order->pending_cancels != 0) report.ord_status = OrdStatus::PendingCancel;
-    if (order->state == OrderState::InDoubt) report.flags = fix::Report::kInDoubt;
+    if (order->state == OrderState::InDoubt) report.flags |= fix::Report::kInDoubt;
   }
   report.exec_type = ExecType::OrderStatus;  // whose ExecID is 0
   if (request.type == MsgType::OrderStatusRequest) report.other_id = request.other_id;

@@ -254,7 +254,7 @@ void FixRequests::on_mass_cancel(const FixPeer& peer, const in::FixRequest& inpu
   const fix::Request& request = input.request;
   const oms::Directory& directory = context_.state.directory();
   Reject reject{request.unsupported, 0, raw(request.unsupported_tag)};
-  if (request.mass_cancel_type == '1' && !directory.find_instrument(request.symbol.view())) {
+  if (request.mass_cancel_type == '1' && !oms::find_legs(request.symbol.view(), directory)) {
     reject = {RejectCode::UnknownSymbol};
   } else if (request.mass_cancel_type == '1' && fix_.cancel_marks().room() < 2) {
     reject = {RejectCode::MassCancelCapacity};

@@ -17,6 +17,13 @@ void FixSender::follow_reference() noexcept {
 }
 
 void FixSender::send(const FixPeer& peer, const fix::Report& report) noexcept {
+  if ((report.flags & fix::Report::kCombination) == 0 || !peer.config->leg_groups) return log_and_post(peer, report);
+  fix::Report with_group = report;
+  with_group.flags |= fix::Report::kLegGroup;
+  log_and_post(peer, with_group);
+}
+
+void FixSender::log_and_post(const FixPeer& peer, const fix::Report& report) noexcept {
   const journal::FixReport record{{context_.clock.moment().wall, peer.config->key, peer.state.next_out},
                                   std::bit_cast<decltype(record.message)>(report)};
   context_.journal.write(record);

@@ -28,6 +28,8 @@ class FixSender {
   void send(FixPeer& peer, const fix::Notice& notice, std::uint32_t next_in) noexcept;
 
  private:
+  void log_and_post(const FixPeer& peer, const fix::Report& report) noexcept;
+
   EngineContext& context_;
   std::vector<FixPeer> peers_;
 };

@@ -43,32 +43,38 @@ inline in::Change to_request(const native::Change& message, const Arrival& arriv
           message.session};
 }
 
+// For a report whose event has legs.
+std::array<native::LegFill, 2> leg_fills_in(const out::Report& report) noexcept;
+
 inline native::Report to_message(const out::Report& report) noexcept {
   const oms::Outcome& outcome = report.event.outcome;
-  return {.number = report.event.number,
-          .session = report.asker.session,
-          .id = report.asker.id,
-          .order = outcome.order,
-          .price = outcome.price,
-          .fill_price = outcome.fill_price,
-          .reject_limit = report.event.reject_limit,
-          .reject_actual = reject_of(report.event).actual,
-          .tags = report.asker.tags,
-          .account = report.terms.account,
-          .ordered = report.terms.qty,
-          .open = outcome.open,
-          .filled = outcome.filled,
-          .fill_qty = outcome.fill_qty,
-          .removed_qty = outcome.removed_qty,
-          .reject = outcome.reject,
-          .exchange_status = outcome.exchange_status,
-          .order_number = outcome.order_number,
-          .request_kind = report.kind,
-          .event = outcome.kind,
-          .state = outcome.state,
-          .side = report.terms.side,
-          .flags = outcome.answers() ? native::Report::kAnswer : std::uint8_t{0},
-          .trade_date = report.event.trade_date};
+  native::Report message{.number = report.event.number,
+                         .session = report.asker.session,
+                         .id = report.asker.id,
+                         .order = outcome.order,
+                         .price = outcome.price,
+                         .fill_price = outcome.fill_price,
+                         .reject_limit = report.event.reject_limit,
+                         .reject_actual = reject_of(report.event).actual,
+                         .tags = report.asker.tags,
+                         .account = report.terms.account,
+                         .ordered = report.terms.qty,
+                         .open = outcome.open,
+                         .filled = outcome.filled,
+                         .fill_qty = outcome.fill_qty,
+                         .removed_qty = outcome.removed_qty,
+                         .reject = outcome.reject,
+                         .exchange_status = outcome.exchange_status,
+                         .order_number = outcome.order_number,
+                         .request_kind = report.kind,
+                         .event = outcome.kind,
+                         .state = outcome.state,
+                         .side = report.terms.side,
+                         .flags = outcome.answers() ? native::Report::kAnswer : std::uint8_t{0},
+                         .trade_date = report.event.trade_date,
+                         .price_type = outcome.order != Serial{} ? outcome.price_type : report.terms.price_type};
+  if ((report.event.flags & journal::Event::kHasLegs) != 0) message.legs = leg_fills_in(report);
+  return message;
 }
 
 template <class Message>

@@ -52,7 +52,9 @@ void Replay::add(const journal::Event& event, Page& page) const {
 
   const auto [made, symbol] = history_.read_request(subject);
   const journal::Request asked = subject == outcome.request ? made : history_.read_request(outcome.request).first;
-  add_frame(page, to_message({event, origin_of(asked), asked.kind, made.terms}), symbol);
+  add_frame(page,
+            to_message({event, origin_of(asked), asked.kind, made.terms, Symbol::from(symbol).value_or(Symbol{})}),
+            symbol);
 }
 
 }  // namespace ordergate::gateway

@@ -45,7 +45,7 @@ Stamp TmpLine::ready_at() const noexcept {
 void TmpLine::write(const oms::Order& order, const oms::Change* change, Stamp t1) noexcept {
   assert(phase == LinePhase::Up || phase == LinePhase::Settling);
   const oms::Directory& directory = context_.state.directory();
-  tmp::Request request = to_tmp(order, change, directory[order.instrument], config_);
+  tmp::Request request = to_tmp(order, change, directory, config_);
   if (const std::uint16_t branch = directory[context_.state.account_of(order)].fcm_id; branch != 0)
     request.fcm_id = branch;
   session_.send(request, context_.clock.moment());

@@ -59,18 +59,28 @@ Refusal refusal_of(const tmp::Header& header) noexcept {
   }
 }
 
+std::array<LegTrade, 2> legs_of(const tmp::Report& report) noexcept {
+  const auto leg = [&](std::size_t place) {
+    return LegTrade{
+        report.leg_px[place], {report.leg_qty[place]}, tmp::side_from(report.leg_side[place]).value_or(Side{})};
+  };
+  return {leg(0), leg(1)};
+}
+
 }  // namespace
 
-tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const oms::Instrument& instrument,
+tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const oms::Directory& directory,
                     const LineConfig& line) noexcept {
   const OrderTerms& terms = order.terms;
+  const oms::Instrument& instrument = directory[order.instrument];
   tmp::Request request;
   request.cm_id = line.cm_id;
   request.fcm_id = line.credentials.fcm_id;
   request.ord_no = order.number;
   request.user_define.fill(' ');
   request.long_symbol = line.long_symbols;
-  request.symbol = tmp::text_symbol(instrument.symbol.view());
+  request.symbol = order.is_combination() ? tmp::text_symbol(oms::symbol_of(order.legs(), directory).view())
+                                          : tmp::text_symbol(instrument.symbol.view());
   request.ivac_no = raw(terms.account);
   request.ivac_flag = terms.account_flag;
   request.side = tmp::to_wire(terms.side);
@@ -96,20 +106,22 @@ tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const om
 
 VenueReport to_venue_report(const in::TmpReport& input) noexcept {
   const tmp::Report& report = input.message;
-  return {.t3 = input.t3,
-          .line = input.link.line,
-          .replayed = input.replayed,
-          .seq = report.header.msg_seq_num,
-          .order_number = report.ord_no,
-          .execution = {.kind = kind_of(report),
-                        .request = report.ord_id,
-                        .status = report.header.status_code,
-                        .before = {report.before_qty},
-                        .leaves = {report.leaves_qty},
-                        .fill_qty = {report.last_qty}},
-          .scaled_price = report.price,
-          .scaled_fill_price = report.last_px,
-          .refusal = refusal_of(report.header)};
+  VenueReport result{.t3 = input.t3,
+                     .line = input.link.line,
+                     .replayed = input.replayed,
+                     .seq = report.header.msg_seq_num,
+                     .order_number = report.ord_no,
+                     .execution = {.kind = kind_of(report),
+                                   .request = report.ord_id,
+                                   .status = report.header.status_code,
+                                   .before = {report.before_qty},
+                                   .leaves = {report.leaves_qty},
+                                   .fill_qty = {report.last_qty}},
+                     .scaled_price = report.price,
+                     .scaled_fill_price = report.last_px,
+                     .refusal = refusal_of(report.header)};
+  if (report.leg_qty[1] != 0) result.legs = legs_of(report);
+  return result;
 }
 
 std::optional<RevealedOrder> order_revealed_by(const tmp::Report& report, const LineConfig& line) noexcept {

@@ -7,7 +7,7 @@
 namespace ordergate::gateway {
 
 // The request for `change` or, without one, for the order itself; all but its header.
-tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const oms::Instrument& instrument,
+tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const oms::Directory& directory,
                     const LineConfig& line) noexcept;
 
 // All but `revealed`.

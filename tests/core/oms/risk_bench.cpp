@@ -106,7 +106,7 @@ void measure(benchmark::State& state, Setting setting) {
 
   Stamp now;
   const auto refuses = [&](const Asked& asked) {
-    return halts.halted(UserIndex{}, asked.account, asked.instrument) ||
+    return halts.halted(UserIndex{}, asked.account, {asked.instrument}) ||
            halts.accounts[raw(asked.account)].close_only || risk.check_rate(UserIndex{}, now += Nanos{1000}) ||
            risk.check_new(asked.account, asked.instrument, asked.terms());
   };

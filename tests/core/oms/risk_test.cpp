@@ -217,15 +217,15 @@ TEST_F(Limits, MassCancel_CoversOnlyEarlierOrdersOfItsScope) {
   halts.users[1] = {.halted = true, .cancel_below = 3};
   halts.accounts[1].cancel_below = 5;
   halts.instruments[1] = {.halted = true, .cancel_below = 7};
-  EXPECT_TRUE(halts.halted(UserIndex{1}, kFirst, kBig));
-  EXPECT_TRUE(halts.halted(UserIndex{0}, kFirst, kSmall));
-  EXPECT_FALSE(halts.halted(UserIndex{0}, kSecond, kBig));
-  EXPECT_TRUE(halts.wants_cancelled(2, UserIndex{1}, kFirst, kBig));
-  EXPECT_FALSE(halts.wants_cancelled(3, UserIndex{1}, kFirst, kBig));
-  EXPECT_TRUE(halts.wants_cancelled(4, kNobody, kSecond, kBig));
-  EXPECT_TRUE(halts.wants_cancelled(6, kNobody, kFirst, kSmall));
-  EXPECT_FALSE(halts.wants_cancelled(7, kNobody, kFirst, kSmall));
-  EXPECT_FALSE(halts.wants_cancelled(0, kNobody, kFirst, kBig));
+  EXPECT_TRUE(halts.halted(UserIndex{1}, kFirst, {kBig}));
+  EXPECT_TRUE(halts.halted(UserIndex{0}, kFirst, {kSmall}));
+  EXPECT_FALSE(halts.halted(UserIndex{0}, kSecond, {kBig}));
+  EXPECT_TRUE(halts.wants_cancelled(2, UserIndex{1}, kFirst, {kBig}));
+  EXPECT_FALSE(halts.wants_cancelled(3, UserIndex{1}, kFirst, {kBig}));
+  EXPECT_TRUE(halts.wants_cancelled(4, kNobody, kSecond, {kBig}));
+  EXPECT_TRUE(halts.wants_cancelled(6, kNobody, kFirst, {kSmall}));
+  EXPECT_FALSE(halts.wants_cancelled(7, kNobody, kFirst, {kSmall}));
+  EXPECT_FALSE(halts.wants_cancelled(0, kNobody, kFirst, {kBig}));
 }
 
 }  // namespace

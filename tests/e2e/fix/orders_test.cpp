@@ -46,6 +46,29 @@ struct FixOrders : testing::Test {
   Trader other{rig};
 };
 
+// The engine's own checks fail the test if it rejects a report.
+std::vector<FixMessage> reports_on_a_filled_spread(FixTrader& firm) {
+  firm.send("D", "11=a|55=TXFA7/B7|54=1|38=2|40=2|44=-12");
+  firm.send("D", "11=b|1=11|55=TXFA7/B7|54=2|38=2|40=2|44=-12");
+  firm.poll_until([&] { return firm.received("8").size() == 4; });
+  return firm.unread();
+}
+
+TEST(FixSpread, EngineWithoutADictionary_TakesItsReports) {
+  const FixRig rig;
+  FixTrader firm(rig, "demo", {{"UseDataDictionary", "N"}});
+  EXPECT_THAT(reports_on_a_filled_spread(firm),
+              testing::Contains(has("11=a|150=F|31=-12|58=sell TXFA7 @ 23000, buy TXFB7 @ 22988")));
+}
+
+TEST(FixSpread, LegGroups_AreValidByTheStandardDictionary) {
+  if (!reference_data("FIX44.xml")) GTEST_SKIP() << "there is no FIX44.xml among the reference data";
+  const FixRig rig({"fix.sessions.0.leg_groups=true"});
+  FixTrader firm(rig);
+  EXPECT_THAT(reports_on_a_filled_spread(firm),
+              testing::Contains(has("11=a|150=F|31=-12|555=2|600=TXFA7|624=2|637=23000")));
+}
+
 TEST_F(FixOrders, RestingOrder_IsAcknowledged_AndFilledInParts) {
   EXPECT_THAT(firm.ask("D", buy("a", 10) + "|21=1|59=0|77=O"),
               has("35=8|11=a|41=|37=A0000|150=0|39=0|1=10|55=XJFL9|54=1|38=10|40=2|44=8000|151=10|14=0|6=0|32="));

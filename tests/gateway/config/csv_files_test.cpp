@@ -25,10 +25,10 @@ class CsvFiles : public BookFixture {
 
 TEST_F(CsvFiles, Instruments_AreTheSameAsInYaml) {
   const Sets yaml{
-      "instruments.3={symbol: CDFA7, decimals: 2, tick: 0.5, multiplier: 2000, reference_price: 1045.5, "
+      "instruments.4={symbol: CDFA7, decimals: 2, tick: 0.5, multiplier: 2000, reference_price: 1045.5, "
       "limit_down: 941, limit_up: 1150, margin: 13.5%, last_day: 2027-01-20, restricted: true, "
       "risk: {max_order_qty: 7}}",
-      "instruments.4={symbol: TXO23000A7, market: options, decimals: 1, ticks: [{below: 10, tick: 0.1}, {tick: 1}], "
+      "instruments.5={symbol: TXO23000A7, market: options, decimals: 1, ticks: [{below: 10, tick: 0.1}, {tick: 1}], "
       "multiplier: 50, reference_price: 383, limit_down: 0.1, limit_up: 2680, margin: {a: 81000, b: 41000}, "
       "strike: 23000, underlying: TXF}"};
   const std::string table =
@@ -62,14 +62,14 @@ TEST_F(CsvFiles, WrongRow_IsRefusedWithItsLine) {
                                     {"id,flag,max_margin\n20,1,5\n21,1", "accounts.csv:3: the file ends after 2"}}) {
     EXPECT_THAT(refusal({csv("accounts", table)}), HasSubstr(text));
   }
-  EXPECT_THAT(refusal({csv("instruments", "symbol,decimals\nTXFB7,0\n")}),
+  EXPECT_THAT(refusal({csv("instruments", "symbol,decimals\nTXFC7,0\n")}),
               HasSubstr("instruments.csv:2: multiplier is missing"));
 }
 
 TEST_F(CsvFiles, RowOfTotals_IsNotTakenForAnInstrument) {
   EXPECT_THAT(refusal({csv("instruments",
                            "symbol,decimals,tick,multiplier,reference_price,limit_down,limit_up\n"
-                           "TXFB7,0,1,200,23000,20700,25300\nTotal,0,1,200,23000,20700,25300\n")}),
+                           "TXFC7,0,1,200,23000,20700,25300\nTotal,0,1,200,23000,20700,25300\n")}),
               HasSubstr("instruments.csv:3: the row is a total"));
 }
 

@@ -30,11 +30,11 @@ class DroppedWithOrders : public LiveScenario, public testing::WithParamInterfac
 };
 
 TEST_P(DroppedWithOrders, Symbol_StillCountsItsFills_AndCanOnlyBeCancelled) {
-  const OrderNumber resting = rest_and_take({"instruments.1.symbol=TXFB7"});
+  const OrderNumber resting = rest_and_take({"instruments.1.symbol=TXFC7"});
   EXPECT_EQ(place(buy()).reject, RejectCode::UnknownSymbol);
   EXPECT_EQ(reprice(resting), RejectCode::Restricted);
   EXPECT_EQ(cancel(resting), EventKind::Cancelled);
-  EXPECT_EQ(reload({"instruments.3=" + instrument("TXFA7")}), "instruments: 1 added (TXFA7)");
+  EXPECT_EQ(reload({"instruments.4=" + instrument("TXFA7")}), "instruments: 1 added (TXFA7)");
   EXPECT_EQ(position_of(world().state(), kBuyer), 3);
   EXPECT_EQ(world().gateway().channels().meters.reference.dropped_with_stake.get(), 0U);
 }

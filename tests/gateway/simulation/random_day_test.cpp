@@ -20,13 +20,16 @@ void run_share(std::uint32_t share, std::uint32_t usual_count, Fix fix) {
   const std::vector<std::uint32_t> seeds = seeds_of(share, usual_count);
   if (seeds.empty()) GTEST_SKIP() << "another share has the seeds";
   std::size_t requests = 0;
+  std::size_t leg_fills = 0;
   for (const std::uint32_t seed : seeds) {
     const DayResult day = run_random_day(seed, fix);
     if (tells_story()) std::cout << day.story;
     EXPECT_EQ(day.breaches, "") << "replay it with ORDERGATE_SEED=" << seed;
     requests += day.requests_at_exchange;
+    leg_fills += day.leg_fills;
   }
   EXPECT_GE(requests, 20 * seeds.size()) << "too little was traded to prove anything";
+  EXPECT_GE(leg_fills, seeds.size()) << "too few combinations were filled";
 }
 
 class RandomDays : public testing::TestWithParam<std::uint32_t> {};

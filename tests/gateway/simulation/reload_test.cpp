@@ -35,21 +35,21 @@ class LiveReload : public LiveScenario {
 };
 
 TEST_F(LiveReload, NewInstrumentAndAccount_TradeAtOnce_FromTheOpeningPosition) {
-  begin({.exchange = {"instruments.TXFB7={decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300}"}});
-  EXPECT_EQ(place(buy(), "TXFB7").reject, RejectCode::UnknownSymbol);
+  begin({.exchange = {"instruments.TXFC7={decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300}"}});
+  EXPECT_EQ(place(buy(), "TXFC7").reject, RejectCode::UnknownSymbol);
   EXPECT_EQ(place(of(12, buy())).reject, RejectCode::UnknownAccount);
-  EXPECT_EQ(reload({"instruments.3=" + instrument("TXFB7"),
-                    "accounts.3={id: 12, positions: {TXFB7: 7}, risk: {max_position: 9}}"}),
-            "instruments: 1 added (TXFB7); accounts: 1 added (12)");
-  EXPECT_EQ(place(of(12, buy(3)), "TXFB7").reject, RejectCode::MaxPosition);
-  EXPECT_EQ(place(of(12, buy(2)), "TXFB7").event, EventKind::Accepted);
-  world().trade_from_outside(Side::Sell, 2, 23000, "TXFB7");
+  EXPECT_EQ(reload({"instruments.4=" + instrument("TXFC7"),
+                    "accounts.3={id: 12, positions: {TXFC7: 7}, risk: {max_position: 9}}"}),
+            "instruments: 1 added (TXFC7); accounts: 1 added (12)");
+  EXPECT_EQ(place(of(12, buy(3)), "TXFC7").reject, RejectCode::MaxPosition);
+  EXPECT_EQ(place(of(12, buy(2)), "TXFC7").event, EventKind::Accepted);
+  world().trade_from_outside(Side::Sell, 2, 23000, "TXFC7");
   EXPECT_EQ(reload(), "nothing changed");
-  EXPECT_EQ(position_of(world().state(), AccountId{12}, "TXFB7"), 9);
+  EXPECT_EQ(position_of(world().state(), AccountId{12}, "TXFC7"), 9);
   kill_and_restart();
-  EXPECT_EQ(position_of(world().state(), AccountId{12}, "TXFB7"), 9);
+  EXPECT_EQ(position_of(world().state(), AccountId{12}, "TXFC7"), 9);
   roll();
-  EXPECT_EQ(position_of(world().state(), AccountId{12}, "TXFB7"), 9);
+  EXPECT_EQ(position_of(world().state(), AccountId{12}, "TXFC7"), 9);
 }
 
 TEST_F(LiveReload, AccountThatComesBack_HasItsOpeningPosition) {
@@ -87,7 +87,7 @@ TEST_F(LiveReload, Log_HoldsOnlyWhatChanged_WithItsAuthor) {
             "instruments: 1 changed (TXFA7); limits: 1 changed (account 11)");
   EXPECT_THAT(texts_of(RecordType::ReferenceMark), ElementsAre("(start)", "(start)", "demo", "demo"));
   const auto instruments = logged<journal::InstrumentEntry>();
-  ASSERT_EQ(instruments.size(), 3U + 1);
+  ASSERT_EQ(instruments.size(), 4U + 1);
   EXPECT_EQ(instruments.back().reference, Price::from_scaled(23100, 0));
   EXPECT_EQ(texts_of(RecordType::LimitsEntry).size(), limits + 1);
   EXPECT_EQ(texts_of(RecordType::AccountEntry).size(), 3U);

@@ -9,12 +9,10 @@ using testing::HasSubstr;
 
 class RiskAdmin : public LiveScenario {
  protected:
-  // With TXFB7 as a second month, and the users risk and bob.
+  // With the users risk and bob.
   void begin() {
-    LiveScenario::begin({.gateway = {"instruments.3=" + instrument("TXFB7"),
-                                     "users.1=" + user("risk", "roles: risk_admin, accounts: all"),
-                                     "users.2=" + user("bob", "roles: trader, accounts: [10]")},
-                         .exchange = {"instruments.TXFB7={decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300}"}});
+    LiveScenario::begin({.gateway = {"users.1=" + user("risk", "roles: risk_admin, accounts: all"),
+                                     "users.2=" + user("bob", "roles: trader, accounts: [10]")}});
   }
   std::string as_admin(std::string_view line) { return command_as(log_on("risk"), line); }
   std::vector<std::string> controls() { return texts_of(journal::RecordType::Control); }

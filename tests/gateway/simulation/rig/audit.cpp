@@ -19,6 +19,7 @@ class Auditor {
     for (const Trader& trader : world_.traders) {
       for (const Asked& asked : trader.asked) check_answer(asked);
       check_reports(trader);
+      if (world_.power_cuts() == 0) check_leg_fills(trader);
     }
     require(Follower(world_).agrees(), "the log", "rebuilds another state");
     return breaches_;
@@ -88,10 +89,67 @@ class Auditor {
       knows_all = false;
     }
     for (const oms::Order& order : state_.book().orders().slots()) check_order(order);
-    for (const AccountId account : {kBuyer, kSeller}) {
-      require(!knows_all || position_of(state_, account) == world_.exchange.matcher().position(account, kSymbol),
-              to_string(raw(account)), "the positions differ");
+    if (!knows_all) return;
+    std::set<std::string_view> symbols{kSymbol};
+    for (const sim::LedgerRow& row : world_.exchange.ledger()) {
+      if (row.combination == nullptr) continue;
+      for (const sim::Leg& leg : row.combination->legs) symbols.insert(leg.instrument->symbol);
     }
+    for (const std::string_view symbol : symbols) {
+      for (const AccountId account : {kBuyer, kSeller}) check_holding(account, symbol);
+    }
+  }
+
+  // The exchange's own reading of each symbol says which legs an order has, and on which sides.
+  void check_holding(AccountId account, std::string_view symbol) {
+    const sim::Matcher& matcher = world_.exchange.matcher();
+    const std::string subject = to_string(raw(account)) + " in " + std::string(symbol);
+    require(position_of(state_, account, symbol) == matcher.position(account, symbol), subject, "the positions differ");
+    std::array<std::int64_t, 2> resting{};  // to sell, to buy
+    for (const oms::Order& order : state_.book().orders().slots()) {
+      const sim::Order* truth = at_exchange(order.number);
+      if (truth == nullptr || truth->ivac_no != raw(account)) continue;
+      const sim::Combination* combination = matcher.combination_of(*truth);
+      for (std::size_t leg = 0; combination != nullptr && leg < 2; ++leg) {
+        if (combination->legs[leg].instrument->symbol != symbol) continue;
+        resting[combination->buys_leg(leg, truth->buys()) ? 1 : 0] += truth->leaves.lots;
+      }
+      if (combination == nullptr && world_.exchange_config.instruments[truth->instrument].symbol == symbol) {
+        resting[truth->buys() ? 1 : 0] += truth->leaves.lots;
+      }
+    }
+    const auto account_index = state_.directory().find_account(account);
+    const auto instrument = state_.directory().find_instrument(symbol);
+    const auto* holding = account_index && instrument ? state_.exposure().find(*account_index, *instrument) : nullptr;
+    const oms::Holding ours = holding != nullptr ? *holding : oms::Holding{};
+    require(resting == std::array{ours.open_sell, ours.open_buy}, subject, "the open lots differ");
+  }
+
+  // Each fill of the trader's own combinations, with its legs' symbols, sides, prices and lots.
+  void check_leg_fills(const Trader& trader) {
+    using Fill = std::tuple<std::string_view, std::string_view, Side, std::optional<std::int32_t>, std::uint16_t>;
+    std::set<std::string_view> numbers;
+    for (const Asked& asked : trader.asked) {
+      if (asked.kind != RequestKind::New || asked.answers.empty() || !carried_out_.contains(asked.label)) continue;
+      const sim::Order* truth = at_exchange(asked.answer().order_number);
+      if (truth != nullptr && world_.exchange.matcher().combination_of(*truth) != nullptr) {
+        numbers.insert(asked.answer().order_number.view());
+      }
+    }
+    std::multiset<Fill> heard;
+    for (const auto& [epoch, report] : trader.heard) {
+      if (!report.fill_qty || !numbers.contains(report.order_number.view())) continue;
+      for (const client::LegFill& leg : report.legs) {
+        heard.emplace(report.order_number.view(), leg.symbol.view(), leg.side, leg.price.scaled(0),
+                      report.fill_qty.lots);
+      }
+    }
+    std::multiset<Fill> traded;
+    for (const sim::TradeRow& row : world_.exchange.trades()) {
+      if (!numbers.contains(row.ord_no.view())) continue;
+      traded.emplace(row.ord_no.view(), row.instrument->symbol, row.side, row.price, row.qty.lots);
+    }
+    require(heard == traded, "a trader", "heard of other legs than the exchange traded");
   }
 
   void check_order(const oms::Order& order) {

@@ -19,8 +19,8 @@ std::string essence_of(const FixMessage& message) {
 
 }  // namespace
 
-std::string fix_order(const std::string& id, int lots, int price, Side side) {
-  return "D|11=" + id + "|55=" + std::string(kSymbol) + (side == Side::Buy ? "|54=1" : "|54=2|1=11") +
+std::string fix_order(const std::string& id, int lots, int price, Side side, std::string_view symbol) {
+  return "D|11=" + id + "|55=" + std::string(symbol) + (side == Side::Buy ? "|54=1" : "|54=2|1=11") +
          "|38=" + to_string(lots) + "|40=2|44=" + to_string(price);
 }
 

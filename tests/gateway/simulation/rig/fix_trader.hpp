@@ -16,7 +16,8 @@ using test::FixMessage;
 inline const std::string kFixLogon = "A|98=0|108=30|554=demo";
 
 // The fields of a limit order.
-std::string fix_order(const std::string& id, int lots = 1, int price = 23000, Side side = Side::Buy);
+std::string fix_order(const std::string& id, int lots = 1, int price = 23000, Side side = Side::Buy,
+                      std::string_view symbol = "TXFA7");
 
 class FixTrader {
  public:

@@ -14,9 +14,14 @@ constexpr int kRounds = 1200;
 constexpr int kRoundsPerSpell = 30;
 constexpr int kRoundsPerComparison = 10;
 constexpr std::size_t kSmallRingBytes = std::size_t{128} << 10U;
+// Each has kSymbol as a leg, and trades at about zero.
+constexpr auto kCalendars = std::to_array<std::string_view>({"TXFA7/B7", "TXFL6/A7"});
 
 Setup random_setup(Dice& dice) {
   Setup setup{.lines = 1 + dice.below(2), .traders = 1 + dice.below(2)};
+  const std::string rules = "decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300";
+  setup.gateway.push_back("instruments.4={symbol: TXFL6, multiplier: 200, reference_price: 23000, " + rules + "}");
+  setup.exchange.push_back("instruments.TXFL6={" + rules + "}");
   const auto maybe = [&](std::vector<std::string>& overrides, std::size_t odds, const std::string& key,
                          std::uint32_t least, std::uint32_t most) {
     if (dice.one_in(odds)) overrides.push_back(key + '=' + to_string(least + dice.below(most - least + 1)));
@@ -73,6 +78,8 @@ class RandomDay {
                 to_string(row.status) + '\n';
     }
     result.story = story_;
+    result.leg_fills = static_cast<std::size_t>(std::ranges::count_if(
+        world_.exchange.trades(), [](const sim::TradeRow& row) { return row.instrument->symbol != kSymbol; }));
     result.requests_at_exchange = world_.exchange.ledger().size();
     return result;
   }
@@ -146,9 +153,15 @@ class RandomDay {
     }
   }
 
+  std::string_view any_symbol() { return dice_.one_in(3) ? kCalendars[dice_.below(kCalendars.size())] : kSymbol; }
+  std::int32_t any_price_of(std::string_view symbol) {
+    return (symbol == kSymbol ? 22'997 : -3) + static_cast<std::int32_t>(dice_.below(7));
+  }
+
   void trade(Trader& trader) {
     const auto lots = static_cast<std::uint16_t>(1 + dice_.below(9));
-    const auto price = static_cast<std::int32_t>(22'997 + dice_.below(7));
+    const std::string_view symbol = any_symbol();
+    const std::int32_t price = any_price_of(symbol);
     if (dice_.one_in(150)) return command(trader);
     if (dice_.one_in(60)) return act_as_risk_admin(trader);
     if (trader.heard.empty() || dice_.one_in(2)) {
@@ -158,7 +171,7 @@ class RandomDay {
         order.terms.price_type = dice_.one_in(2) ? PriceType::Market : PriceType::ProtectedMarket;
         order.terms.price = {};
       }
-      trader.ask(order);
+      trader.ask(order, symbol);
       return;
     }
     const std::size_t back = dice_.below(std::min<std::size_t>(trader.heard.size(), 12));
@@ -166,7 +179,10 @@ class RandomDay {
     client::Change change{.order_number = trader.heard[trader.heard.size() - 1 - back].second.order_number,
                           .kind = kKinds[dice_.below(kKinds.size())]};
     if (change.kind == RequestKind::Reduce) change.qty = dice_.one_in(3) ? lots : -1;
-    if (change.kind == RequestKind::Reprice) change.price = Price::from_scaled(price, 0);
+    if (change.kind == RequestKind::Reprice) {
+      const Price now = trader.heard[trader.heard.size() - 1 - back].second.price;
+      change.price = Price::from_scaled(any_price_of(now > Price::from_scaled(1000, 0) ? kSymbol : kCalendars[0]), 0);
+    }
     trader.ask(change);
   }
 
@@ -188,19 +204,22 @@ class RandomDay {
   std::string fix_request(const FixTrader& trader) {
     const std::string id = "fix" + to_string(trader.sent.size());
     const int lots = 1 + static_cast<int>(dice_.below(9));
-    const int price = 22'997 + static_cast<int>(dice_.below(7));
+    const std::string_view symbol = any_symbol();
+    const int price = any_price_of(symbol);
     if (dice_.one_in(60)) return "q|530=7|11=" + id;
     if (trader.delivered.empty() || dice_.one_in(2)) {
       constexpr std::array kTimesInForce{"0", "0", "0", "0", "3", "4"};
       const Side side = dice_.one_in(2) ? Side::Buy : Side::Sell;
-      return fix_order(id, lots, side == Side::Buy ? price - 1 : price + 1, side) +
+      return fix_order(id, lots, side == Side::Buy ? price - 1 : price + 1, side, symbol) +
              "|59=" + kTimesInForce[dice_.below(kTimesInForce.size())];
     }
     const std::size_t back = dice_.below(std::min<std::size_t>(trader.delivered.size(), 6));
-    const std::string order = trader.delivered[trader.delivered.size() - 1 - back][11];
+    const FixMessage& report = trader.delivered[trader.delivered.size() - 1 - back];
+    const std::string order = report[11];
     const std::string chain = "|11=" + id + "|41=" + order;
     const std::array requests{'F' + chain, 'G' + chain + "|38=" + to_string((lots + 1) / 2),
-                              'G' + chain + "|44=" + to_string(price), "H|11=" + order + "|790=" + id};
+                              'G' + chain + "|44=" + to_string(any_price_of(report[55])),
+                              "H|11=" + order + "|790=" + id};
     return requests[dice_.below(requests.size())];
   }
 
@@ -217,7 +236,7 @@ class RandomDay {
     const auto lines = std::to_array<std::string>(
         {"cancel " + recent, "cancel all account=10", "cancel all product=TXF", "cancel all account=11 symbol=TXFA7",
          "limit account=10 max_order_qty=6", "limit account=10 max_order_qty=clear", "halt symbol TXFA7",
-         "close-only account 11"});
+         "close-only account 11", "cancel all symbol=TXFA7/B7", "cancel all symbol=TXFL6"});
     std::string line = lines[dice_.below(lines.size())];
     if (world_.running()) {
       const gateway::Stops& stops = world_.state().stops();

@@ -11,6 +11,7 @@ struct DayResult {
   std::string breaches;  // of the promise, a line each
   std::string story;     // the configuration, the mishaps and the exchange's ledger
   std::size_t requests_at_exchange = 0;
+  std::size_t leg_fills = 0;  // in the instruments that only combinations trade
 };
 
 // A day with FIX has a FIX trader and a drop copy beside the other clients, and no power cuts.

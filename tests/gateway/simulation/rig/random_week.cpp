@@ -15,6 +15,18 @@ constexpr auto kMoments =
     std::to_array<Nanos>({2h, 5h, 6h + 30min, 7h, 7h + 30min, 8h + 30min, 11h, 13h + 30min, 13h + 45min, 14h + 30min,
                           14h + 50min, 16h + 15min, 17h + 15min, 18h + 30min, 22h});
 
+struct Traded {
+  std::string_view symbol;
+  std::int32_t usual_price = 23'000;
+};
+
+constexpr auto kCombinations = std::to_array<Traded>({{"TXFA7/B7", 0},
+                                                      {"TXO23100/23000A7", 0},
+                                                      {"TXO23000A7/B7", 0},
+                                                      {"TXO23000A7:M7", 46'000},
+                                                      {"TXO23100A7:22900M7", 46'000},
+                                                      {"TXO23000A7-M7", 0}});
+
 class RandomWeek {
  public:
   RandomWeek(std::uint32_t seed, Week week) : dice_(seed), troubled_(week == Week::Troubled), world_(choose_setup()) {}
@@ -50,7 +62,7 @@ class RandomWeek {
     for (const auto& overrides : {more.gateway, more.exchange}) {
       for (const std::string& each : overrides) result_.story += each + '\n';
     }
-    return week_setup(knows, more);
+    return week_setup(knows, with_more_options(more));
   }
 
   void cross(WallTime boundary) {
@@ -82,28 +94,34 @@ class RandomWeek {
     Trader& trader = world_.trader();
     for (std::uint32_t count = dice_.below(6); count != 0 && world_.running() && trader.up(); --count) {
       const auto lots = static_cast<std::uint16_t>(1 + dice_.below(9));
-      const auto price = static_cast<std::int32_t>(22'997 + dice_.below(7));
+      const auto away = static_cast<std::int32_t>(dice_.below(7)) - 3;
       const auto orders = world_.state().book().orders().slots();
       if (orders.empty() || !dice_.one_in(3)) {
-        trader.ask(dice_.one_in(2) ? buy(lots, price - 2) : sell(lots, price + 2), any_symbol());
+        const auto [symbol, usual] = any_symbol();
+        trader.ask(dice_.one_in(2) ? buy(lots, usual + away - 2) : sell(lots, usual + away + 2), symbol);
         continue;
       }
       constexpr std::array kKinds{RequestKind::Cancel, RequestKind::Reduce, RequestKind::Reprice};
-      client::Change change{.order_number = orders[dice_.below(orders.size())].number, .kind = kKinds[dice_.below(3)]};
+      const oms::Order& order = orders[dice_.below(orders.size())];
+      client::Change change{.order_number = order.number, .kind = kKinds[dice_.below(3)]};
       if (change.kind == RequestKind::Reduce) change.qty = -1;
-      if (change.kind == RequestKind::Reprice) change.price = Price::from_scaled(price, 0);
+      if (change.kind == RequestKind::Reprice)
+        change.price = Price::from_millionths(order.terms.price.millionths + away * Price::kOne);
       trader.ask(change);
     }
   }
 
-  std::string_view any_symbol() { return kWeekSymbols[dice_.below(kWeekSymbols.size())]; }
+  Traded any_symbol() {
+    if (dice_.one_in(3)) return kCombinations[dice_.below(kCombinations.size())];
+    return {kWeekSymbols[dice_.below(kWeekSymbols.size())]};
+  }
 
   void trade_from_outside() {
     const bool buys = dice_.one_in(2);
     const auto lots = static_cast<std::uint16_t>(1 + dice_.below(4));
-    const std::string_view symbol = any_symbol();
+    const auto [symbol, usual] = any_symbol();
     for (const TradingSession session : gateway::kTradingSessions) {
-      world_.trade_from_outside(buys ? Side::Buy : Side::Sell, lots, buys ? 23'010 : 22'990, symbol, session);
+      world_.trade_from_outside(buys ? Side::Buy : Side::Sell, lots, usual + (buys ? 10 : -10), symbol, session);
     }
   }
 
@@ -160,7 +178,7 @@ class RandomWeek {
     tell("reconciled");
     ++result_.reconciliations;
     for (const AccountId account : {kBuyer, kSeller}) {
-      for (const std::string_view symbol : kWeekSymbols) {
+      for (const std::string_view symbol : audited_symbols(world_)) {
         world_.command("position " + to_string(raw(account)) + ' ' + std::string(symbol) + ' ' +
                        to_string(world_.exchange.matcher().position(account, symbol)));
       }

@@ -11,7 +11,8 @@ using gateway::LinePhase;
 using std::to_string;
 
 bool is_halted(const gateway::State& state, AccountId account) {
-  return state.halts().halted(oms::UserIndex{}, state.directory().find_account(account).value(), {});
+  return state.halts().halted(oms::UserIndex{}, state.directory().find_account(account).value(),
+                              {oms::InstrumentIndex{}});
 }
 
 class WeekAuditor {
@@ -77,7 +78,7 @@ class WeekAuditor {
   }
 
   void check_positions(AccountId account) {
-    for (const std::string_view symbol : kWeekSymbols) {
+    for (const std::string_view symbol : audited_symbols(world_)) {
       const std::int64_t ours = position_of(state_, account, symbol);
       const std::int64_t theirs = world_.exchange.matcher().position(account, symbol);
       const bool may_be_settled = has_expired(state_.reference(), state_.directory().find_instrument(symbol).value(),
@@ -95,15 +96,20 @@ class WeekAuditor {
   }
 
   std::int64_t resting_at_exchange(AccountId account, std::string_view symbol) {
+    const sim::Matcher& matcher = world_.exchange.matcher();
+    const auto trades_it = [&](const sim::Order& order) {
+      const sim::Combination* combination = matcher.combination_of(order);
+      return world_.exchange_config.instruments[order.instrument].symbol == symbol ||
+             (combination != nullptr && combination->legs[1].instrument->symbol == symbol);
+    };
     std::set<const sim::Order*> orders;
     for (const sim::LedgerRow& row : world_.exchange.ledger()) {
-      if (row.instrument == nullptr || row.instrument->symbol != symbol || !row.request.ord_no.valid()) continue;
+      const bool may_be_it =
+          row.combination != nullptr || (row.instrument != nullptr && row.instrument->symbol == symbol);
+      if (!may_be_it || !row.request.ord_no.valid()) continue;
       for (const TradingSession session : gateway::kTradingSessions) {
-        const sim::Order* order =
-            world_.exchange.matcher().find({row.instrument->market, 279, row.request.ord_no, session});
-        const bool is_it = order != nullptr && order->ivac_no == raw(account) &&
-                           world_.exchange_config.instruments[order->instrument].symbol == symbol;
-        if (is_it) orders.insert(order);
+        const sim::Order* order = matcher.find({row.instrument->market, 279, row.request.ord_no, session});
+        if (order != nullptr && order->ivac_no == raw(account) && trades_it(*order)) orders.insert(order);
       }
     }
     std::int64_t lots = 0;
@@ -120,6 +126,14 @@ class WeekAuditor {
 };
 
 }  // namespace
+
+std::vector<std::string_view> audited_symbols(World& world) {
+  std::vector<std::string_view> symbols(kWeekSymbols.begin(), kWeekSymbols.end());
+  if (world.state().directory().find_instrument(kMoreOptions[0])) {
+    symbols.insert(symbols.end(), kMoreOptions.begin(), kMoreOptions.end());
+  }
+  return symbols;
+}
 
 bool awaits_a_line(World& world) {
   for (std::size_t line = 0; line < world.config.lines.size(); ++line) {

@@ -6,6 +6,8 @@
 namespace ordergate::simulation {
 
 inline constexpr std::array kWeekSymbols{kSymbol, kNextMonth, kLateCloser, kOption};
+// Those, and kMoreOptions if they are listed.
+std::vector<std::string_view> audited_symbols(World& world);
 
 // Whether a line that is not up may still have something to tell.
 bool awaits_a_line(World& world);

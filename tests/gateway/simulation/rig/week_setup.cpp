@@ -2,6 +2,17 @@
 
 namespace ordergate::simulation {
 
+Setup with_more_options(Setup more) {
+  const std::string rules = "market: options, decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300";
+  for (std::size_t i = 0; i < kMoreOptions.size(); ++i) {
+    const std::string symbol(kMoreOptions[i]);
+    more.gateway.push_back("instruments." + std::to_string(5 + i) + "={symbol: " + symbol + ", " + rules +
+                           ", multiplier: 50, reference_price: 23000}");
+    more.exchange.push_back("instruments." + symbol + "={" + rules + "}");
+  }
+  return more;
+}
+
 Setup week_setup(Knows knows, const Setup& more) {
   const std::string index = "{hours: {day: '08:30-13:45', after_hours: '14:50-05:00', last_day_close: '13:30'}}";
   const std::string products = "products={TXF: " + index + ", TXO: " + index + ", MXF: " + index +
@@ -16,7 +27,7 @@ Setup week_setup(Knows knows, const Setup& more) {
                    "exchange.on_reset=stop",
                    "clients.heartbeat_ms=3600000",
                    "instruments.0={symbol: XJFL9, " + rules + value,
-                   "instruments.3={symbol: TXFB7, " + rules + value,
+                   "instruments.3={symbol: TXFB7, " + rules + ", multiplier: 200, reference_price: 23000}",
                    "instruments.4={symbol: TXO23000A7, market: options, " + rules + value};
   if (knows != Knows::Nothing) setup.gateway.push_back(products);
   if (knows == Knows::HoursAndLastDay) setup.gateway.emplace_back("instruments.1.last_day=2027-01-06");
