@@ -16,7 +16,6 @@ struct Legs {
 
   bool is_combination() const noexcept { return kind != CombinationKind::None; }
   bool has(InstrumentIndex instrument) const noexcept { return first == instrument || second == instrument; }
-  std::array<InstrumentIndex, 2> both() const noexcept { return {first, second}; }
   template <class Holds>
   bool any(Holds holds) const noexcept {
     return holds(first) || (is_combination() && holds(second));

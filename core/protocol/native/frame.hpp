@@ -54,7 +54,7 @@ std::string_view fields_to_send(const Message& message) noexcept {
 
 // Few reports have legs, so the others leave them out.
 inline std::string_view fields_to_send(const Report& report) noexcept {
-  return {bytes_of(report).data(), report.has_legs() ? sizeof report : offsetof(Report, legs)};
+  return bytes_of(report).substr(0, report.has_legs() ? sizeof report : offsetof(Report, legs));
 }
 
 // False, with nothing written, if the queue lacks room or no frame can hold the text.

@@ -4,12 +4,12 @@ namespace ordergate::simulation {
 
 Setup with_more_options(Setup more) {
   const std::string rules = "market: options, decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300";
-  for (std::size_t i = 0; i < kMoreOptions.size(); ++i) {
-    const std::string symbol(kMoreOptions[i]);
-    more.gateway.push_back("instruments." + std::to_string(5 + i) + "={symbol: " + symbol + ", " + rules +
+  const auto list = [&](std::size_t place, const std::string& symbol) {
+    more.gateway.push_back("instruments." + std::to_string(place) + "={symbol: " + symbol + ", " + rules +
                            ", multiplier: 50, reference_price: 23000}");
     more.exchange.push_back("instruments." + symbol + "={" + rules + "}");
-  }
+  };
+  for (std::size_t i = 0; i < kMoreOptions.size(); ++i) list(5 + i, std::string(kMoreOptions[i]));
   return more;
 }
 
