@@ -50,7 +50,7 @@ instruments:
   MXFA7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300 }
   TXFB7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300 }
   # An instrument may have `hours` of its own, and a last trading day.
-  # TXFB7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300,
+  # TXFC7: { decimals: 0, tick: 1, limit_down: 20700, limit_up: 25300,
   #          last_day: 2027-02-17, hours: { day: "08:30-13:45" } }
   # An option trades only on a line with market: options.
   # TXO23000A7: { market: options, decimals: 1, tick: 0.1, limit_down: 0.1, limit_up: 2500 }

@@ -137,8 +137,10 @@ Reject Risk::check_combination(AccountIndex account, const Legs& legs, const Ord
 Reject Risk::check_combination_reprice(const Order& order, PriceType type, Price price) const noexcept {
   const LegHoldings holdings = holdings_of(exposure_.holding_of(order).account, order.legs());
   if (const Reject reject = check_price(holdings, order.combination, type, price)) return reject;
-  for (const Holding& leg : holdings) {
-    if (const Reject reject = check_size(leg, type, order.open); reject && type == PriceType::Market) return reject;
+  if (type == PriceType::Market) {
+    for (const Holding& leg : holdings) {
+      if (const Reject reject = check_size(leg, type, order.open)) return reject;
+    }
   }
   return check_values(holdings, exposure_.leg_values(order.legs(), type, price), order.open, order.lot_value);
 }

@@ -35,12 +35,9 @@ oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, con
 
 oms::InstrumentIndex instrument_named(std::string_view symbol, const oms::Directory& directory) {
   if (const auto instrument = directory.find_instrument(symbol)) return *instrument;
-  if (const auto combination = parse_combination(symbol)) {
-    const auto& [first, second] = combination->legs;
-    if (oms::find_combination(symbol, directory)) {
-      throw std::runtime_error(
-          fmt::format("{} is a combination; name one of its legs, {} or {}", symbol, first.view(), second.view()));
-    }
+  if (const auto legs = oms::find_combination(symbol, directory)) {
+    throw std::runtime_error(fmt::format("{} is a combination; name one of its legs, {} or {}", symbol,
+                                         directory[legs->first].symbol.view(), directory[legs->second].symbol.view()));
   }
   throw std::runtime_error(fmt::format("symbol '{}' is not among the instruments", symbol));
 }

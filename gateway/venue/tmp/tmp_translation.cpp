@@ -79,6 +79,7 @@ tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const om
   request.ord_no = order.number;
   request.user_define.fill(' ');
   request.long_symbol = line.long_symbols;
+  // symbol_of() would do for both, but it copies the symbol first.
   request.symbol = order.is_combination() ? tmp::text_symbol(oms::symbol_of(order.legs(), directory).view())
                                           : tmp::text_symbol(instrument.symbol.view());
   request.ivac_no = raw(terms.account);

@@ -1,4 +1,4 @@
-// The spelling of combinations, against the examples of TAIFEX's TMP specification, section 3.5.
+// The spelling of combinations: each form that TAIFEX trades, and the usual mistakes.
 #include "core/base/combination.hpp"
 
 #include <gtest/gtest.h>
