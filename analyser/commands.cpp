@@ -5,12 +5,13 @@
 
 #include "analyser/classic.hpp"
 #include "analyser/compare.hpp"
-#include "analyser/csv.hpp"
 #include "analyser/dump.hpp"
 #include "analyser/explain/tail.hpp"
 #include "analyser/figures/output_file.hpp"
+#include "analyser/figures/row_printer.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/report.hpp"
+#include "analyser/request_rows.hpp"
 #include "analyser/summary.hpp"
 
 namespace ordergate::analyser {
@@ -24,9 +25,16 @@ std::vector<Span> spans_for(const Options& options) {
   return {kMainSpans.begin(), kMainSpans.end()};
 }
 
+Selection select_and_note(const std::string& log, const Filter& filter) {
+  Selection selection = select(log, filter);
+  for (const std::string& note : selection.trace.notes)
+    std::cerr << "note: " << selection.trace.path << ": " << note << '\n';
+  return selection;
+}
+
 // One at a time, so that many logs take no more memory than the largest.
 void for_each_log(const Options& options, const Visit& visit) {
-  for (const std::string& log : options.logs) visit(select(log, options.filter));
+  for (const std::string& log : options.logs) visit(select_and_note(log, options.filter));
 }
 
 void summarise_classic(const Options& options) {
@@ -47,12 +55,16 @@ void summarise_classic(const Options& options) {
 void summarise_to(std::ostream& out, const Options& options) {
   const std::vector<Span> spans = spans_for(options);
   if (options.format == "csv") {
-    std::string_view header = kCsvHeader;
-    for_each_log(options, [&](const Selection& log) { print_csv_rows(out << std::exchange(header, ""), log); });
+    figures::RowPrinter printer(figures::RowPrinter::Format::Csv, {}, [&](std::string_view lines) { out << lines; });
+    begin_requests(printer);
+    for_each_log(options, [&](const Selection& log) {
+      add_requests(printer, log);
+      printer.flush();
+    });
   } else if (options.format == "json") {
-    std::vector<Summary> summaries;
-    for_each_log(options, [&](const Selection& log) { summaries.push_back(summarise(log, spans)); });
-    print_json(out, summaries);
+    JsonSummary json(out);
+    for_each_log(options, [&](const Selection& log) { json.add(log, spans); });
+    json.finish();
   } else if (options.format == "hgrm") {
     const Span span = options.span.empty() ? kGateway : spans[0];
     figures::Samples all;
@@ -65,7 +77,7 @@ void summarise_to(std::ostream& out, const Options& options) {
   } else {
     std::string_view gap;
     for_each_log(options, [&](const Selection& log) {
-      print_table(out << std::exchange(gap, "\n"), summarise(log, spans), options.stages);
+      print_table(out << std::exchange(gap, "\n"), log, spans, options.stages);
     });
   }
 }
@@ -103,8 +115,8 @@ Status run_explain(const Options& options) {
     if (tail.measured == 0) {
       throw std::runtime_error(log.trace.path + ": no request has the span " + std::string(span.name));
     }
-    if (options.format == "json") return print_tail_json(std::cout, log.trace, tail);
-    print_tail(std::cout << std::exchange(gap, "\n"), log.trace, tail);
+    if (options.format == "json") return print_tail_json(std::cout, log.trace, tail, options.filter.zone);
+    print_tail(std::cout << std::exchange(gap, "\n"), log.trace, tail, options.filter.zone);
   });
   return Status::Done;
 }
@@ -113,7 +125,8 @@ Status run_compare(const Options& options) {
   std::vector<Condition> conditions(options.conditions.size());
   std::ranges::transform(options.conditions, conditions.begin(), parse_condition);
   const std::vector<Span> spans = spans_for(options);
-  const Comparison comparison{select(options.logs.at(0), options.filter), select(options.logs.at(1), options.filter)};
+  const Comparison comparison{select_and_note(options.logs.at(0), options.filter),
+                              select_and_note(options.logs.at(1), options.filter)};
   comparison.print(std::cout, spans);
   bool met = false;
   for (const Condition& condition : conditions) met = comparison.check(std::cout, condition) || met;
@@ -130,19 +143,19 @@ Status run_report(const Options& options) {
   }
   std::vector<Selection> logs;
   for (const std::string& log : options.logs) {
-    logs.push_back(select(log, options.filter));
+    logs.push_back(select_and_note(log, options.filter));
     if (std::error_code absent; std::filesystem::equivalent(logs.back().trace.path, options.out, absent)) {
       throw std::runtime_error(options.out + " is an input, and would be overwritten; -o names the page to write");
     }
   }
-  const std::string page = report_on(logs, options.logs);
+  const std::string page = report_on(logs, options.logs, options.filter.zone);
   figures::write_file(options.out, [&](std::ostream& out) { out << page; });
   std::cout << "wrote " << options.out << '\n';
   return Status::Done;
 }
 
 Status run_dump(const Options& options) {
-  DumpOptions dump_options{.json = options.format == "json", .follow = options.follow};
+  DumpOptions dump_options{.json = options.format == "json", .follow = options.follow, .zone = options.filter.zone};
   if (!options.order.empty()) {
     dump_options.order = OrderNumber::parse(options.order);
     if (!dump_options.order) {

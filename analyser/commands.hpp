@@ -1,6 +1,7 @@
-// What each of oms-analyser's commands does, once its flags are parsed. Errors are thrown, as one line.
+// What oms-analyser's commands on latency and records do, once its flags are parsed. Errors are thrown, as one line.
 #pragma once
 
+#include "analyser/books/reconcile/clearing_file.hpp"
 #include "analyser/selection.hpp"
 
 namespace ordergate::analyser {
@@ -18,6 +19,11 @@ struct Options {
   std::vector<std::string> conditions;
   std::string order;
   bool follow = false;
+  std::vector<std::string> accounts;
+  std::vector<std::string> symbols;
+  std::string trade_dates;
+  std::optional<std::string> after;
+  ClearingLayout layout;
 };
 
 Status run_summary(const Options& options);

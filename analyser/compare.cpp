@@ -53,30 +53,37 @@ Comparison::Comparison(Selection a, Selection b) {
   b_ = std::move(b.trace);
 }
 
-void Comparison::print(std::ostream& out, std::span<const Span> spans) const {
-  Table table;
-  table.text_columns({"us"});
-  for (const std::size_t i : kShown) table.number_columns({std::string(kPercentiles[i].label) + " A", "B", "B/A"});
-  table.number_columns({"worst A", "B", "B/A"}).text_columns({""});
-  for (const Pair& pair : pairs_) {
-    table.rows.push_back({fmt::format("{}: {} in A, {} in B", pair.title, counted(pair.a.size(), "request"),
-                                      with_commas(pair.b.size()))});
-    for (const Span& span : spans) {
-      Samples samples = samples_of(a_, pair.a, span);
-      const Distribution a = distribution_of(samples);
-      samples = samples_of(b_, pair.b, span);
-      const Distribution b = distribution_of(samples);
-      if (a.count + b.count == 0) continue;
-      std::string remarks;
-      const auto remark = [&](std::string_view what, std::size_t in_a, std::size_t in_b) {
-        if (in_a + in_b > 0) remarks += fmt::format("{}{} {}/{}", remarks.empty() ? "" : ", ", what, in_a, in_b);
-      };
-      remark("missing", pair.a.size() - a.count, pair.b.size() - b.count);
-      remark("negative", a.negative, b.negative);
-      table.rows.push_back(Cells{std::string(span.name)} + side_by_side(a, b) + Cells{remarks});
-    }
+std::vector<Cells> Comparison::rows_of(const Pair& pair, std::span<const Span> spans) const {
+  std::vector<Cells> rows{
+      {fmt::format("{}: {} in A, {} in B", pair.title, counted(pair.a.size(), "request"), with_commas(pair.b.size()))}};
+  for (const Span& span : spans) {
+    Samples samples = samples_of(a_, pair.a, span);
+    const Distribution a = distribution_of(samples);
+    samples = samples_of(b_, pair.b, span);
+    const Distribution b = distribution_of(samples);
+    if (a.count + b.count == 0) continue;
+    std::string remarks;
+    const auto remark = [&](std::string_view what, std::size_t in_a, std::size_t in_b) {
+      if (in_a + in_b > 0) remarks += fmt::format("{}{} {}/{}", remarks.empty() ? "" : ", ", what, in_a, in_b);
+    };
+    remark("missing", pair.a.size() - a.count, pair.b.size() - b.count);
+    remark("negative", a.negative, b.negative);
+    rows.push_back(Cells{std::string(span.name)} + side_by_side(a, b) + Cells{remarks});
   }
-  out << "A: " << a_.path << "\nB: " << b_.path << '\n' << to_text(table) << kTooFewNote << '\n';
+  return rows;
+}
+
+void Comparison::print(std::ostream& out, std::span<const Span> spans) const {
+  LongTable table{
+      .parts = pairs_.size(),
+      .rows_of = [&](std::size_t place) { return rows_of(pairs_[place], spans); },
+      .is_costly = [&](std::size_t place) { return pairs_[place].a.size() + pairs_[place].b.size() > kCheapSamples; }};
+  table.columns.text_columns({"us"});
+  for (const std::size_t i : kShown)
+    table.columns.number_columns({std::string(kPercentiles[i].label) + " A", "B", "B/A"});
+  table.columns.number_columns({"worst A", "B", "B/A"}).text_columns({""});
+  figures::print(out << "A: " << a_.path << "\nB: " << b_.path << '\n', table);
+  out << kTooFewNote << '\n';
 }
 
 bool Comparison::check(std::ostream& out, const Condition& condition) const {

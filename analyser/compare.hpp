@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "analyser/condition.hpp"
+#include "analyser/figures/table.hpp"
 #include "analyser/selection.hpp"
 
 namespace ordergate::analyser {
@@ -24,6 +25,8 @@ class Comparison {
     std::vector<RowIndex> a;
     std::vector<RowIndex> b;
   };
+
+  std::vector<figures::Cells> rows_of(const Pair& pair, std::span<const Span> spans) const;
 
   Trace a_;
   Trace b_;

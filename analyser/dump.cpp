@@ -6,14 +6,14 @@
 #include <thread>
 #include <unordered_set>
 
-#include "analyser/csv.hpp"
 #include "analyser/entry.hpp"
 #include "analyser/figures/json_text.hpp"
 #include "analyser/figures/units.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
 #include "analyser/record_clock.hpp"
-#include "core/journal/fix_records.hpp"
+#include "analyser/request_rows.hpp"
+#include "core/journal/announced_cl_ord_id.hpp"
 #include "core/protocol/fix/terms.hpp"
 
 namespace ordergate::analyser {
@@ -89,7 +89,8 @@ std::string as_json(const Entry& entry, const std::string& time) {
 }
 
 void print(std::ostream& out, const Entry& entry, std::int64_t time, const DumpOptions& options) {
-  out << (options.json ? as_json(entry, figures::utc(time)) : as_text(entry, figures::utc(time))) << '\n';
+  const std::string shown = figures::date_and_time(time, options.zone);
+  out << (options.json ? as_json(entry, shown) : as_text(entry, shown)) << '\n';
 }
 
 // Returns whether it printed anything.
@@ -97,6 +98,7 @@ bool dump_journal(std::ostream& out, Reader& reader, const DumpOptions& options)
   std::optional<OrderTracker> tracker;
   if (options.order) tracker.emplace(*options.order);
   RecordClock clock(reader.header());
+  AnnouncedClOrdId announced;
   std::vector<Entry> waiting;  // for a later record to give them their time
   const auto print_waiting = [&](std::int64_t time) {
     for (const Entry& entry : waiting) print(out, entry, time, options);
@@ -113,8 +115,11 @@ bool dump_journal(std::ostream& out, Reader& reader, const DumpOptions& options)
     }
     const RecordClock::Times times = clock.take(*record);
     if (times.of_waiting) print_waiting(*times.of_waiting);
+    announced.note(*record);
+    const FixClOrdId whole_id = record->type == RecordType::Request ? announced.take() : FixClOrdId{};
     if (record->type == RecordType::Commit || (tracker && !tracker->concerns(*record))) continue;
     waiting.push_back(entry_of(*record));
+    if (!whole_id.empty()) waiting.back().replace("clordid", whole_id.view());
     if (times.of_record) print_waiting(*times.of_record);
     printed = true;
   }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/base/order_number.hpp"
+#include "core/platform/zone.hpp"
 
 namespace ordergate::analyser {
 
@@ -13,6 +14,7 @@ struct DumpOptions {
   bool json = false;
   bool follow = false;  // returns only if the output fails or the log is damaged
   std::optional<OrderNumber> order;
+  Zone zone;
 };
 
 // f9omstw's files give a line for each request.

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "analyser/csv.hpp"
 #include "analyser/field_names.hpp"
 #include "analyser/reference_entry.hpp"
+#include "analyser/request_rows.hpp"
 #include "core/journal/fix_records.hpp"
 #include "core/protocol/fix/notice_layout.hpp"
 #include "core/protocol/fix/reasons.hpp"
@@ -80,7 +80,7 @@ void add_leg_prices(Entry& entry, const LegPrices& prices) {
   entry.text("first_leg_price", to_string(prices[0])).text("second_leg_price", to_string(prices[1]));
 }
 
-Entry describe(const Event& event, std::string_view) {
+Entry describe(const Event& event, std::string_view text) {
   const oms::Outcome& outcome = event.outcome;
   Entry entry{"event"};
   entry.number("request", raw(outcome.request)).text("kind", name_of(outcome.kind));
@@ -98,6 +98,9 @@ Entry describe(const Event& event, std::string_view) {
   entry.number("report", raw(event.number)).nonzero("trade_date", raw(event.trade_date));
   add_line(entry, event.line);
   entry.nonzero("line_seq", event.line_seq).stamp("at", event.at);
+  const auto details = fields_from<ExchangeDetails>(text);
+  entry.nonzero("exchange_time", details.time.time_since_epoch().count());
+  entry.nonzero("report_number", details.report_number).nonzero("uniq_id", details.uniq_id);
   const std::uint32_t own_flags = event.flags & (Event::kFromExchange | Event::kReplayed);
   const bool reinstated = (outcome.flags & oms::Outcome::kReinstated) != 0;
   const std::uint32_t flags = (outcome.answers() ? 1U : 0U) | own_flags << 1U | (reinstated ? 8U : 0U);
@@ -259,6 +262,11 @@ Entry& Entry::stamp(std::string_view key, Stamp value) { return nonzero(key, val
 Entry& Entry::text(std::string_view key, std::string_view value) {
   if (!value.empty()) fields.emplace_back(key, escaped(value));
   return *this;
+}
+
+void Entry::replace(std::string_view key, std::string_view value) {
+  const auto field = std::ranges::find(fields, key, &decltype(fields)::value_type::first);
+  if (field != fields.end()) field->second = escaped(value);
 }
 
 Entry entry_of(const Record& record) {

@@ -20,6 +20,8 @@ struct Entry {
   Entry& nonzero(std::string_view key, std::int64_t value);
   Entry& stamp(std::string_view key, Stamp value);
   Entry& text(std::string_view key, std::string_view value);
+  // Gives a key that it has another text.
+  void replace(std::string_view key, std::string_view value);
 };
 
 Entry entry_of(const journal::Record& record);

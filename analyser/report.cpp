@@ -79,7 +79,8 @@ Cells figures_of(const Layer& layer, const Span& span) {
 
 class Report {
  public:
-  Report(std::span<const Selection> logs, const Cells& names) : logs_(logs), names_(names) {
+  Report(std::span<const Selection> logs, const Cells& names, const Zone& zone)
+      : logs_(logs), names_(names), zone_(zone) {
     if (logs.size() == 1) layers_ = layers_by_group(logs[0]);
     for (std::size_t i = 0; logs.size() > 1 && i < logs.size(); ++i) {
       layers_.push_back({names[i], &logs[i].trace, logs[i].rows(), start_of(logs[i])});
@@ -103,9 +104,11 @@ class Report {
   std::string subtitle() const {
     std::size_t requests = 0;
     for (const Layer& layer : layers_) requests += layer.rows.size();
-    return fmt::format("{} in {}, from {} UTC", counted(requests, "request"),
-                       logs_.size() == 1 ? names_[0] : counted(logs_.size(), "log"),
-                       utc(std::ranges::min(layers_, {}, &Layer::start).start).replace(10, 1, 1, ' ').substr(0, 19));
+    return fmt::format(
+        "{} in {}, from {} {}", counted(requests, "request"),
+        logs_.size() == 1 ? names_[0] : counted(logs_.size(), "log"),
+        date_and_time(std::ranges::min(layers_, {}, &Layer::start).start, zone_).replace(10, 1, 1, ' ').substr(0, 19),
+        zone_.name());
   }
 
   std::string plots(const Span& span) const {
@@ -158,7 +161,7 @@ class Report {
                 share_plot({kStageNames.begin(), kStageNames.end()}, bars));
   }
 
-  static std::string tail(const Selection& log, const std::string& name) {
+  std::string tail(const Selection& log, const std::string& name) const {
     const Tail tail = tail_of(log.trace, log.rows(), kEndToEnd, kSlowestListed);
     if (tail.measured == 0) return card(name, "No request has two stamps.", "");
     const double total = std::accumulate(tail.stages.begin(), tail.stages.end(), 0.0);
@@ -169,7 +172,7 @@ class Report {
       causes.rows.push_back(
           {std::string(text.name), with_commas(sum.requests), share(sum.time, total), std::string(text.advice)});
     }
-    Table slowest = slowest_table(log.trace, tail);
+    Table slowest = slowest_table(log.trace, tail, zone_);
     for (Cells& cells : slowest.rows) cells.back() = typeset(cells.back());
     return card(name, typeset(headline_of(tail)), html_table(causes) + "<br>" + html_table(slowest));
   }
@@ -189,7 +192,7 @@ class Report {
       const Trace& trace = logs_[i].trace;
       add(i, "file", trace.path);
       for (const Run& run : trace.runs) {
-        add(i, "started", utc(run.started));
+        add(i, "started", date_and_time(run.started, zone_));
         for (const auto& [key, value] : run.conditions) add(i, key, value);
       }
       for (const std::string& note : trace.notes) add(i, "notes", note);
@@ -199,16 +202,17 @@ class Report {
 
   std::span<const Selection> logs_;
   const Cells& names_;
+  const Zone& zone_;
   std::vector<Layer> layers_;
 };
 
 }  // namespace
 
-std::string report_on(std::span<const Selection> logs, const std::vector<std::string>& names) {
+std::string report_on(std::span<const Selection> logs, const std::vector<std::string>& names, const Zone& zone) {
   for (const Selection& log : logs) {
     if (log.groups.empty()) throw std::runtime_error(log.trace.path + " has no request to draw");
   }
-  return Report(logs, names).html();
+  return Report(logs, names, zone).html();
 }
 
 }  // namespace ordergate::analyser

@@ -9,6 +9,6 @@ namespace ordergate::analyser {
 inline constexpr std::size_t kMostLogsInReport = figures::kColours;
 
 // `names` has one for each log. Throws if a log has no request to draw.
-std::string report_on(std::span<const Selection> logs, const std::vector<std::string>& names);
+std::string report_on(std::span<const Selection> logs, const std::vector<std::string>& names, const Zone& zone);
 
 }  // namespace ordergate::analyser

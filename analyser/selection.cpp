@@ -1,34 +1,14 @@
 #include "analyser/selection.hpp"
 
-#include <cctz/time_zone.h>
-#include <fmt/core.h>
-
 #include <map>
 
 #include "analyser/input/load.hpp"
-#include "analyser/input/trace_builder.hpp"
+#include "analyser/typed_time.hpp"
 
 namespace ordergate::analyser {
 namespace {
 
 using journal::Disposition;
-
-// A time without a date is taken on the day that brings it nearest to `near`.
-std::int64_t parse_time(std::string text, std::int64_t near) {
-  constexpr std::int64_t kDay = Nanos(std::chrono::days(1)).count();
-  const std::string typed = escaped(text);
-  std::ranges::replace(text, ' ', 'T');
-  for (const std::string_view date : {"%Y-%m-%dT", ""}) {
-    for (const char* clock : {"%H:%M:%E*S", "%H:%M:%E*S%Ez", "%H:%M", "%H:%M%Ez"}) {
-      std::chrono::sys_time<std::chrono::microseconds> parsed;
-      if (!cctz::parse(std::string(date) + clock, text, cctz::utc_time_zone(), &parsed)) continue;
-      const std::int64_t micros = parsed.time_since_epoch().count();
-      const std::int64_t time = std::clamp(micros, -kDay / 1000, kLatestTime / 1000) * 1000;
-      return date.empty() ? time + (near - time + kDay / 2) / kDay * kDay : time;
-    }
-  }
-  throw std::runtime_error("'" + typed + "' is not a time; write 01:30:00.25 (UTC), 09:30+08:00 or 2027-01-04T01:30");
-}
 
 bool admits(const Filter& filter, const Origin& origin) {
   const auto listed = [](const std::vector<std::string>& names, const std::string& name) {
@@ -41,8 +21,11 @@ bool admits(const Filter& filter, const Origin& origin) {
 
 std::vector<Group> groups_of(const Trace& trace, const Filter& filter) {
   const std::int64_t middle = trace.rows.empty() ? 0 : trace.rows[trace.rows.size() / 2].arrived;
-  const std::int64_t from = filter.from.empty() ? INT64_MIN : parse_time(filter.from, middle);
-  const std::int64_t to = filter.to.empty() ? INT64_MAX : parse_time(filter.to, middle);
+  const auto time_typed = [&](const std::string& text) {
+    return TypedTime(text, filter.zone).nearest_to(WallTime(Nanos(middle))).time_since_epoch().count();
+  };
+  const std::int64_t from = filter.from.empty() ? INT64_MIN : time_typed(filter.from);
+  const std::int64_t to = filter.to.empty() ? INT64_MAX : time_typed(filter.to);
 
   constexpr std::size_t kLeftOut = SIZE_MAX;
   std::vector<Group> groups;
@@ -85,7 +68,6 @@ Selection select(const std::string& log, const Filter& filter) {
   if (std::ranges::count(trace.origins, Clock::Other, &Origin::clock) != 0) {
     trace.notes.emplace_back("a client had another clock than the gateway; spans between the two are kept apart");
   }
-  for (const std::string& note : trace.notes) fmt::print(stderr, "note: {}: {}\n", trace.path, note);
   return selection;
 }
 

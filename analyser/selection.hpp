@@ -4,6 +4,7 @@
 #include <span>
 
 #include "analyser/trace.hpp"
+#include "core/platform/zone.hpp"
 
 namespace ordergate::analyser {
 
@@ -14,6 +15,7 @@ struct Filter {
   std::vector<std::string> users;
   std::string from;  // times as the user typed them; `to` itself is left out
   std::string to;
+  Zone zone;
 };
 
 struct Group {
@@ -32,7 +34,7 @@ struct Selection {
   std::vector<RowIndex> rows(std::string_view form = {}) const;
 };
 
-// Loads a LOG, and prints the notes about it on standard error.
+// Loads a LOG. The trace's notes are for the user to see.
 Selection select(const std::string& log, const Filter& filter);
 
 // What first became of some requests, and how fast they came.

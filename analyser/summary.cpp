@@ -59,14 +59,9 @@ Cells cells_of(const SpanSummary& line, bool with_moments) {
 
 }  // namespace
 
-Summary summarise(const Selection& selection, std::span<const Span> spans) {
-  const Trace& trace = selection.trace;
-  Summary summary{trace.path, trace.notes, trace.runs};
-  for (const Group& group : selection.groups) {
-    const Counts counts = counts_of(trace, group.rows);
-    summary.groups.push_back({group.form, group.name, group.title(), counts, spans_of(trace, group, counts, spans)});
-  }
-  return summary;
+GroupSummary summarise(const Trace& trace, const Group& group, std::span<const Span> spans) {
+  const Counts counts = counts_of(trace, group.rows);
+  return {group.form, group.name, group.title(), counts, spans_of(trace, group, counts, spans)};
 }
 
 std::string caption_of(const GroupSummary& group) {
@@ -86,22 +81,25 @@ std::string caption_of(const GroupSummary& group) {
   return text;
 }
 
-void print_table(std::ostream& out, const Summary& summary, bool with_moments) {
-  out << summary.path << '\n';
-  if (summary.groups.empty()) return;
-  Table table;
-  table.text_columns({"us"});
-  if (with_moments) table.number_columns({"count", "min", "mean", "stddev"});
-  table.number_columns(percentile_headings() + Cells{"3rd", "2nd", "worst"}).text_columns({""});
+void print_table(std::ostream& out, const Selection& log, std::span<const Span> spans, bool with_moments) {
+  out << log.trace.path << '\n';
+  if (log.groups.empty()) return;
+  LongTable table{.parts = log.groups.size()};
+  table.columns.text_columns({"us"});
+  if (with_moments) table.columns.number_columns({"count", "min", "mean", "stddev"});
+  table.columns.number_columns(percentile_headings() + Cells{"3rd", "2nd", "worst"}).text_columns({""});
   bool too_few = false;
-  for (const GroupSummary& group : summary.groups) {
-    table.rows.push_back({caption_of(group)});
+  table.rows_of = [&](std::size_t place) {
+    const GroupSummary group = summarise(log.trace, log.groups[place], spans);
+    std::vector<Cells> rows{{caption_of(group)}};
     for (const SpanSummary& line : group.spans) {
-      table.rows.push_back(cells_of(line, with_moments));
+      rows.push_back(cells_of(line, with_moments));
       too_few = too_few || (line.distribution.count > 0 && too_few_for(kP9999, line.distribution.count));
     }
-  }
-  out << to_text(table);
+    return rows;
+  };
+  table.is_costly = [&](std::size_t place) { return log.groups[place].rows.size() > kCheapSamples; };
+  print(out, table);
   if (too_few) out << kTooFewNote << '\n';
 }
 

@@ -24,21 +24,29 @@ struct GroupSummary {
   std::vector<SpanSummary> spans;
 };
 
-struct Summary {
-  std::string path;
-  std::vector<std::string> notes;
-  std::vector<Run> runs;
-  std::vector<GroupSummary> groups;
-};
-
 // Spans from the planned time are left out where nothing was paced.
-Summary summarise(const Selection& selection, std::span<const Span> spans);
+GroupSummary summarise(const Trace& trace, const Group& group, std::span<const Span> spans);
 
 // "TwfNew g5: 10,000 requests, ...", with the rate.
 std::string caption_of(const GroupSummary& group);
 
-void print_table(std::ostream& out, const Summary& summary, bool with_moments);
-void print_json(std::ostream& out, std::span<const Summary> summaries);
+// A log can have very many groups, so neither of these keeps their figures.
+void print_table(std::ostream& out, const Selection& log, std::span<const Span> spans, bool with_moments);
+
+// One document for all logs.
+class JsonSummary {
+ public:
+  explicit JsonSummary(std::ostream& out) : out_(out) {}
+
+  void add(const Selection& log, std::span<const Span> spans);
+  // At least one log has been added.
+  void finish();
+
+ private:
+  std::ostream& out_;
+  bool has_begun_ = false;
+};
+
 // There is at least one sample.
 void print_hgrm(std::ostream& out, figures::Samples samples);
 

@@ -1,4 +1,3 @@
-
 #include <ostream>
 
 #include "analyser/figures/json_text.hpp"
@@ -55,17 +54,32 @@ Json json_of(const Run& run) {
   return json;
 }
 
+// As it would stand so many levels deep in an indented document, from where its first line has begun.
+std::string nested(const Json& json, std::size_t depth) {
+  std::string text;
+  for (const char c : figures::json_text(json, 2)) {
+    text += c;
+    if (c == '\n') text.append(2 * depth, ' ');
+  }
+  return text;
+}
+
 }  // namespace
 
-void print_json(std::ostream& out, std::span<const Summary> summaries) {
-  Json logs = Json::array();
-  for (const Summary& summary : summaries) {
-    Json log{{"path", summary.path}, {"notes", summary.notes}, {"runs", Json::array()}, {"groups", Json::array()}};
-    for (const Run& run : summary.runs) log["runs"].push_back(json_of(run));
-    for (const GroupSummary& group : summary.groups) log["groups"].push_back(json_of(group));
-    logs.push_back(std::move(log));
+void JsonSummary::add(const Selection& log, std::span<const Span> spans) {
+  const Trace& trace = log.trace;
+  Json runs = Json::array();
+  for (const Run& run : trace.runs) runs.push_back(json_of(run));
+  out_ << (std::exchange(has_begun_, true) ? ",\n" : "{\n  \"unit\": \"ns\",\n  \"logs\": [\n");
+  out_ << "    {\n      \"path\": " << nested(trace.path, 3) << ",\n      \"notes\": " << nested(trace.notes, 3);
+  out_ << ",\n      \"runs\": " << nested(runs, 3) << ",\n      \"groups\": [";
+  std::string_view separator = "\n        ";
+  for (const Group& group : log.groups) {
+    out_ << std::exchange(separator, ",\n        ") << nested(json_of(summarise(trace, group, spans)), 4);
   }
-  out << figures::json_text({{"unit", "ns"}, {"logs", logs}}, 2) << '\n';
+  out_ << (log.groups.empty() ? "]" : "\n      ]") << "\n    }";
 }
+
+void JsonSummary::finish() { out_ << "\n  ]\n}\n"; }
 
 }  // namespace ordergate::analyser

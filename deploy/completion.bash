@@ -3,7 +3,7 @@
 
 _ordergate() {
   local program=${1/#\~/$HOME} word=$2 previous=$3 command=() words='' help
-  local analyser_commands='explain compare report dump'
+  local analyser_commands='explain compare report dump orders fills positions audit reconcile'
   [[ $program == *oms-analyser && $COMP_CWORD -gt 1 && " $analyser_commands " == *" ${COMP_WORDS[1]} "* ]] &&
     command=("${COMP_WORDS[1]}")
   help=$("$program" "${command[@]}" --help 2>/dev/null)
@@ -15,7 +15,7 @@ _ordergate() {
   elif ((COMP_CWORD == 1)); then
     case $program in
       *oms-analyser) words=$analyser_commands && compopt -o plusdirs 2>/dev/null ;;
-      *oms-gateway) words='passwd salvage' ;;
+      *oms-gateway) words='passwd salvage archive' ;;
       *oms-probe) words="all $(awk '/^Probes:/, /^$/ { if (/^ /) print $1 }' <<<"$help")" ;;
     esac
   fi

@@ -19,21 +19,23 @@ std::string headline_of(const Tail& tail) {
   return text;
 }
 
-Table slowest_table(const Trace& trace, const Tail& tail) {
+Table slowest_table(const Trace& trace, const Tail& tail, const Zone& zone) {
   Table table;
-  table.number_columns({"request"}).text_columns({"ordno", "group", "T1 (UTC)"}).number_columns({"total"});
+  table.number_columns({"request"})
+      .text_columns({"ordno", "group", "T1 (" + escaped(zone.name()) + ")"})
+      .number_columns({"total"});
   table.text_columns({"longest stage"}).number_columns({""}).text_columns({"cause", "evidence"});
   for (const SlowRequest& slow : tail.listed) {
     const Row& row = *slow.row;
     table.rows.push_back({std::to_string(raw(row.serial)), escaped(row.order_number.view()), trace.origin_of(row).group,
-                          time_of_day(row.arrived), duration(slow.total), std::string(kStageNames[slow.stage]),
+                          time_of_day(row.arrived, zone), duration(slow.total), std::string(kStageNames[slow.stage]),
                           duration(slow.in_stage), std::string(text_of(slow.verdict.cause).name),
                           slow.verdict.evidence});
   }
   return table;
 }
 
-void print_tail(std::ostream& out, const Trace& trace, const Tail& tail) {
+void print_tail(std::ostream& out, const Trace& trace, const Tail& tail, const Zone& zone) {
   const double total = std::accumulate(tail.stages.begin(), tail.stages.end(), 0.0);
   Table stages;
   stages.text_columns({"stage"}).number_columns({"mean", "of their time"});
@@ -52,10 +54,10 @@ void print_tail(std::ostream& out, const Trace& trace, const Tail& tail) {
   }
   out << trace.path << '\n' << headline_of(tail) << "\n\n" << to_text(stages) << '\n' << to_text(causes);
   out << "\nWhat to try\n" << advice;
-  if (!tail.listed.empty()) out << "\nThe slowest\n" << to_text(slowest_table(trace, tail));
+  if (!tail.listed.empty()) out << "\nThe slowest\n" << to_text(slowest_table(trace, tail, zone));
 }
 
-void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail) {
+void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail, const Zone& zone) {
   Json json{{"path", trace.path},
             {"unit", "ns"},
             {"span", tail.span.name},
@@ -76,7 +78,7 @@ void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail) {
     json["slowest"].push_back({{"request", raw(slow.row->serial)},
                                {"ordno", escaped(slow.row->order_number.view())},
                                {"group", trace.origin_of(*slow.row).group},
-                               {"time", utc(slow.row->arrived)},
+                               {"time", date_and_time(slow.row->arrived, zone)},
                                {"total", slow.total},
                                {"stage", kStageNames[slow.stage]},
                                {"in_stage", slow.in_stage},

@@ -5,6 +5,7 @@
 
 #include "analyser/explain/verdict.hpp"
 #include "analyser/figures/table.hpp"
+#include "core/platform/zone.hpp"
 
 namespace ordergate::analyser {
 
@@ -56,9 +57,9 @@ struct Tail {
 Tail tail_of(const Trace& trace, std::span<const RowIndex> rows, const Span& span, std::size_t listed);
 
 std::string headline_of(const Tail& tail);
-figures::Table slowest_table(const Trace& trace, const Tail& tail);
-void print_tail(std::ostream& out, const Trace& trace, const Tail& tail);
+figures::Table slowest_table(const Trace& trace, const Tail& tail, const Zone& zone);
+void print_tail(std::ostream& out, const Trace& trace, const Tail& tail, const Zone& zone);
 // One line.
-void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail);
+void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail, const Zone& zone);
 
 }  // namespace ordergate::analyser

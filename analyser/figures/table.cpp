@@ -1,10 +1,41 @@
 #include "analyser/figures/table.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ostream>
 
 #include "analyser/figures/units.hpp"
 
 namespace ordergate::figures {
+namespace {
+
+class Aligner {
+ public:
+  explicit Aligner(const Table& table) : is_text_(table.is_text), widths_(table.headings.size()) {
+    measure(table.headings);
+  }
+
+  void measure(const Cells& cells) {
+    if (cells.size() == 1) return;
+    for (std::size_t i = 0; i < cells.size(); ++i) widths_[i] = std::max(widths_[i], cells[i].size());
+  }
+
+  std::string line_of(const Cells& cells) const {
+    if (cells.size() == 1) return cells[0] + '\n';
+    std::string line;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string padding(widths_[i] - cells[i].size(), ' ');
+      line += "  " + (is_text_[i] ? cells[i] + padding : padding + cells[i]);
+    }
+    return line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  }
+
+ private:
+  std::vector<bool> is_text_;
+  std::vector<std::size_t> widths_;
+};
+
+}  // namespace
 
 Cells operator+(Cells left, const Cells& right) {
   left.insert(left.end(), right.begin(), right.end());
@@ -24,30 +55,25 @@ Table& Table::number_columns(const Cells& names) {
 }
 
 std::string to_text(const Table& table) {
-  std::vector<std::size_t> widths(table.headings.size());
-  const auto measure = [&](const Cells& cells) {
-    if (cells.size() == 1) return;
-    for (std::size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
-  };
-  measure(table.headings);
-  std::ranges::for_each(table.rows, measure);
-
-  std::string text;
-  const auto write = [&](const Cells& cells) {
-    if (cells.size() == 1) {
-      text += cells[0] + '\n';
-      return;
-    }
-    std::string line;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string padding(widths[i] - cells[i].size(), ' ');
-      line += "  " + (table.is_text[i] ? cells[i] + padding : padding + cells[i]);
-    }
-    text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
-  };
-  write(table.headings);
-  std::ranges::for_each(table.rows, write);
+  Aligner aligner(table);
+  for (const Cells& cells : table.rows) aligner.measure(cells);
+  std::string text = aligner.line_of(table.headings);
+  for (const Cells& cells : table.rows) text += aligner.line_of(cells);
   return text;
+}
+
+void print(std::ostream& out, const LongTable& table) {
+  Aligner aligner(table.columns);
+  std::map<std::size_t, std::vector<Cells>> kept;
+  for (std::size_t part = 0; part < table.parts; ++part) {
+    std::vector<Cells> rows = table.rows_of(part);
+    for (const Cells& cells : rows) aligner.measure(cells);
+    if (table.is_costly(part)) kept[part] = std::move(rows);
+  }
+  out << aligner.line_of(table.columns.headings);
+  for (std::size_t part = 0; part < table.parts; ++part) {
+    for (const Cells& cells : kept.contains(part) ? kept[part] : table.rows_of(part)) out << aligner.line_of(cells);
+  }
 }
 
 Cells percentile_headings() {

@@ -30,19 +30,10 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string share(double part, double whole) { return fmt::format("{:.1f}%", whole > 0 ? 100 * part / whole : 0); }
 
-std::string utc(std::int64_t ns) {
-  using namespace std::chrono;
-  const year_month_day date(floor<days>(sys_time<nanoseconds>(nanoseconds(ns))));
-  return fmt::format("{:04}-{:02}-{:02}T{}Z", int{date.year()}, unsigned{date.month()}, unsigned{date.day()},
-                     time_of_day(ns));
-}
+std::string utc(std::int64_t ns) { return iso_time(WallTime(Nanos(ns))); }
 
-std::string time_of_day(std::int64_t ns) {
-  using namespace std::chrono;
-  const nanoseconds since_1970(ns);
-  const hh_mm_ss time(floor<microseconds>(since_1970 - floor<days>(since_1970)));
-  return fmt::format("{:02}:{:02}:{:02}.{:06}", time.hours().count(), time.minutes().count(), time.seconds().count(),
-                     time.subseconds().count());
-}
+std::string date_and_time(std::int64_t ns, const Zone& zone) { return zone.iso_time(WallTime(Nanos(ns))); }
+
+std::string time_of_day(std::int64_t ns, const Zone& zone) { return date_and_time(ns, zone).substr(11, 15); }
 
 }  // namespace ordergate::figures

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "core/platform/zone.hpp"
+
 namespace ordergate::figures {
 
 // Microseconds with one decimal and no unit, for a column: "1234.5".
@@ -21,9 +23,10 @@ std::string counted(std::uint64_t count, std::string_view noun);
 // "12.5%".
 std::string share(double part, double whole);
 
-// Nanoseconds since 1970 as "2027-01-04T01:02:03.456789Z".
+// Nanoseconds since 1970 as "2027-01-04T01:02:03.456789Z", or with the zone's offset.
 std::string utc(std::int64_t ns);
+std::string date_and_time(std::int64_t ns, const Zone& zone);
 // The "01:02:03.456789" of that.
-std::string time_of_day(std::int64_t ns);
+std::string time_of_day(std::int64_t ns, const Zone& zone);
 
 }  // namespace ordergate::figures

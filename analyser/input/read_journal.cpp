@@ -4,6 +4,7 @@
 
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
+#include "core/journal/announced_cl_ord_id.hpp"
 
 namespace ordergate::analyser {
 namespace {
@@ -35,6 +36,7 @@ class JournalReader {
   };
 
   void take(const Record& record) {
+    announced_.note(record);
     switch (record.type) {
       case RecordType::Start:
         return start(record.as<Start>(), record.text);
@@ -91,9 +93,11 @@ class JournalReader {
 
   void request(const Request& request) {
     const Client& client = clients_[request.session];
-    Row& row = builder_.add(request.kind == RequestKind::New ? "TwfNew" : "TwfChg",
-                            group_in(request.tags.client_order_id.view()), client.user,
-                            (request.flags & Request::kCoarseT0) != 0 ? Clock::Coarse : client.clock, reader_.offset());
+    const FixClOrdId whole_id = announced_.take();
+    Row& row =
+        builder_.add(request.kind == RequestKind::New ? "TwfNew" : "TwfChg",
+                     group_in(whole_id.empty() ? request.tags.client_order_id.view() : whole_id.view()), client.user,
+                     (request.flags & Request::kCoarseT0) != 0 ? Clock::Coarse : client.clock, reader_.offset());
     const Stamp arrived = is_taken(request.t1) ? request.t1 : request.dequeued;
     row.arrived = time_of(is_taken(arrived) ? arrived : Stamp{});
     set(row, Mark::Planned, request.planned);
@@ -165,6 +169,7 @@ class JournalReader {
   Reader reader_;
   TraceBuilder builder_;
   std::unordered_map<SessionId, Client> clients_;
+  AnnouncedClOrdId announced_;
   Start previous_;
   std::size_t first_of_boot_ = 0;  // earlier rows take no more stamps
   std::uint64_t unlogged_ = 0;

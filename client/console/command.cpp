@@ -22,6 +22,7 @@ constexpr auto kCommands = std::to_array<CommandHelp>({
     {"cfg", "", "show the connection, and the forms with their fields"},
     {"orders", "[state= account= symbol= user= last=]", "list the day's orders", true},
     {"order", "ORDNO", "show an order's terms, history and stamps", true},
+    {"fills", "[account= symbol= user= last=]", "list the day's fills", true},
     {"positions", "[account= symbol=]", "show positions", true},
     {"instruments", "[symbol= product= group= market= state= last=]", "list the instruments", true},
     {"limits", "[account= symbol=]", "show risk limits", true},

@@ -52,6 +52,7 @@ Words words_after(std::string_view before, std::string_view typed) {
   const auto is = [&](std::string_view name) { return equal_ignoring_case(words[0], name); };
   if (is("set") || is("send")) return form_words(is("set"), words, trimmed(before));
   if (is("orders")) return filter_words(typed);
+  if (is("fills")) return {"account=", "symbol=", "user=", "last="};
   if (is("instruments")) return instrument_words(typed);
   if (is("limit")) return limit_words(typed);
   if (is("positions") || is("limits")) return {"account=", "symbol="};

@@ -262,17 +262,23 @@ std::string Console::connection_text() const {
                      delay_s > 0 ? fmt::format("after {:g} s", delay_s) : "with back-off");
 }
 
+// A drop copy follows without being asked to, which shows in that the reports are those of other sessions.
+std::string Console::line_of(const client::Report& report, std::string_view symbol) const {
+  const bool is_followed = options_.follow || report.session != client_.session();
+  return line_for(report, symbol, is_followed ? &zone_ : nullptr);
+}
+
 void Console::on_answer(const client::Report& report, std::string_view symbol, client::RoundTrip trip) {
   total_.count(report);
   if (burst_ && trip.sent >= burst_->start) burst_->count(report, trip);
-  const bool shown = display_.log(Topic::Reports, [&] { return line_for(report, symbol); });
+  const bool shown = display_.log(Topic::Reports, [&] { return line_of(report, symbol); });
   if (!shown && report.reject != RejectCode::None) unshown_rejects_.count(report);
 }
 
 void Console::on_report(const client::Report& report, std::string_view symbol) {
   const bool defers = report.event == EventKind::Queued || report.event == EventKind::InDoubt;
   if (burst_ && defers && report.session == client_.session()) burst_->deferred = true;
-  display_.log(Topic::Reports, [&] { return line_for(report, symbol); });
+  display_.log(Topic::Reports, [&] { return line_of(report, symbol); });
 }
 
 void Console::on_rows(RequestId command, std::string_view lines) {

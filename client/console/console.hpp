@@ -73,6 +73,7 @@ class Console final : client::Handler {
   void require_link();
   void print_unshown();
   std::string connection_text() const;
+  std::string line_of(const client::Report& report, std::string_view symbol) const;
   Template& form(Form form) { return templates_[raw(form)]; }
 
   void on_answer(const client::Report& report, std::string_view symbol, client::RoundTrip trip) override;
@@ -83,6 +84,7 @@ class Console final : client::Handler {
 
   client::Options options_;
   Mode mode_;
+  Zone zone_{"local"};
   Display& display_;
   std::array<Template, kForms.size()> templates_{Template(Form::TwfNew), Template(Form::TwfChg)};
   bool change_mistyped_ = false;  // a line that may have been meant for TwfChg was refused since it was last set

@@ -9,25 +9,30 @@ void add(std::string& line, std::string_view word, std::string_view label = {}) 
   if (!word.empty()) line += fmt::format(" {}{}", label, escaped(word));
 }
 
-void add_tags(std::string& line, const Tags& tags) {
-  add(line, tags.client_order_id.view(), "ClOrdId=");
+void add_tags(std::string& line, std::string_view client_order_id, const Tags& tags) {
+  add(line, client_order_id, "ClOrdId=");
   add(line, tags.user_data.view(), "UsrDef=");
 }
 
-std::string_view side_name(Side side) { return side == Side::Buy ? "buy" : side == Side::Sell ? "sell" : ""; }
+void add_user_and_times(std::string& line, const client::Report& report, const Zone& zone) {
+  add(line, report.user.view(), "User=");
+  if (report.time != WallTime{}) add(line, zone.iso_time(report.time), "Time=");
+  if (report.exchange_time != WallTime{}) add(line, zone.iso_time(report.exchange_time), "ExchangeTime=");
+}
 
 std::string price_text(PriceType type, Price price) {
-  return type == PriceType::Market ? "market" : type == PriceType::ProtectedMarket ? "protected" : to_string(price);
+  return type == PriceType::Market || type == PriceType::ProtectedMarket ? std::string(word_for(type))
+                                                                         : to_string(price);
 }
 
 std::string leg_text(const client::LegFill& leg) {
-  return fmt::format("{} {} @ {}", side_name(leg.side), escaped(leg.symbol.view()), to_string(leg.price));
+  return fmt::format("{} {} @ {}", word_for(leg.side), escaped(leg.symbol.view()), to_string(leg.price));
 }
 
 void add_terms(std::string& line, const client::NewOrder& order, const Symbol& symbol) {
   const OrderTerms& terms = order.terms;
   line +=
-      fmt::format(" new {} {} {} @ {} TimeInForce={} IvacNo={}", side_name(terms.side), terms.qty.lots, symbol.view(),
+      fmt::format(" new {} {} {} @ {} TimeInForce={} IvacNo={}", word_for(terms.side), terms.qty.lots, symbol.view(),
                   price_text(terms.price_type, terms.price), raw(terms.time_in_force), raw(terms.account));
 }
 
@@ -45,20 +50,20 @@ std::string line_for(const Request& request, RequestId id) {
   const auto add_message = [&](const auto& message) {
     add_terms(line, message, request.symbol);
     add(line, message.order_number.view(), "OrdNo=");
-    add_tags(line, message.tags);
+    add_tags(line, message.tags.client_order_id.view(), message.tags);
   };
   std::visit(add_message, request.message);
   return line;
 }
 
-std::string line_for(const client::Report& report, std::string_view symbol) {
+std::string line_for(const client::Report& report, std::string_view symbol, const Zone* zone) {
   std::string line = report.order_number.empty() ? "-----" : escaped(report.order_number.view());
   const bool waits_or_failed =
       report.event == EventKind::Rejected || report.event == EventKind::Queued || report.event == EventKind::InDoubt;
   if (waits_or_failed && report.request_kind != RequestKind::New) add(line, name_of(report.request_kind));
   add(line, report.reject == RejectCode::OutcomeUnknown ? "unanswered" : name_of(report.event));
   if (report.ordered) {
-    add(line, side_name(report.side));
+    add(line, word_for(report.side));
     line += fmt::format(" {} {}", report.ordered.lots, escaped(symbol));
     const bool has_price = report.price_type == PriceType::Limit || report.price != Price{};
     if (has_price) add(line, to_string(report.price), "@ ");
@@ -71,7 +76,8 @@ std::string line_for(const client::Report& report, std::string_view symbol) {
   }
   if (report.account != AccountId{}) add(line, std::to_string(raw(report.account)), "IvacNo=");
   if (report.order != Serial{}) add(line, std::to_string(raw(report.order)), "IniSNO=");
-  add_tags(line, report.tags);
+  add_tags(line, report.client_order_id(), report.tags);
+  if (zone != nullptr) add_user_and_times(line, report, *zone);
   if (report.reject != RejectCode::None) return line + ": " + reject_text(report);
   if (report.exchange_status == 0) return line;
   return fmt::format("{}: exchange status {}, {}", line, report.exchange_status,

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "client/console/forms.hpp"
+#include "core/platform/zone.hpp"
 
 namespace ordergate::console {
 
 std::string line_for(const Request& request, RequestId id);
-std::string line_for(const client::Report& report, std::string_view symbol);
+// With a zone, it also has the user and the times, if the report does.
+std::string line_for(const client::Report& report, std::string_view symbol, const Zone* zone = nullptr);
 std::string reject_text(const client::Report& report);
 
 // Aligns tab-separated tables a page at a time. A column widens when a later page needs it to.

@@ -27,6 +27,7 @@ constexpr bool is_account_flag(char c) noexcept { return (c >= '0' && c <= '9') 
 using Symbol = FixedText<40>;
 using BrokerId = FixedText<7>;
 using SubAccount = FixedText<10>;
+using FixClOrdId = FixedText<48>;  // Tags has room only for its beginning
 
 struct OrderTerms {
   Price price;  // zero unless price_type is Limit
@@ -51,5 +52,25 @@ struct Tags {
 
 // "new", "cancel", "reduce", "reprice", "query".
 std::string_view name_of(RequestKind kind) noexcept;
+
+// The words of listings. Each is empty for a value that the request left out or got wrong.
+constexpr std::string_view word_for(Side side) noexcept {
+  if (side == Side::Buy) return "buy";
+  return side == Side::Sell ? "sell" : "";
+}
+constexpr std::string_view word_for(TradingSession session) noexcept {
+  if (session == TradingSession::Day) return "day";
+  return session == TradingSession::AfterHours ? "after_hours" : "";
+}
+constexpr std::string_view word_for(TimeInForce time_in_force) noexcept {
+  if (time_in_force == TimeInForce::Rod) return "ROD";
+  if (time_in_force == TimeInForce::Ioc) return "IOC";
+  return time_in_force == TimeInForce::Fok ? "FOK" : "";
+}
+constexpr std::string_view word_for(PriceType type) noexcept {
+  if (type == PriceType::Limit) return "limit";
+  if (type == PriceType::Market) return "market";
+  return type == PriceType::ProtectedMarket ? "protected" : "";
+}
 
 }  // namespace ordergate

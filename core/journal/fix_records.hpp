@@ -27,6 +27,7 @@ struct FixRequest {
   char side = 0;  // FIX's: '1' is buy and '2' is sell; 0 if the message had none
   std::uint8_t flags = 0;
 
+  bool announces_request() const noexcept { return (flags & kIsRequest) != 0; }
   // Whether a mass cancel with this side covers orders of `order_side`. One without a side covers both.
   bool covers(Side order_side) const noexcept { return side == 0 || side == (order_side == Side::Buy ? '1' : '2'); }
 };

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/journal/ring.hpp"
@@ -104,6 +105,17 @@ bool Reader::scan_to_step_end(Scan& scan) const {
 void Reader::load(std::uint64_t offset) {
   ahead_.clear();
   ahead_.commit(read_at(offset, ahead_.prepare(kChunkBytes)));
+}
+
+void Reader::sync() const {
+  if (::fdatasync(file_.get()) != 0) throw_errno("cannot sync " + path_);
+}
+
+bool Reader::was_replaced() const {
+  struct stat opened{};
+  struct stat named{};
+  if (::fstat(file_.get(), &opened) != 0 || ::stat(path_.c_str(), &named) != 0) return false;
+  return opened.st_ino != named.st_ino;
 }
 
 Reader::End Reader::end() const {

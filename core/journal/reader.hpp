@@ -41,6 +41,11 @@ class Reader {
   // After next() gave nothing: goes on with the records that the gateway's ring holds and the file doesn't yet.
   void borrow_from_ring(const std::filesystem::path& ring);
 
+  // Waits until all that has been read is on disk, where a power cut can't take it. Throws if the disk fails.
+  void sync() const;
+  // Whether the path names another file by now, as it does after a salvage.
+  bool was_replaced() const;
+
   // Why next() gave nothing.
   End end() const;
   // After end() said Damaged: where the bad bytes start. It is past offset() if they are in the middle of a step.

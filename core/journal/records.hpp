@@ -60,6 +60,12 @@ struct Start {
   Epoch epoch{};
   std::uint32_t pid = 0;
   std::uint32_t flags = 0;
+
+  // The time of day of a stamp of zero. A log may hold any numbers, so they are bounded to keep sums from overflowing.
+  WallTime stamps_begin() const noexcept {
+    const auto bounded = [](auto time) { return std::clamp(time.time_since_epoch(), Nanos{}, Nanos::max() / 2); };
+    return WallTime(bounded(wall) - bounded(at));
+  }
 };
 
 // The records since the previous Commit, or from the run's Start on, are whole steps of the core's work.
@@ -156,7 +162,15 @@ struct Sent {
   std::uint16_t reserved = 0;
 };
 
+// How the exchange itself dates and names one of its reports. What the report doesn't have is zero.
+struct ExchangeDetails {
+  WallTime time;                    // by the exchange's clock
+  std::uint32_t report_number = 0;  // RptSeq
+  std::uint32_t uniq_id = 0;        // names a request's answer; a fill repeats that of the order or its last reprice
+};
+
 // An outcome, which is also a numbered report to clients. A request's T3 is `at` of its answer from the exchange.
+// Text: ExchangeDetails, if the outcome is what a report of the exchange itself said.
 struct Event {
   static constexpr auto kType = RecordType::Event;
   static constexpr std::uint8_t kFromExchange = 1;  // `at` is when its message was read

@@ -79,8 +79,8 @@ std::optional<char> separator_of_header(std::string_view line, std::string_view 
 
 }  // namespace
 
-CsvTable::CsvTable(std::string_view text, std::string path, std::span<const std::string_view> known)
-    : path_(std::move(path)) {
+CsvTable::CsvTable(std::string_view text, std::string path, std::span<const std::string_view> known, Others others)
+    : path_(std::move(path)), others_(others) {
   assert(!known.empty());
   refuse_other_formats(text, path_);
   text = without_byte_order_mark(text);
@@ -117,7 +117,7 @@ void CsvTable::read_header(std::span<const std::string_view> known) {
       add_column(found[0], position);
     } else if (!found.empty()) {
       fail(fmt::format("the column '{}' could be {}; write its full name", shown, fmt::join(found, " or ")));
-    } else if (!is_remark(heading)) {
+    } else if (others_ == Others::Refuse && !is_remark(heading)) {
       fail(fmt::format("'{}' is not a known column; the columns are {}", shown, fmt::join(known, ", ")));
     }
   }

@@ -20,8 +20,12 @@ class CsvTable {
     std::size_t position;   // in a row
   };
 
+  // What becomes of a column that isn't known. A file that someone else made has many that don't matter here.
+  enum class Others : bool { Refuse, Skip };
+
   // The header is the first row that names known[0]. The text and the names must outlive the table.
-  CsvTable(std::string_view text, std::string path, std::span<const std::string_view> known);
+  CsvTable(std::string_view text, std::string path, std::span<const std::string_view> known,
+           Others others = Others::Refuse);
 
   // The known columns that the file has.
   const std::vector<Column>& columns() const noexcept { return columns_; }
@@ -33,15 +37,17 @@ class CsvTable {
   std::string_view cell(const Column& column) const noexcept {
     return column.position < reader_->cells().size() ? reader_->cells()[column.position] : std::string_view();
   }
+  // Throws, naming the file and the row's line.
+  [[noreturn]] void fail(std::string_view problem) const;
 
  private:
   bool read_row();
   void read_header(std::span<const std::string_view> known);
   void add_column(std::string_view name, std::size_t position);
   void refuse_data_among(std::string_view titles, char separator, std::string_view first_column) const;
-  [[noreturn]] void fail(std::string_view problem) const;
 
   std::string path_;
+  Others others_;
   std::optional<CsvReader> reader_;
   std::vector<Column> columns_;
   std::vector<std::size_t> unnamed_;  // positions whose heading is empty

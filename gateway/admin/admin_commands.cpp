@@ -8,6 +8,7 @@ namespace {
 constexpr auto kCommands = std::to_array<std::pair<std::string_view, Command*>>({
     {"orders", orders_command},
     {"order", order_command},
+    {"fills", fills_command},
     {"positions", positions_command},
     {"limits", limits_command},
     {"status", status_command},

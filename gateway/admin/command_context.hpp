@@ -48,6 +48,7 @@ using Command = Step(CommandContext& context, const CommandCall& call);
 
 Command orders_command;
 Command order_command;
+Command fills_command;
 Command positions_command;
 Command limits_command;
 Command limit_command;

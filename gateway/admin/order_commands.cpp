@@ -19,20 +19,29 @@ void add_order_columns(Table& table) {
              "cancelled", "pending", "clordid", "session", "trade_date"});
 }
 
-void add_order(Table& table, const oms::Order& order, const oms::Directory& directory) {
+// What a listing copies from the core.
+struct ListedOrder {
+  ListedOrder(const State& state, const oms::Order& of_core) noexcept : order(of_core) {
+    if (const ClOrdIdEntry* entry = state.cl_ord_id_of(order.origin)) fix_cl_ord_id = entry->id;
+  }
+
+  oms::Order order;
+  FixClOrdId fix_cl_ord_id;
+};
+
+void add_order(Table& table, const ListedOrder& listed, const oms::Directory& directory) {
+  const oms::Order& order = listed.order;
   const OrderTerms& terms = order.terms;
   const bool has_price = terms.price_type == PriceType::Limit || terms.price != Price{};
-  table.row(
-      {order.number.view(), to_string(raw(order.origin.serial)), name_of(order.state), to_string(raw(terms.account)),
-       directory.name_of(order.user), oms::symbol_of(order.legs(), directory).view(),
-       terms.side == Side::Buy ? "buy" : "sell", has_price ? to_string(terms.price) : "market",
-       terms.time_in_force == TimeInForce::Rod   ? "ROD"
-       : terms.time_in_force == TimeInForce::Ioc ? "IOC"
-                                                 : "FOK",
-       to_string(terms.qty.lots), to_string(order.open.lots), to_string(order.filled.lots),
-       to_string(order.cancelled().lots), to_string(order.pending_changes), order.origin.tags.client_order_id.view(),
-       terms.session == TradingSession::AfterHours ? "after_hours" : "day",
-       order.trade_date == TradeDate{} ? "-" : to_string(raw(order.trade_date))});
+  table.row({order.number.view(), to_string(raw(order.origin.serial)), name_of(order.state),
+             to_string(raw(terms.account)), directory.name_of(order.user),
+             oms::symbol_of(order.legs(), directory).view(), word_for(terms.side),
+             has_price ? to_string(terms.price) : "market", word_for(terms.time_in_force), to_string(terms.qty.lots),
+             to_string(order.open.lots), to_string(order.filled.lots), to_string(order.cancelled().lots),
+             to_string(order.pending_changes),
+             listed.fix_cl_ord_id.empty() ? order.origin.tags.client_order_id.view() : listed.fix_cl_ord_id.view(),
+             terms.session == TradingSession::AfterHours ? "after_hours" : "day",
+             order.trade_date == TradeDate{} ? "-" : to_string(raw(order.trade_date))});
 }
 
 // Lists the orders that existed when it began.
@@ -51,10 +60,10 @@ class OrderListing {
       return std::nullopt;
     }
     still_to_find_ = 0;
-    std::vector<oms::Order> page;
+    std::vector<ListedOrder> page;
     page.reserve(kOrdersPerPage);
     context_->ask_core([&] { copy_page(context_->state(), page); });
-    for (const oms::Order& order : page) {
+    for (const ListedOrder& order : page) {
       if (listed_++ == 0) add_order_columns(table);
       add_order(table, order, context_->directory());
     }
@@ -80,11 +89,11 @@ class OrderListing {
     }
   }
 
-  void copy_page(const State& state, std::vector<oms::Order>& page) {
+  void copy_page(const State& state, std::vector<ListedOrder>& page) {
     for (std::size_t looked_at = 0; looked_at < kLookedAtPerPage && page.size() < kOrdersPerPage; ++looked_at) {
       if (selection_.only_open) next_ = state.book().open_orders().first_from(static_cast<std::uint32_t>(next_));
       if (next_ >= end_) return;
-      if (const oms::Order* order = selected(state, next_++)) page.push_back(*order);
+      if (const oms::Order* order = selected(state, next_++)) page.emplace_back(state, *order);
     }
   }
 
@@ -105,8 +114,11 @@ std::string microseconds(Stamp from, Stamp to) {
 // Reads the log from an order's first record on, and tells what concerns it.
 class OrderStory {
  public:
-  OrderStory(CommandContext& context, const oms::Order& order, std::uint64_t log_end)
-      : context_(&context), order_(std::make_shared<oms::Order>(order)), log_end_(log_end) {}
+  OrderStory(CommandContext& context, const ListedOrder& listed, std::uint64_t log_end)
+      : context_(&context),
+        listed_(std::make_shared<ListedOrder>(listed)),
+        serial_(listed.order.origin.serial),
+        log_end_(log_end) {}
 
   std::optional<std::string> operator()(Table& table) {
     if (!context_->history.reach(log_end_)) return std::nullopt;
@@ -125,11 +137,10 @@ class OrderStory {
  private:
   void begin(Table& table) {
     const History& history = context_->history;
-    reader_ = std::make_shared<journal::Reader>(history.reader_from(history[order_->origin.serial].offset));
-    const journal::Request first = context_->history.read_request(order_->origin.serial).first;
-    origin_ = first.t1;
+    reader_ = std::make_shared<journal::Reader>(history.reader_from(history[serial_].offset));
+    origin_ = history.read_request(serial_).fields.t1;
     add_order_columns(table);
-    add_order(table, *order_, context_->directory());
+    add_order(table, *listed_, context_->directory());
     table.next_table();
     table.row({"request", "step", "stamp", "time_us", "detail"});
   }
@@ -141,7 +152,7 @@ class OrderStory {
   }
 
   void tell(const journal::Request& request, Table& table) {
-    if (request.order != order_->origin.serial) return;
+    if (request.order != serial_) return;
     serials_.push_back(request.serial);
     const oms::UserIndex user = context_->history.user_of(request.session);
     step(table, request.serial, "planned", request.planned);
@@ -164,7 +175,7 @@ class OrderStory {
 
   void tell(const journal::Event& event, Table& table) const {
     const oms::Outcome& outcome = event.outcome;
-    if (outcome.order != order_->origin.serial) return;
+    if (outcome.order != serial_) return;
     std::string detail = fmt::format("{}: {}, open {}, filled {}", name_of(outcome.kind), name_of(outcome.state),
                                      outcome.open.lots, outcome.filled.lots);
     if (outcome.fill_qty) detail += fmt::format("; {} at {}", outcome.fill_qty.lots, to_string(outcome.fill_price));
@@ -185,7 +196,8 @@ class OrderStory {
   }
 
   CommandContext* context_;
-  std::shared_ptr<const oms::Order> order_;
+  std::shared_ptr<const ListedOrder> listed_;
+  Serial serial_;
   std::uint64_t log_end_;
   std::shared_ptr<journal::Reader> reader_;
   std::vector<Serial> serials_;
@@ -205,12 +217,12 @@ Step order_command(CommandContext& context, const CommandCall& call) {
   const auto number = words.size() == 2 ? OrderNumber::parse(words[1]) : std::nullopt;
   if (!number) throw std::runtime_error("order takes one order number of five letters or digits, as in: order A0001");
 
-  std::optional<oms::Order> order;
+  std::optional<ListedOrder> order;
   std::uint64_t log_end = 0;
   context.ask_core([&] {
     const State& state = context.state();
     const oms::Order* found = state.book().find(*number);
-    if (found != nullptr && state.directory()[call.user].has(state.account_of(*found))) order = *found;
+    if (found != nullptr && state.directory()[call.user].has(state.account_of(*found))) order.emplace(state, *found);
     log_end = context.engine.context.journal.end();
   });
   if (!order) throw std::runtime_error(fmt::format("your accounts have no order {}", number->view()));

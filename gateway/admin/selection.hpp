@@ -26,9 +26,12 @@ struct Selection {
   Selection(const CommandCall& call, const oms::Directory& directory, const std::vector<std::string_view>& keys,
             std::size_t first_word = 1, Symbols symbols = Symbols::Instruments);
 
+  bool includes(oms::AccountIndex account_index) const noexcept {
+    return asker.has(account_index) && account.value_or(account_index) == account_index;
+  }
+
   bool includes(oms::AccountIndex account_index, oms::InstrumentIndex instrument_index) const noexcept {
-    return asker.has(account_index) && account.value_or(account_index) == account_index &&
-           instrument.value_or(instrument_index) == instrument_index;
+    return includes(account_index) && instrument.value_or(instrument_index) == instrument_index;
   }
 
   bool includes(const oms::Order& order, oms::AccountIndex account_index) const noexcept {

@@ -2,7 +2,9 @@
 
 #include <iostream>
 
+#include "core/journal/archive.hpp"
 #include "core/journal/salvage.hpp"
+#include "core/platform/zone.hpp"
 #include "gateway/app/passwd.hpp"
 #include "gateway/app/server.hpp"
 
@@ -14,6 +16,7 @@ constexpr auto kExamples = R"(Examples:
   chrt -f 90 taskset -c 0,1 oms-gateway --set core.wait=busy --set core.cpu=1
   oms-gateway passwd alice
   oms-gateway salvage logs/20270104
+  oms-gateway archive logs /mnt/archive --keep 30
 
 Every key is described in docs/configuration.md.)";
 
@@ -43,6 +46,15 @@ int main(int argc, char** argv) try {
   CLI::App* salvage = app.add_subcommand("salvage", "Repair a damaged log, or keep what can be read")->excludes(check);
   salvage->fallthrough()->add_option("LOG", log, "The omstw.log, or its day's folder")->required();
   salvage->add_option("--ring-dir", ring_dir, "journal.ring_dir (that of --config, or /dev/shm)")->type_name("DIR");
+  journal::ArchiveOrder old_days;
+  unsigned days_kept = 14;
+  CLI::App* archive = app.add_subcommand("archive", "Move old days out of a log_dir")->excludes(check);
+  archive->add_option("LOG_DIR", old_days.log_dir, "The gateway's log_dir")->required();
+  archive->add_option("ARCHIVE", old_days.archive, "The folder that gets them")->required();
+  archive->add_option("--keep", days_kept, "Keep the logs of so many days before today (14)")
+      ->check(CLI::Range(0, 10'000).description(""))
+      ->type_name("DAYS");
+  archive->add_flag("--dry-run", old_days.dry_run, "Only say what would be moved");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -54,6 +66,13 @@ int main(int argc, char** argv) try {
   if (*passwd) {
     print(make_verifier(user) + '\n');
     std::cerr << "Put this after `verifier:` in the entry of " << user << " under `users:`, and `reload` or restart.\n";
+    return 0;
+  }
+  if (*archive) {
+    const WallTime now = wall_now();
+    const Date today = std::chrono::floor<std::chrono::days>(now + Zone("local").offset_at(now));
+    old_days.before = to_trade_date(today - std::chrono::days(days_kept));
+    journal::archive(old_days, [](const std::string& line) { print(line + '\n'); });
     return 0;
   }
   // Salvage reads a configuration only when it is told to take journal.ring_dir from one.

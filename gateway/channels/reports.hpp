@@ -23,6 +23,9 @@ struct Report {
   Symbol symbol;
   Audience audience;
   std::uint64_t log_end = 0;  // just past its record; zero if it has none
+  WallTime time;              // event.at, as a time of day
+  WallTime exchange_time;     // zero unless the exchange reported it
+  FixClOrdId fix_cl_ord_id;   // the asker's; empty unless it came by FIX
 };
 
 // The refusal of a request that the log had no room for.

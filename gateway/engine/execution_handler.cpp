@@ -95,17 +95,8 @@ bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report,
 
   if (oms::contradicts(book, order, execution)) on_misfit(order, report);
   if (auto outcome = oms::on_execution(book, order, change, execution)) {
-    if (order.is_combination() && outcome->fill_qty) {
-      // Its price is made from those of its legs, because a short report has no other.
-      const LegPrices prices = leg_prices_in(report, instrument);
-      if (report.legs[1].lots) outcome->fill_price = combined_price(order.combination, prices);
-      if (legs_fit(report, order)) {
-        cause.flags |= journal::Event::kHasLegs;
-        cause.leg_prices = prices;
-      } else {
-        on_misfit(order, report);
-      }
-    }
+    cause.details = &report.details;
+    if (order.is_combination() && outcome->fill_qty) take_legs(order, report, *outcome, cause);
     parts_.outcomes.publish(order, change, *outcome, cause);
   }
   if (change != nullptr && report.refusal == Refusal::Temporary) {
@@ -113,6 +104,16 @@ bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report,
   }
   if (asked == RequestKind::Cancel) parts_.session_close.on_cancel_answered(order, report, is_own);
   return is_own_query;
+}
+
+// A combination's price is made from those of its legs, because a short report has no other.
+void ExecutionHandler::take_legs(const oms::Order& order, const VenueReport& report, oms::Outcome& fill,
+                                 Cause& cause) noexcept {
+  const LegPrices prices = leg_prices_in(report, context_.state.directory()[order.instrument]);
+  if (report.legs[1].lots) fill.fill_price = combined_price(order.combination, prices);
+  if (!legs_fit(report, order)) return on_misfit(order, report);
+  cause.flags |= journal::Event::kHasLegs;
+  cause.leg_prices = prices;
 }
 
 const oms::Change* ExecutionHandler::change_answered_by(const oms::Order& order,

@@ -37,6 +37,7 @@ class ExecutionHandler {
  private:
   bool take(const VenueReport& report) noexcept;
   bool apply(const oms::Order& order, const VenueReport& report, std::uint32_t seq_to_log) noexcept;
+  void take_legs(const oms::Order& order, const VenueReport& report, oms::Outcome& fill, Cause& cause) noexcept;
   const oms::Change* change_answered_by(const oms::Order& order, const VenueReport& report) const noexcept;
   void reinstate(const oms::Order& order, const oms::Outcome& outcome, const Cause& cause) noexcept;
   void on_misfit(const oms::Order& order, const VenueReport& report) noexcept;

@@ -13,6 +13,7 @@ struct Cause {
   std::uint32_t line_seq = 0;
   std::uint8_t flags = 0;  // journal::Event's
   LegPrices leg_prices;
+  const journal::ExchangeDetails* details = nullptr;  // only for what a report says itself, not for what it implies
 };
 
 // The port for a client protocol that logs its own messages. It is called just before the Event is written, so it sees
@@ -41,9 +42,9 @@ class Outcomes {
   void refuse(const journal::Request& request, oms::UserIndex user, const Symbol& symbol, const Reject& why) noexcept;
 
  private:
-  void publish(const journal::Event& event, const oms::Origin& asker, RequestKind kind,
-               const oms::Order& order) noexcept;
-  void complete(out::Report& report, const oms::Order* order) noexcept;
+  void publish(const journal::Event& event, const oms::Origin& asker, RequestKind kind, const oms::Order& order,
+               const journal::ExchangeDetails* details) noexcept;
+  void complete(out::Report& report, const oms::Order* order, const journal::ExchangeDetails* details) noexcept;
 
   EngineContext& context_;
   std::vector<OutcomeObserver*> observers_;

@@ -71,7 +71,8 @@ struct VenueReport {
   Stamp t3;
   LineIndex line = 0;
   bool replayed = false;
-  std::uint32_t seq = 0;     // the exchange's number for it; zero if it has none
+  std::uint32_t seq = 0;  // the exchange's number for it; zero if it has none
+  journal::ExchangeDetails details;
   OrderNumber order_number;  // as it came, so perhaps not a valid one
   oms::Execution execution;  // without its prices; its kind is zero if the venue didn't understand the report
   // In units of the instrument's last decimal, because the instrument of an unknown order isn't known yet.

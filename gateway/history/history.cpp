@@ -1,5 +1,6 @@
 #include "gateway/history/history.hpp"
 
+#include "core/journal/announced_cl_ord_id.hpp"
 #include "core/protocol/fix/notice.hpp"
 
 namespace ordergate::gateway {
@@ -22,20 +23,30 @@ bool History::reach(std::uint64_t offset) {
       break;
     }
     waiting_since_ = {};
-    if (record->type == RecordType::Request) {
-      const auto request = record->as<journal::Request>();
-      requests_.push_back({at, request.session, request.terms.account});
-      if (request.disposition == journal::Disposition::Carried) last_carried_ = request.serial;
-    } else if (record->type == RecordType::Event) {
-      if (raw(record->as<journal::Event>().number) % kReportsPerMark == 0) marks_.push_back(at);
-    } else if (record->type == RecordType::Session) {
-      const auto user = directory().find_user(cut(record->text, '\t').first);
-      users_[record->as<journal::Session>().session] = user.value_or(oms::kNobody);
-    } else if (record->type == RecordType::FixReport || record->type == RecordType::FixNotice) {
-      index_fix_message(*record, at);
-    }
+    index(*record, at);
   }
   return reader_.offset() >= offset;
+}
+
+void History::index(const journal::Record& record, std::uint64_t offset) {
+  if (record.type == RecordType::Request) {
+    const auto request = record.as<journal::Request>();
+    requests_.push_back({std::exchange(fix_request_at_, {}).value_or(offset), request.session, request.terms.account});
+    if (request.disposition == journal::Disposition::Carried) last_carried_ = request.serial;
+  } else if (record.type == RecordType::Event) {
+    last_report_ = record.as<journal::Event>().number;
+    if (raw(last_report_) % kReportsPerMark == 0) marks_.push_back(offset);
+  } else if (record.type == RecordType::Session) {
+    const auto user = directory().find_user(cut(record.text, '\t').first);
+    users_[record.as<journal::Session>().session] = user.value_or(oms::kNobody);
+  } else if (record.type == RecordType::Start) {
+    stamps_begin_[after(last_report_)] = record.as<journal::Start>().stamps_begin();
+    fix_request_at_.reset();
+  } else if (record.type == RecordType::FixRequest) {
+    if (record.as<journal::FixRequest>().announces_request()) fix_request_at_ = offset;
+  } else if (record.type == RecordType::FixReport || record.type == RecordType::FixNotice) {
+    index_fix_message(record, offset);
+  }
 }
 
 void History::index_fix_message(const journal::Record& record, std::uint64_t offset) {
@@ -71,10 +82,22 @@ std::uint64_t History::offset_before(ReportNumber number) const {
   return marks_[std::min<std::size_t>(raw(number) / kReportsPerMark, marks_.size() - 1)];
 }
 
-std::pair<journal::Request, std::string> History::read_request(Serial serial) const {
+History::WholeRequest History::read_request(Serial serial) const {
   std::array<char, journal::kMaxRecordBytes> space;
-  const journal::Record record = read((*this)[serial].offset, space);
-  return {record.as<journal::Request>(), std::string(record.text)};
+  journal::AnnouncedClOrdId announced;
+  for (std::uint64_t offset = (*this)[serial].offset;;) {
+    const journal::Record record = read(offset, space);
+    if (record.type == RecordType::Request) {
+      return {record.as<journal::Request>(), Symbol::from(record.text).value_or(Symbol{}), announced.take()};
+    }
+    announced.note(record);
+    offset += record.size_bytes;
+  }
+}
+
+WallTime History::time_of(const journal::Event& event) const {
+  const auto next_run = stamps_begin_.upper_bound(event.number);
+  return next_run == stamps_begin_.begin() ? WallTime{} : std::prev(next_run)->second + event.at.time_since_epoch();
 }
 
 }  // namespace ordergate::gateway

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <unordered_map>
 
 #include "core/journal/fix_records.hpp"
@@ -20,9 +21,19 @@ class History {
   static constexpr const char* kChanged = "the log has been changed under the gateway";
 
   struct Entry {
-    std::uint64_t offset = 0;
+    std::uint64_t offset = 0;  // of its Request, or of the FixRequest before that
     SessionId session{};
     AccountId account{};
+  };
+
+  struct WholeRequest {
+    journal::Request fields;
+    Symbol symbol;
+    FixClOrdId fix_cl_ord_id;  // empty unless it came by FIX
+
+    std::string_view client_order_id() const {
+      return fix_cl_ord_id.empty() ? fields.tags.client_order_id.view() : fix_cl_ord_id.view();
+    }
   };
 
   // A FIX message that is sent again when it is asked for.
@@ -44,7 +55,8 @@ class History {
   oms::UserIndex user_of(SessionId session) const;
   // Where to start reading so as to miss nothing that came after this report.
   std::uint64_t offset_before(ReportNumber number) const;
-  std::pair<journal::Request, std::string> read_request(Serial serial) const;
+  WholeRequest read_request(Serial serial) const;
+  WallTime time_of(const journal::Event& event) const;
   // The first from this MsgSeqNum on, since the session's latest reset.
   FixEntry first_to_resend(journal::FixKey session, std::uint32_t from) const;
   journal::Record read(std::uint64_t offset, std::span<char, journal::kMaxRecordBytes> space) const;
@@ -52,6 +64,7 @@ class History {
  private:
   static constexpr std::uint32_t kReportsPerMark = 1024;
 
+  void index(const journal::Record& record, std::uint64_t offset);
   void index_fix_message(const journal::Record& record, std::uint64_t offset);
 
   std::filesystem::path ring_path_;
@@ -61,6 +74,9 @@ class History {
   Stamp waiting_since_;  // for the recorder
   std::deque<Entry> requests_;
   Serial last_carried_{};
+  ReportNumber last_report_{};
+  std::map<ReportNumber, WallTime> stamps_begin_;  // of each run, by its first report
+  std::optional<std::uint64_t> fix_request_at_;    // of the FixRequest that announces the next Request
   std::vector<std::uint64_t> marks_{sizeof(journal::FileHeader)};
   std::unordered_map<SessionId, oms::UserIndex> users_;
   std::unordered_map<journal::FixKey, std::deque<FixEntry>> fix_messages_;

@@ -18,7 +18,7 @@ struct FixSessionState {
 
 // A ClOrdID that a session has used. Its place in the table, counted from 1, is the RequestId of its request.
 struct ClOrdIdEntry {
-  using Text = FixedText<48>;
+  using Text = FixClOrdId;
 
   Text id;
   std::uint32_t next_in_pool = 0;

@@ -52,7 +52,7 @@ void LogSurvey::note_user(std::string_view name) {
 void LogSurvey::note_pair(AccountId account, std::string_view symbol) {
   note_account(account);
   if (has_reference_ || names_.directory.find_instrument(symbol)) return;
-  const ReferenceData* today = config_.trading.reference.get();
+  const ReferenceData* today = configured_.get();
   const auto known = today != nullptr ? today->directory.find_instrument(symbol) : std::nullopt;
   names_.put_unknown(symbol, known ? today->directory[*known].market : Market::Futures);
 }
@@ -83,7 +83,7 @@ LogSurvey::Place& LogSurvey::place_at(LineIndex index) {
 StateShape LogSurvey::shape() const {
   StateShape shape{.reference = std::make_shared<const ReferenceData>(names_),
                    .has_fix = has_fix_,
-                   .order_number_prefix = config_.order_number_prefix,
+                   .order_number_prefix = order_number_prefix_,
                    .orders = orders_ + 1,  // a pool can't be empty
                    // Half as many places are kept for events that came early, of which one order may have many.
                    .changes = std::clamp<std::size_t>(2 * (changes_ + orders_), 4096, StateShape::kMaxChanges),

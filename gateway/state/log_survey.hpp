@@ -9,8 +9,10 @@ namespace ordergate::gateway {
 
 class LogSurvey {
  public:
+  LogSurvey() = default;
   // For a log of release 0.1.0, the configuration gives the market of the instruments that it has.
-  explicit LogSurvey(const Config& config) : config_(config) {}
+  explicit LogSurvey(const Config& config)
+      : configured_(config.trading.reference), order_number_prefix_(config.order_number_prefix) {}
 
   void note(const journal::Record& record);
 
@@ -30,7 +32,8 @@ class LogSurvey {
   void note(const journal::FixRequest& request);
   Place& place_at(LineIndex index);
 
-  const Config& config_;
+  std::shared_ptr<const ReferenceData> configured_;
+  std::string order_number_prefix_ = "A";
   ReferenceData names_;  // those that come before the log's own reference data
   bool has_reference_ = false;
   bool has_fix_ = false;

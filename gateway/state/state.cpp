@@ -98,6 +98,7 @@ void State::apply(const journal::Record& record) {
 
 void State::on(const journal::Start& start) {
   counters_.epoch = start.epoch;
+  counters_.stamps_begin = start.stamps_begin();
   draft_.reset();
   lines_.on(start);
   const bool marks_commits = (start.flags & journal::Start::kMarksCommits) != 0;

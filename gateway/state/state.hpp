@@ -53,9 +53,15 @@ class State {
   const LineTable& lines() const noexcept { return lines_; }
   // Null without FIX sessions.
   const FixState* fix() const noexcept { return fix_.get(); }
+  // Null for a request that didn't come by FIX.
+  const ClOrdIdEntry* cl_ord_id_of(const oms::Origin& origin) const noexcept {
+    return fix_ ? fix_->entry_of(origin) : nullptr;
+  }
   const OpeningPositions& openings() const noexcept { return openings_; }
 
   Epoch epoch() const noexcept { return counters_.epoch; }
+  // For a stamp of the latest run.
+  WallTime wall_time_of(Stamp stamp) const noexcept { return counters_.stamps_begin + stamp.time_since_epoch(); }
   Serial last_serial() const noexcept { return counters_.last_serial; }
   ReportNumber last_report() const noexcept { return counters_.last_report; }
   std::span<const std::uint32_t> last_seq() const noexcept { return lines_.last_seq(); }
@@ -84,6 +90,7 @@ class State {
  private:
   struct Counters {
     Epoch epoch{};
+    WallTime stamps_begin;
     WallTime rolled_at;
     Serial last_carried{};
     Serial last_serial{};

@@ -63,7 +63,7 @@ class Injected : public testing::Test {
     tail.listed.resize(std::min<std::size_t>(tail.listed.size(), 20));
     RecordProperty("named", fmt::format("{} of {}", named, hit));
     EXPECT_GT(hit, 0U);
-    EXPECT_GE(named * 10, hit * 9) << "the others:\n" << to_text(slowest_table(log.trace, tail));
+    EXPECT_GE(named * 10, hit * 9) << "the others:\n" << to_text(slowest_table(log.trace, tail, {}));
   }
 
   TempDir logs_;

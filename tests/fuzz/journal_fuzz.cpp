@@ -3,10 +3,14 @@
 
 #include <sstream>
 
-#include "analyser/csv.hpp"
+#include "analyser/books/audit/audit.hpp"
+#include "analyser/books/fills.hpp"
+#include "analyser/books/orders.hpp"
 #include "analyser/dump.hpp"
 #include "analyser/explain/tail.hpp"
+#include "analyser/figures/row_printer.hpp"
 #include "analyser/input/load.hpp"
+#include "analyser/request_rows.hpp"
 #include "analyser/summary.hpp"
 #include "core/journal/reference_records.hpp"
 #include "core/protocol/fix/notice.hpp"
@@ -97,12 +101,31 @@ void check_analyser(const std::string& path, std::size_t dump_lines, std::size_t
   for (analyser::RowIndex row = 0; row < requests; ++row) selection.groups[0].rows.push_back(row);
 
   assert(lines_of([&](std::ostream& out) { analyser::dump(out, path, {}); }) == dump_lines);
-  assert(lines_of([&](std::ostream& out) { print_csv_rows(out, selection); }) == requests);
+  const auto rows_printed = [&](figures::RowPrinter::Format format, const auto& list) {
+    return lines_of([&](std::ostream& out) {
+      figures::RowPrinter printer(format, {}, [&](std::string_view lines) { out << lines; });
+      list(printer);
+      printer.flush();
+    });
+  };
+  assert(rows_printed(figures::RowPrinter::Format::Csv, [&](figures::RowSink& rows) {
+           analyser::begin_requests(rows);
+           add_requests(rows, selection);
+         }) == requests + 1);
+  for (const auto list : {analyser::list_orders, analyser::list_fills, analyser::list_happenings}) {
+    rows_printed(figures::RowPrinter::Format::Table, [&](figures::RowSink& rows) {
+      try {
+        list({.logs = {path}}, rows);
+      } catch (const std::runtime_error& refusal) {  // of a log that is damaged, or lacks a request
+        assert(std::string_view(refusal.what()).starts_with(path));
+      }
+    });
+  }
   if (requests == 0) return;
-  lines_of([&](std::ostream& out) { print_table(out, summarise(selection, analyser::kAllSpans), true); });
+  lines_of([&](std::ostream& out) { print_table(out, selection, analyser::kAllSpans, true); });
   const analyser::Tail tail = tail_of(trace, selection.rows(), analyser::kEndToEnd, 3);
   assert(tail.measured <= requests);
-  if (tail.measured > 0) lines_of([&](std::ostream& out) { print_tail(out, trace, tail); });
+  if (tail.measured > 0) lines_of([&](std::ostream& out) { print_tail(out, trace, tail, {}); });
 }
 
 // A record is its type, a piece of fields and a piece of text.

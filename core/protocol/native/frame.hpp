@@ -52,9 +52,10 @@ std::string_view fields_to_send(const Message& message) noexcept {
   return bytes_of(message);
 }
 
-// Few reports have legs, so the others leave them out.
+// Most reports have neither legs nor times, and leave them out.
 inline std::string_view fields_to_send(const Report& report) noexcept {
-  return bytes_of(report).substr(0, report.has_legs() ? sizeof report : offsetof(Report, legs));
+  if (report.time != WallTime{}) return bytes_of(report);
+  return bytes_of(report).substr(0, report.has_legs() ? offsetof(Report, time) : offsetof(Report, legs));
 }
 
 // False, with nothing written, if the queue lacks room or no frame can hold the text.

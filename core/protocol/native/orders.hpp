@@ -106,6 +106,15 @@ struct Report {
   std::array<std::uint8_t, 3> reserved_too{};
   std::array<LegFill, 2> legs{};  // in the symbol's order; only if has_legs()
 
+  // A session that follows gets these in every report, and any other in those with a fill.
+  WallTime time;                   // by the gateway's clock
+  WallTime exchange_time;          // zero unless the exchange reported it
+  FixedText<32> user;              // whose order it is
+  FixClOrdId fix_client_order_id;  // whole, if the request came by FIX
+
+  std::string_view client_order_id() const noexcept {
+    return fix_client_order_id.empty() ? tags.client_order_id.view() : fix_client_order_id.view();
+  }
   bool has_legs() const noexcept { return !legs[0].symbol.empty(); }
 };
 

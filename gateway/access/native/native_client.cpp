@@ -49,10 +49,11 @@ void NativeClient::on(const out::Admitted& admitted) {
 }
 
 void NativeClient::deliver(const out::Report& report) {
+  const native::Report message = to_message(report, subscriber_, context_.roster->directory());
   if (replay_ == nullptr || report.log_end == 0) {
-    send_frame(*connection_, to_message(report), report.symbol.view());
+    send_frame(*connection_, message, report.symbol.view());
     clients_.flush_soon(*this);
-  } else if (!native::append_frame(*live_, to_message(report), report.symbol.view())) {
+  } else if (!native::append_frame(*live_, message, report.symbol.view())) {
     live_->clear();
     replay_to_ = report.log_end;
   }

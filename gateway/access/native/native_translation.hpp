@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/protocol/native/frame.hpp"
-#include "gateway/channels/reports.hpp"
+#include "gateway/access/native/subscriber.hpp"
 #include "gateway/channels/requests.hpp"
 #include "gateway/history/page.hpp"
 
@@ -46,7 +46,10 @@ inline in::Change to_request(const native::Change& message, const Arrival& arriv
 // For a report whose event has legs.
 std::array<native::LegFill, 2> leg_fills_in(const out::Report& report) noexcept;
 
-inline native::Report to_message(const out::Report& report) noexcept {
+void add_times_and_user(native::Report& message, const out::Report& report, const oms::Directory& directory) noexcept;
+
+inline native::Report to_message(const out::Report& report, const Subscriber& reader,
+                                 const oms::Directory& directory) noexcept {
   const oms::Outcome& outcome = report.event.outcome;
   native::Report message{.number = report.event.number,
                          .session = report.asker.session,
@@ -74,6 +77,7 @@ inline native::Report to_message(const out::Report& report) noexcept {
                          .trade_date = report.event.trade_date,
                          .price_type = outcome.order != Serial{} ? outcome.price_type : report.terms.price_type};
   if ((report.event.flags & journal::Event::kHasLegs) != 0) message.legs = leg_fills_in(report);
+  if (reader.follows || outcome.fill_qty) add_times_and_user(message, report, directory);
   return message;
 }
 

@@ -22,14 +22,15 @@ void Replay::fill(Page& page, std::uint64_t to) {
   for (std::size_t steps = 0; steps < History::kRecordsPerStep && page.frames.size() < Page::kEnoughBytes; ++steps) {
     if (next_refused_ <= last_refused_) {
       const RequestId id{static_cast<std::uint32_t>(next_refused_++)};
-      add_frame(page, to_message(out::unlogged_refusal({.session = subscriber_.session, .id = id}, {})));
+      const out::Report refusal = out::unlogged_refusal({.session = subscriber_.session, .id = id}, {});
+      add_frame(page, to_message(refusal, subscriber_, history_.directory()));
       continue;
     }
     page.last = reader_->offset() >= to;
     if (page.last) break;
     const auto record = reader_->next();
     if (!record) throw std::runtime_error(History::kChanged);
-    if (record->type == RecordType::Event) add(record->as<journal::Event>(), page);
+    if (record->type == RecordType::Event) add(*record, page);
     if (record->type != RecordType::Unlogged) continue;
     const auto unlogged = record->as<journal::Unlogged>();
     if (unlogged.session != subscriber_.session || unlogged.after < after_) continue;
@@ -38,7 +39,8 @@ void Replay::fill(Page& page, std::uint64_t to) {
   }
 }
 
-void Replay::add(const journal::Event& event, Page& page) const {
+void Replay::add(const journal::Record& record, Page& page) const {
+  const auto event = record.as<journal::Event>();
   if (event.number <= after_) return;
   const oms::Outcome& outcome = event.outcome;
   const Serial subject = outcome.order != Serial{} ? outcome.order : outcome.request;
@@ -50,11 +52,18 @@ void Replay::add(const journal::Event& event, Page& page) const {
       .event = event, .asker = {.session = history_[outcome.request].session}, .audience = audience};
   if (!subscriber_.hears(outline, history_.directory())) return;
 
-  const auto [made, symbol] = history_.read_request(subject);
-  const journal::Request asked = subject == outcome.request ? made : history_.read_request(outcome.request).first;
-  add_frame(page,
-            to_message({event, origin_of(asked), asked.kind, made.terms, Symbol::from(symbol).value_or(Symbol{})}),
-            symbol);
+  const History::WholeRequest made = history_.read_request(subject);
+  const History::WholeRequest asked = subject == outcome.request ? made : history_.read_request(outcome.request);
+  const out::Report report{.event = event,
+                           .asker = origin_of(asked.fields),
+                           .kind = asked.fields.kind,
+                           .terms = made.fields.terms,
+                           .symbol = made.symbol,
+                           .audience = audience,
+                           .time = history_.time_of(event),
+                           .exchange_time = fields_from<journal::ExchangeDetails>(record.text).time,
+                           .fix_cl_ord_id = asked.fix_cl_ord_id};
+  add_frame(page, to_message(report, subscriber_, history_.directory()), made.symbol.view());
 }
 
 }  // namespace ordergate::gateway

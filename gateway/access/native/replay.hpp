@@ -17,7 +17,7 @@ class Replay {
 
  private:
   void fill(Page& page, std::uint64_t to);
-  void add(const journal::Event& event, Page& page) const;
+  void add(const journal::Record& record, Page& page) const;
 
   History& history_;
   Subscriber subscriber_;

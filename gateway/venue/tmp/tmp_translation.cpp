@@ -59,6 +59,12 @@ Refusal refusal_of(const tmp::Header& header) noexcept {
   }
 }
 
+// An R03 has no TransactTime, so the time of the message stands in.
+journal::ExchangeDetails details_of(const tmp::Report& report) noexcept {
+  const bool is_refusal = report.header.message_type == tmp::MessageType::R03;
+  return {(is_refusal ? report.header.msg_time : report.transact_time).wall(), report.rpt_seq, report.uniq_id};
+}
+
 std::array<LegTrade, 2> legs_of(const tmp::Report& report) noexcept {
   const auto leg = [&](std::size_t place) {
     return LegTrade{
@@ -111,6 +117,7 @@ VenueReport to_venue_report(const in::TmpReport& input) noexcept {
                      .line = input.link.line,
                      .replayed = input.replayed,
                      .seq = report.header.msg_seq_num,
+                     .details = details_of(report),
                      .order_number = report.ord_no,
                      .execution = {.kind = kind_of(report),
                                    .request = report.ord_id,

@@ -1,0 +1,18 @@
+// `fills` as a feed: each fill once, and only when a power cut can no longer take it from the log.
+#pragma once
+
+#include "analyser/books/query.hpp"
+#include "analyser/figures/row_printer.hpp"
+
+namespace ordergate::analyser {
+
+struct FeedOptions {
+  figures::RowPrinter::Format format{};
+  std::string after;    // a cursor, or empty to begin where the query does
+  bool follow = false;  // then it ends only by throwing
+};
+
+// Writes to standard output. Throws rather than go on past a place where fills may be missing or repeated.
+void feed_fills(const Query& query, const FeedOptions& options);
+
+}  // namespace ordergate::analyser
