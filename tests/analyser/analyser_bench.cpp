@@ -18,8 +18,8 @@ using namespace ordergate;
 using namespace ordergate::test;
 using Seconds = std::chrono::duration<double>;
 
-// One group, which is the worst case for memory. It is written in parts, as a child inherits our peak memory.
-void generate(const std::string& path, std::size_t orders) {
+// Each order trades at once. The log is written in parts, as a child inherits our peak memory.
+void generate(const std::string& path, std::size_t orders, std::size_t groups) {
   std::mt19937_64 random(1);
   std::lognormal_distribution<> spread(0, 0.8);
   const auto around = [&](double ns) { return Nanos(static_cast<std::int64_t>(ns * spread(random))); };
@@ -32,7 +32,9 @@ void generate(const std::string& path, std::size_t orders) {
              .ring = around(500),
              .core = around(800),
              .send = around(9'000),
-             .exchange = around(40'000)});
+             .exchange = around(40'000),
+             .client_order_id = fmt::format("g{}:{}", i % groups, i),
+             .fills = true});
     if (i % 1000 != 0 && i != orders) continue;
     file << std::string_view(day.log.bytes()).substr(std::exchange(header_bytes, sizeof(journal::FileHeader)));
     day.log = LogBuilder();
@@ -66,6 +68,58 @@ std::pair<Seconds, double> measure(std::vector<std::string> arguments) {
   return {std::chrono::steady_clock::now() - began, 1024 * static_cast<double>(usage.ru_maxrss)};
 }
 
+using Case = std::pair<std::string, std::vector<std::string>>;
+
+std::pair<Seconds, double> best_of_three(const Case& one) {
+  return std::min({measure(one.second), measure(one.second), measure(one.second)});
+}
+
+void time_commands(const std::string& log, const std::string& page) {
+  const Seconds floor = std::min({read_only(log), read_only(log), read_only(log)});
+  fmt::print("{:<14}{:8.3f} s\n", "read only", floor.count());
+  std::vector<Case> cases{{"table", {log}},
+                          {"--stages", {log, "--stages"}},
+                          {"classic", {log, "--format", "classic"}},
+                          {"csv", {log, "--format", "csv"}},
+                          {"explain", {"explain", log}},
+                          {"report", {"report", log, "-o", page}},
+                          {"positions", {"positions", log}},
+                          {"audit", {"audit", log}}};
+  for (const std::string command : {"fills", "orders"}) {
+    for (const char* format : {"table", "csv", "json"})
+      cases.push_back({command + ' ' + format, {command, log, "--format", format}});
+  }
+  Seconds table{};
+  for (const Case& one : cases) {
+    const auto [time, bytes] = best_of_three(one);
+    if (&one == cases.data()) table = time;
+    fmt::print("{:<14}{:8.3f} s {:6.1f} x reading {:6.2f} x the table {:6.0f} MB\n", one.first, time.count(),
+               time / floor, time / table, bytes / 1e6);
+  }
+  fmt::print("the report's page has {} kB\n", std::filesystem::file_size(page) / 1000);
+}
+
+// The same orders in one group, and each in a group of its own.
+void weigh_groups(const std::string& log, const std::string& page) {
+  constexpr std::size_t kGroups = 40'000;
+  const std::vector<Case> cases{{"table", {log}},
+                                {"--stages", {log, "--stages"}},
+                                {"json", {log, "--format", "json", "--stages"}},
+                                {"classic", {log, "--format", "classic"}},
+                                {"csv", {log, "--format", "csv"}},
+                                {"compare", {"compare", log, log, "--stages"}},
+                                {"explain", {"explain", log}},
+                                {"report", {"report", log, "-o", page}}};
+  fmt::print("\n{} groups\n", kGroups);
+  for (const Case& one : cases) {
+    generate(log, kGroups, 1);
+    const double few = measure(one.second).second;
+    generate(log, kGroups, kGroups);
+    const double many = measure(one.second).second;
+    fmt::print("{:<14}{:6.0f} MB {:6.0f} bytes a group\n", one.first, many / 1e6, (many - few) / kGroups);
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -73,22 +127,10 @@ int main(int argc, char** argv) try {
   if (argc > 2 || !orders || *orders == 0) throw std::runtime_error("usage: analyser-bench [ORDERS]");
   const TempDir folder;
   const std::string log = folder / "omstw.log";
-  const std::string page = folder / "report.html";
-  generate(log, *orders);
-  const Seconds floor = std::min({read_only(log), read_only(log), read_only(log)});
-  fmt::print("{} orders, {} MB of log; best of three runs\n{:<12}{:8.3f} s\n", *orders,
-             std::filesystem::file_size(log) / 1'000'000, "read only", floor.count());
-  const std::vector<std::pair<std::string, std::vector<std::string>>> cases{{"table", {log}},
-                                                                            {"--stages", {log, "--stages"}},
-                                                                            {"classic", {log, "--format", "classic"}},
-                                                                            {"csv", {log, "--format", "csv"}},
-                                                                            {"explain", {"explain", log}},
-                                                                            {"report", {"report", log, "-o", page}}};
-  for (const auto& [name, arguments] : cases) {
-    const auto [time, bytes] = std::min({measure(arguments), measure(arguments), measure(arguments)});
-    fmt::print("{:<12}{:8.3f} s {:6.1f} x reading {:6.0f} MB\n", name, time.count(), time / floor, bytes / 1e6);
-  }
-  fmt::print("the report's page has {} kB\n", std::filesystem::file_size(page) / 1000);
+  generate(log, *orders, 1);
+  fmt::print("{} orders, {} MB of log; best of three runs\n", *orders, std::filesystem::file_size(log) / 1'000'000);
+  time_commands(log, folder / "report.html");
+  weigh_groups(log, folder / "report.html");
 } catch (const std::exception& error) {
   fmt::print(stderr, "analyser-bench: {}\n", error.what());
   return 1;

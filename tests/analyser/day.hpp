@@ -24,6 +24,7 @@ struct Trip {
   std::uint8_t request_flags = 0;
   std::uint8_t sent_flags = 0;
   std::uint8_t event_flags = journal::Event::kFromExchange;
+  bool fills = false;  // all its lots trade on entry
 };
 
 class Day {
@@ -63,17 +64,17 @@ class Day {
     const Stamp t2 = request.dequeued + trip.core + trip.send;
     log.add(journal::Sent{.presend = t2 - trip.send, .t2 = t2, .batch = 1, .line = 0, .flags = trip.sent_flags},
             bytes_of(request.serial));
-    log.add(
-        journal::Event{.at = t2 + trip.exchange,
-                       .outcome = {.request = request.serial,
-                                   .order = request.order,
-                                   .order_number = request.order_number,
-                                   .kind = state == OrderState::Working ? EventKind::Accepted : EventKind::Cancelled,
-                                   .state = state,
-                                   .flags = oms::Outcome::kAnswer},
-                       .number = ReportNumber{raw(request.serial)},
-                       .line = 0,
-                       .flags = trip.event_flags});
+    journal::Event event{.at = t2 + trip.exchange,
+                         .outcome = {.request = request.serial,
+                                     .order = request.order,
+                                     .order_number = request.order_number,
+                                     .kind = state == OrderState::Working ? EventKind::Accepted : EventKind::Cancelled,
+                                     .state = state,
+                                     .flags = oms::Outcome::kAnswer},
+                         .number = ReportNumber{raw(request.serial)},
+                         .line = 0,
+                         .flags = trip.event_flags};
+    trip.fills ? add_fill(request, event) : static_cast<void>(log.add(event));
   }
 
   Day& add(const Trip& trip) {
@@ -97,6 +98,18 @@ class Day {
   TempDir folder;
 
  private:
+  void add_fill(const journal::Request& request, journal::Event event) {
+    oms::Outcome& outcome = event.outcome;
+    outcome.price = outcome.fill_price = request.terms.price;
+    outcome.before = outcome.fill_qty = outcome.filled = request.terms.qty;
+    outcome.state = OrderState::Filled;
+    outcome.price_type = request.terms.price_type;
+    outcome.time_in_force = request.terms.time_in_force;
+    event.line_seq = raw(event.number);
+    event.trade_date = TradeDate{20270104};
+    log.add(event, bytes_of(journal::ExchangeDetails{kWall + (event.at - kStart), event.line_seq, event.line_seq}));
+  }
+
   Serial serial_{};
 };
 

@@ -2,7 +2,7 @@ if(ORDERGATE_SANITIZE)
   add_compile_definitions(ORDERGATE_SANITIZED)
 endif()
 ordergate_library(ordergate_simulation_rig FOLDERS rig
-  PUBLIC ordergate_test_support ordergate_gateway ordergate_client ordergate_exchange_sim)
+  PUBLIC ordergate_test_support ordergate_gateway ordergate_client ordergate_exchange_sim ordergate_analyser)
 target_compile_options(ordergate_simulation_rig PRIVATE -O0)
 ordergate_tests(simulation_tests LIBRARIES ordergate_simulation_rig)
 ordergate_add_folders()

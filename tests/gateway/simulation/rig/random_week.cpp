@@ -1,5 +1,6 @@
 #include "tests/gateway/simulation/rig/random_week.hpp"
 
+#include "tests/gateway/simulation/rig/books_audit.hpp"
 #include "tests/gateway/simulation/rig/dice.hpp"
 #include "tests/gateway/simulation/rig/week_audit.hpp"
 
@@ -38,6 +39,7 @@ class RandomWeek {
           if (result_.breaches.empty() && january(day, moment) > world_.true_time()) cross(january(day, moment));
         }
       }
+      if (result_.breaches.empty()) result_.breaches = audit_books(world_, troubled_);
     } catch (const std::exception& error) {
       result_.breaches += error.what();
     }
