@@ -5,9 +5,11 @@
 namespace ordergate::analyser {
 namespace {
 
+// The digits are zeros to begin with.
 template <std::uint32_t Base>
 void put_digits(std::span<char> digits, std::uint32_t value) {
-  for (std::size_t i = digits.size(); i-- > 0; value /= Base) digits[i] = "0123456789abcdef"[value % Base];
+  for (std::size_t i = digits.size(); value != 0 && i-- > 0; value /= Base)
+    digits[i] = "0123456789abcdef"[value % Base];
 }
 
 }  // namespace
@@ -18,7 +20,7 @@ Cursor Cursor::of(TradeDate log_day, const journal::Record& event, std::uint8_t 
 
 Cursor::Text Cursor::text() const {
   Text text;
-  text.fill('-');
+  std::string_view("00000000-0000000000-0-00000000").copy(text.data(), text.size());
   put_digits<10>({text.data(), 8}, raw(log_day));
   put_digits<10>({&text[9], 10}, raw(report));
   put_digits<10>({&text[20], 1}, leg);

@@ -8,6 +8,7 @@
 #include "analyser/books/log_shelf.hpp"
 #include "core/journal/announced_cl_ord_id.hpp"
 #include "core/journal/reader.hpp"
+#include "core/platform/mapping.hpp"
 
 namespace ordergate::analyser {
 
@@ -73,7 +74,7 @@ class DayReader {
   WallTime stamps_begin_;
   WallTime latest_;
   journal::AnnouncedClOrdId announced_;
-  std::vector<Asked> asked_;
+  std::pmr::vector<Asked> asked_{huge_page_memory()};
   std::string labels_;
   std::deque<std::string> names_{""};  // of symbols and users, each once
   std::unordered_map<std::string_view, std::uint32_t> numbers_{{"", 0}};

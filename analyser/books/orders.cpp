@@ -214,7 +214,7 @@ class DayOfOrders {
   }
 
   DayReader day_;
-  std::vector<Progress> progress_;
+  std::pmr::vector<Progress> progress_{huge_page_memory()};
   ByRank handed_over_;
 };
 

@@ -59,6 +59,7 @@ TEST_F(Reconcile, SameTrades_HoweverTheyAreSpelled_Agree) {
       {kHeader + "4-Jan-2027,A0000,10,TXFA7,B,3.0,23000\n2027-01-04 00:00:00,A0001,11,TXO23000A7,S,1200,109.5", {}},
       {"Contract,account,side,Lots,price,qty\nTXFA7,10,B,3,23000,9\nTXO23000A7,11,S,1200,109.5,9\n",
        {"--columns", "symbol=Contract,qty=Lots"}},
+      {"account;symbol;side;qty;price\n10.0;TXFA7;B;3;23,000.00\n11;TXO23000A7;S;1200;109,5\n", {}},
       {analyse({"fills", logs.path(), "--format", "csv"}).output, {}},
   };
   for (const auto& [content, flags] : files) {
@@ -117,7 +118,7 @@ TEST_F(Reconcile, FileThatWouldNeedAGuess_IsRefusedWithItsLineAndCause) {
       {kHeader + "2027-01-04,A0000,10,TXFA7,B,3,\"23,000\"\n",
        {},
        "csv:2: price '23,000' has a comma; give --decimal-mark"},
-      {kHeader + kSecond, {"--decimal-mark", ","}, "price '109.5' doesn't fit --decimal-mark"},
+      {kHeader + kSecond, {"--decimal-mark", ","}, "price '109.5' has a comma or a point out of place"},
       {kHeader + kFirst + "2027-01-04,A0001,11,TXFA7,X,1,1\n", {}, "csv:3: side 'X' is not a side"},
       {kHeader + "2027-01-04,A0000,10,TXFA7,S,-3,23000\n", {}, "qty '-3' is not a whole number of lots above zero"},
       {kHeader + "2027-01-04,A0000,,TXFA7,B,3,23000\n", {}, "'account' is empty"},

@@ -54,7 +54,7 @@ class ClearingReader {
       const bool is_named = headings_[field].data() != kFields[field].data();
       if (columns_[field] || (field >= kRequired && !is_named)) continue;
       table_.fail(fmt::format("there is no column '{}'; name the file's own, as in --columns {}=HEADING",
-                              escaped(headings_[field]), kFields[field]));
+                              headings_[field], kFields[field]));
     }
   }
 
@@ -81,10 +81,11 @@ class ClearingReader {
     try {
       return {text_, path, headings_, CsvTable::Others::Skip};
     } catch (const std::runtime_error& error) {
-      const bool lacks_header = std::string_view(error.what()).find("has no header") != std::string_view::npos;
-      if (!lacks_header || !layout_.columns.empty()) throw;
-      throw std::runtime_error(error.what() +
-                               std::string("; name its columns, as in --columns symbol=Contract,qty=Lots"));
+      if (std::string_view(error.what()).find("has no header") == std::string_view::npos) throw;
+      throw std::runtime_error(fmt::format("{}; {}", error.what(),
+                                           layout_.columns.empty()
+                                               ? "name its columns, as in --columns symbol=Contract,qty=Lots"
+                                               : "check that heading, and that the file is in UTF-8"));
     }
   }
 
@@ -92,11 +93,11 @@ class ClearingReader {
   std::invoke_result_t<Read, std::string_view, Options...> value_of(Field field, Read read,
                                                                     const Options&... options) const {
     const std::string_view cell = table_.cell(*columns_[field]);
-    if (cell.empty()) table_.fail(fmt::format("'{}' is empty", escaped(headings_[field])));
+    if (cell.empty()) table_.fail(fmt::format("'{}' is empty", headings_[field]));
     try {
       return read(cell, options...);
     } catch (const std::invalid_argument& problem) {
-      table_.fail(fmt::format("{} '{}' {}", escaped(headings_[field]), escaped(cell.substr(0, 60)), problem.what()));
+      table_.fail(fmt::format("{} '{}' {}", headings_[field], escaped(cell.substr(0, 60)), problem.what()));
     }
   }
 

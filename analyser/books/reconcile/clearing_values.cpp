@@ -30,6 +30,15 @@ std::optional<std::string> ungrouped(std::string_view whole, char mark) {
   return digits;
 }
 
+// The last mark begins the decimals, unless it is a comma before three digits, which could be either.
+char decimal_mark_of(std::string_view number) {
+  const std::size_t last = number.find_last_of(".,");
+  if (last == std::string_view::npos || number[last] == '.') return '.';
+  if (number.size() - last != 4) return ',';
+  throw std::invalid_argument(
+      "has a comma; give --decimal-mark , if that begins the decimals, or --decimal-mark . if it groups thousands");
+}
+
 // A year of the Republic of China, such as 116/01/04, has three digits.
 std::optional<Date> year_first_date(std::string text) {
   std::ranges::replace(text, '.', '/');
@@ -44,6 +53,7 @@ std::optional<Date> year_first_date(std::string text) {
 }  // namespace
 
 AccountId account_in(std::string_view cell) {
+  if (cell.ends_with(".0")) cell.remove_suffix(2);  // as a data frame writes a column that had an empty cell
   const auto number = parse_integer<std::uint32_t>(cell);
   if (!number || *number > kMaxAccount) throw std::invalid_argument("is not an account, a number of up to 7 digits");
   return AccountId{*number};
@@ -66,14 +76,12 @@ OrderNumber order_number_in(std::string_view cell) {
 }
 
 Price price_in(std::string_view cell, char decimal_mark) {
-  if (decimal_mark == 0) {
-    if (cell.find(',') == std::string_view::npos) return or_fail(Price::parse(cell), "is not a plain number");
-    throw std::invalid_argument(
-        "has a comma; give --decimal-mark , if that begins the decimals, or --decimal-mark . if it groups thousands");
-  }
+  if (decimal_mark == 0) decimal_mark = decimal_mark_of(cell);
   const auto [whole, fraction] = cut(cell, decimal_mark);
-  const std::string digits = or_fail(ungrouped(whole, decimal_mark == '.' ? ',' : '.'), "doesn't fit --decimal-mark");
-  return or_fail(Price::parse(fraction.empty() ? digits : digits + '.' + std::string(fraction)), "is not a number");
+  const std::string digits = or_fail(ungrouped(whole, decimal_mark == '.' ? ',' : '.'),
+                                     "has a comma or a point out of place; see --decimal-mark");
+  return or_fail(Price::parse(fraction.empty() ? digits : digits + '.' + std::string(fraction)),
+                 "is not a plain number");
 }
 
 std::int64_t lots_in(std::string_view cell, char decimal_mark) {
