@@ -59,7 +59,7 @@ Status run_audit(const Options& options) { return print(options, list_happenings
 
 Status run_fills(const Options& options) {
   if (!options.follow && !options.after) return print(options, list_fills);
-  feed_fills(query_of(options), {format_of(options), options.after.value_or(""), options.follow});
+  feed_fills(query_of(options), {format_of(options), options.after, options.follow});
   return Status::Done;
 }
 

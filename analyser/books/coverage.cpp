@@ -39,26 +39,31 @@ std::vector<Extent> extents_of(const Coverage& coverage) {
   return extents;
 }
 
-// On the day that puts it within an extent, or nearest to one. Of several such days, the latest.
-WallTime place_among(const TypedTime& typed, const std::vector<Extent>& extents, const DayLog& last_log) {
-  WallTime best = typed.nearest_to(opening_of(last_log).started);
+// For a window that begins at this time of day: on the day that makes it overlap an extent, or come nearest to one.
+// Of several such days, the latest.
+WallTime place_among(const TypedTime& begin, Nanos length, const std::vector<Extent>& extents, const DayLog& last_log) {
+  WallTime best = begin.nearest_to(opening_of(last_log).started);
   Nanos least = Nanos::max();
   for (const auto& [first, last] : extents) {
-    const WallTime time = typed.nearest_to(first + (last - first) / 2);
-    const Nanos distance = std::max({Nanos{}, first - time, time - last});
+    const WallTime time = begin.nearest_to(first + (last - first - length) / 2);
+    const Nanos distance = std::max({Nanos{}, first - (time + length), time - last});
     if (distance <= least) std::tie(best, least) = std::pair(time, distance);
   }
   return best;
 }
 
+// The first such time after the one, or the last before the other.
+WallTime next_after(const TypedTime& typed, WallTime from) { return typed.nearest_to(from + 12h - 1ns); }
+WallTime last_before(const TypedTime& typed, WallTime to) { return typed.nearest_to(to - 12h - 1ns); }
+
 }  // namespace
 
-Coverage::Coverage(const Query& query) : note_(query.note), users_(query.users), symbols_(query.symbols) {
+Coverage::Coverage(const Query& query, Gaps gaps) : note_(query.note), users_(query.users), symbols_(query.symbols) {
   for (const std::string& account : query.accounts) accounts_.push_back(account_typed(account));
   const LogShelf shelf(query.logs);
   if (!query.trade_dates.empty()) choose_by_dates(shelf, query);
   take_times(query, shelf);
-  note_gaps();
+  if (gaps == Gaps::Note) note_gaps();
 }
 
 void Coverage::choose_by_dates(const LogShelf& shelf, const Query& query) {
@@ -87,14 +92,35 @@ void Coverage::take_times(const Query& query, const LogShelf& shelf) {
   if (!dates_) logs_ = has_date ? shelf.all() : shelf.by_default(note_);
   if (!from && !to) return;
 
-  // The one that has a date, or else the first, places the other within a day of itself.
-  const bool to_leads = !from || (to && to->has_date() && !from->has_date());
-  const TypedTime& leading = to_leads ? *to : *from;
-  const WallTime placed = has_date ? leading.nearest_to({}) : place_among(leading, extents_of(*this), logs_.back());
-  if (from) from_ = to_leads ? from->nearest_to(placed - 12h - 1ns) : placed;
-  if (to) to_ = to_leads ? placed : to->nearest_to(placed + 12h - 1ns);
+  if (to && (to->has_date() || !from)) {
+    to_ = has_date ? to->nearest_to({}) : place_among(*to, {}, extents_of(*this), logs_.back());
+    if (from) from_ = last_before(*from, to_);
+  } else {
+    const WallTime any_day = from->nearest_to({});
+    const Nanos length = to ? next_after(*to, any_day) - any_day : Nanos{};
+    from_ = has_date ? any_day : place_among(*from, length, extents_of(*this), logs_.back());
+    if (to) to_ = next_after(*to, from_);
+  }
   if (from_ > to_) throw std::runtime_error("the time " + escaped(query.from) + " is after " + escaped(query.to));
-  if (has_date) logs_ = logs_between(logs_, from_, to_);
+  if (has_date) return choose_by_times();
+  if (logs_.size() > 1) {
+    note_(fmt::format("{} is taken as {}; give a date for another day", escaped(from ? query.from : query.to),
+                      query.zone.iso_time(from ? from_ : to_)));
+  }
+}
+
+void Coverage::choose_by_times() {
+  logs_ = logs_between(logs_, from_, to_);
+  if (dates_) return;
+  if (const LogOpening first = opening_of(logs_.front()); first.previous_day != TradeDate{} && from_ < first.started) {
+    note_(fmt::format("the log of {} is not among those named, and that time begins in it or earlier",
+                      date_text(first.previous_day)));
+  }
+}
+
+TradeDate Coverage::ends_in_absent_log() const {
+  const LogOpening first = opening_of(logs_.front());
+  return to_ < first.started || (dates_ && dates_->last < logs_.front().day) ? first.previous_day : TradeDate{};
 }
 
 void Coverage::note_gaps() const {

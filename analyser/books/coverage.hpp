@@ -11,12 +11,17 @@ class Coverage {
  public:
   enum class When : std::uint8_t { Before, Within, After };
 
+  // Whether to look for logs that are missing between those that it needs, which opens each of them.
+  enum class Gaps : bool { Note, Ignore };
+
   // Throws for a filter that can't be read, and if no log could hold what is asked for.
-  explicit Coverage(const Query& query);
+  explicit Coverage(const Query& query, Gaps gaps = Gaps::Note);
 
   const std::vector<DayLog>& logs() const { return logs_; }
   const Note& note() const { return note_; }
   const std::optional<DateRange>& dates() const { return dates_; }
+  // The day of a log that is absent, if all that is asked for lies before the logs that follow it. Otherwise zero.
+  TradeDate ends_in_absent_log() const;
 
   bool has_account(AccountId account) const {
     return accounts_.empty() || std::ranges::find(accounts_, account) != accounts_.end();
@@ -43,6 +48,7 @@ class Coverage {
   bool names_symbol(std::string_view symbol) const;
   void choose_by_dates(const LogShelf& shelf, const Query& query);
   void take_times(const Query& query, const LogShelf& shelf);
+  void choose_by_times();
   void note_gaps() const;
 
   Note note_;

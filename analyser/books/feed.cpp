@@ -43,14 +43,14 @@ std::vector<std::string> with_later_days(std::vector<std::string> named) {
 class Feed {
  public:
   Feed(const Query& query, const FeedOptions& options)
-      : coverage_(query),
+      : coverage_(query, Coverage::Gaps::Ignore),
         places_(with_later_days(query.logs)),
         follows_(options.follow),
         printer_(options.format, query.zone, [this](std::string_view lines) {
           day_->file().sync();  // all that has been read of it, and so every fill in these lines
           write_whole_lines(lines);
         }) {
-    if (!options.after.empty()) last_ = Cursor::parse(options.after);
+    if (options.after && !options.after->empty()) last_ = Cursor::parse(*options.after);
     open(last_ ? log_of(*last_) : coverage_.logs().front());
     begin_fills(printer_);
   }
@@ -140,8 +140,8 @@ class Feed {
 
 void feed_fills(const Query& query, const FeedOptions& options) {
   Query from_cursor = query;
-  // The cursor chooses the logs, so the note that only the latest is read would be wrong.
-  if (!options.after.empty() && query.trade_dates.empty()) from_cursor.trade_dates = "all";
+  // A reader that has stored no fill yet has no cursor, and must not lose those from before the latest roll.
+  if (options.after && query.trade_dates.empty()) from_cursor.trade_dates = "all";
   Feed(from_cursor, options).run();
 }
 

@@ -8,8 +8,8 @@ namespace ordergate::analyser {
 
 struct FeedOptions {
   figures::RowPrinter::Format format{};
-  std::string after;    // a cursor, or empty to begin where the query does
-  bool follow = false;  // then it ends only by throwing
+  std::optional<std::string> after;  // a cursor. An empty one lies before every log; without one, the query chooses
+  bool follow = false;               // then it ends only by throwing
 };
 
 // Writes to standard output. Throws rather than go on past a place where fills may be missing or repeated.

@@ -1,6 +1,6 @@
 #include "analyser/books/log_shelf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analyser/input/load.hpp"
 #include "core/platform/trading_calendar.hpp"
@@ -22,6 +22,22 @@ DayLog log_at(const fs::path& file) {
     throw std::runtime_error(file.string() + " is not an Ordergate log; f9omstw's files give only latency");
   }
   return {file, TradeDate{journal::Reader(file).header().trading_day}};
+}
+
+// While a day is being archived, both places have it. Throws for two different logs of one day.
+bool are_one_log(const DayLog& first, const DayLog& second) {
+  if (first.day != second.day) return false;
+  const auto identity = [](const fs::path& log) {
+    return std::pair(journal::Reader(log).header().file_id, file_size(log));
+  };
+  try {
+    if (identity(first.path) == identity(second.path)) return true;
+  } catch (const std::system_error&) {
+    if (!exists(first.path) || !exists(second.path)) return true;
+    throw;
+  }
+  throw std::runtime_error(fmt::format("{} and {} are both logs of {}; name the logs of one gateway",
+                                       first.path.string(), second.path.string(), date_text(first.day)));
 }
 
 }  // namespace
@@ -63,10 +79,8 @@ LogOpening opening_of(const DayLog& log) {
 
 LogShelf::LogShelf(const std::vector<std::string>& named) {
   for (const fs::path name : named) {
-    std::vector<std::string> unused_notes;
-    const fs::path latest = locate(name, unused_notes);
-    if (latest == name || latest == name / journal::kFileName) {
-      named_days_.push_back(all_.emplace_back(log_at(latest)).day);
+    if (!is_directory(name) || exists(name / journal::kFileName)) {
+      named_days_.push_back(all_.emplace_back(log_at(is_directory(name) ? name / journal::kFileName : name)).day);
       continue;
     }
     // A log_dir's logs are known by their folders, so that one that is damaged spoils only the queries that need it.
@@ -75,11 +89,12 @@ LogShelf::LogShelf(const std::vector<std::string>& named) {
       latest_of_dirs_ = std::max(latest_of_dirs_, all_.back().day);
     }
   }
-  std::ranges::stable_sort(all_, {}, &DayLog::day);
-  if (const auto twin = std::ranges::adjacent_find(all_, {}, &DayLog::day); twin != all_.end()) {
-    throw std::runtime_error(fmt::format("{} and {} are both logs of {}; name the logs of one gateway, each once",
-                                         twin[0].path.string(), twin[1].path.string(), date_text(twin->day)));
+  if (all_.empty()) {
+    throw std::runtime_error(fmt::format("{} holds no yyyymmdd/{}; name the gateway's log_dir or a log file",
+                                         fmt::join(named, " or "), journal::kFileName));
   }
+  std::ranges::stable_sort(all_, {}, &DayLog::day);
+  all_.erase(std::unique(all_.begin(), all_.end(), are_one_log), all_.end());
 }
 
 std::vector<DayLog> LogShelf::by_default(const Note& note) const {

@@ -35,7 +35,7 @@ LogOpening opening_of(const DayLog& log);
 
 class LogShelf {
  public:
-  // Throws if a name is no log of ours, or if two logs have the same day.
+  // Throws if a name is no log of ours, or if two different logs have the same day.
   explicit LogShelf(const std::vector<std::string>& named);
 
   const std::vector<DayLog>& all() const { return all_; }

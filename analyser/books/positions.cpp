@@ -40,6 +40,7 @@ class Positions {
     }
     day.check_end(coverage_.note());
     end_of_last_log_ = day.file().offset();
+    has_rolled_ = true;
   }
 
   // The gateway may have appended more meanwhile, which is left out here too.
@@ -98,7 +99,9 @@ class Positions {
       stake.adjusted += lots;
       stake.moved = day.time_of(at);
     };
-    if (record.type == RecordType::Settlement) {
+    if (record.type == RecordType::Rolled) {
+      has_rolled_ = true;
+    } else if (record.type == RecordType::Settlement) {
       const auto settlement = record.as<journal::Settlement>();
       adjust(settlement.account, record.text, -settlement.lots, settlement.at);
     } else if (record.type == RecordType::Reconciliation) {
@@ -109,8 +112,8 @@ class Positions {
       const auto opening = record.as<journal::Position>();
       const std::int64_t before =
           std::exchange(opening_lots_[{opening.account, std::string(record.text)}], opening.lots);
-      // What a log carries over is no movement, nor is what the first one is configured to open with.
-      const bool opens_first_log = day.requests() == 0 && day.log().day == coverage_.logs().front().day;
+      // What a log carries over is no movement, nor is what a gateway's first one is configured to open with.
+      const bool opens_first_log = day.requests() == 0 && !has_rolled_ && before == 0;
       if (day.has_started() && !opens_first_log) adjust(opening.account, record.text, opening.lots - before, {});
     }
   }
@@ -118,6 +121,7 @@ class Positions {
   const Coverage& coverage_;
   std::map<gateway::AccountAndSymbol, Stake> stakes_;
   std::map<gateway::AccountAndSymbol, std::int64_t> opening_lots_;  // of the log being read
+  bool has_rolled_ = false;
   gateway::LogSurvey survey_;
   std::uint64_t end_of_last_log_ = 0;
 };
@@ -126,6 +130,10 @@ class Positions {
 
 void list_positions(const Query& query, figures::RowSink& rows) {
   const Coverage coverage(query);
+  if (const TradeDate absent = coverage.ends_in_absent_log(); absent != TradeDate{}) {
+    throw std::runtime_error("the positions then need the log of " + date_text(absent) +
+                             " or earlier ones; if they have been archived, name the archive too");
+  }
   Positions positions(coverage);
   for (const DayLog& log : coverage.logs()) positions.count_movements(log);
   positions.take_closing_positions();

@@ -262,9 +262,9 @@ std::string Console::connection_text() const {
                      delay_s > 0 ? fmt::format("after {:g} s", delay_s) : "with back-off");
 }
 
-// A drop copy follows without being asked to, which shows in that the reports are those of other sessions.
+// A drop copy follows without being asked to, which shows in that the reports are of other users' orders.
 std::string Console::line_of(const client::Report& report, std::string_view symbol) const {
-  const bool is_followed = options_.follow || report.session != client_.session();
+  const bool is_followed = options_.follow || report.user.view() != options_.user;
   return line_for(report, symbol, is_followed ? &zone_ : nullptr);
 }
 

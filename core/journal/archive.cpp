@@ -37,7 +37,9 @@ bool have_same_bytes(const fs::path& first, const fs::path& second) {
 
 bool is_copy_of(const fs::path& copy, const fs::path& day) {
   return std::ranges::all_of(fs::recursive_directory_iterator(day), [&](const fs::directory_entry& entry) {
-    return entry.is_directory() || have_same_bytes(entry, copy / entry.path().lexically_relative(day));
+    const fs::path other = copy / entry.path().lexically_relative(day);
+    // A link to the original has its bytes too, until the original is removed.
+    return entry.is_directory() || (have_same_bytes(entry, other) && canonical(entry) != canonical(other));
   });
 }
 
@@ -61,7 +63,7 @@ void move_day(const fs::path& day, const fs::path& target) {
   if (exists(day)) {
     if (!is_copy_of(target, day)) {
       throw std::runtime_error(
-          fmt::format("{} exists, and differs from {}, which stays; give each gateway an archive of its own",
+          fmt::format("{} exists, but is no copy of {}, which stays; give each gateway an archive of its own",
                       target.string(), day.string()));
     }
     rename(day, with_ending(day, kArchived));

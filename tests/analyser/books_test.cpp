@@ -79,6 +79,7 @@ TEST(Books, WrongInput_IsRefusedWithItsCause) {
   const TempDir logs;
   BooksDay(logs.path()).add({}).save();
   write_file(logs / "notes.txt", "no log");
+  BooksDay(logs / "other").save();
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"--account", "ten"}, "'ten' is not an account"},
       {{"--trade-date", "04/01/2027"}, "'04/01/2027' is not a trade date"},
@@ -88,7 +89,7 @@ TEST(Books, WrongInput_IsRefusedWithItsCause) {
       {{"--from", "2027-01-05", "--to", "2027-01-04"}, "is after"},
       {{"--zone", "Taipei"}, "there is no time zone 'Taipei'"},
       {{logs / "notes.txt"}, "is not an Ordergate log"},
-      {{logs / "20270104"}, "are both logs of 2027-01-04"},
+      {{logs / "other"}, "are both logs of 2027-01-04"},
   };
   for (auto [arguments, cause] : cases) {
     arguments.insert(arguments.begin(), {"orders", logs.path()});
@@ -119,6 +120,18 @@ TEST(Books, LogThatIsMissingFromTheSpan_IsNoted) {
   EXPECT_THAT(
       analyse({"fills", logs.path(), "--trade-date", "2027-01-04..2027-01-06"}).errors,
       AllOf(HasSubstr("the log of 2027-01-03 is not among those named"), HasSubstr("follows the log of 2027-01-05")));
+}
+
+TEST(Books, TimeBeforeTheLogsThatAreLeft_IsNoted_AndHasNoPositions) {
+  const TempDir logs;
+  BooksDay(logs.path(), 20270104, 20270103).add({}).save();
+  EXPECT_THAT(analyse({"fills", logs.path(), "--from", "2027-01-03"}).errors,
+              HasSubstr("the log of 2027-01-03 is not among"));
+  for (const char* filter : {"--to", "--trade-date"}) {
+    const Finished refusal = analyse({"positions", logs.path(), filter, "2027-01-03"});
+    EXPECT_EQ(refusal.status, 2);
+    EXPECT_THAT(refusal.errors, HasSubstr("need the log of 2027-01-03"));
+  }
 }
 
 // The positions are those that the release's own console showed, in tables.txt.

@@ -79,7 +79,10 @@ TEST_F(Feed, AfterEachCursor_ComeExactlyTheRowsThatFollowIt) {
   EXPECT_THAT(lots(run(launch({"--after", all[0]})).output), ElementsAre("2", "3"));
   EXPECT_THAT(lots(run(launch({"--after", all[1], "--account", "10"})).output), ElementsAre("3"));
   EXPECT_THAT(lots(run(launch({"--after", all[2]})).output), ElementsAre());
-  EXPECT_THAT(lots(run(launch({"--after", "", "--trade-date", "all"})).output), ElementsAre("1", "2", "3"));
+  EXPECT_THAT(lots(run(launch({"--after", ""})).output), ElementsAre("1", "2", "3"));
+
+  write_file(monday.path, "ruined");
+  EXPECT_EQ(run(launch({"--after", all[2]})).status, 0) << "the days before the cursor are not opened";
 }
 
 TEST_F(Feed, CursorOfAFillThatTheLogNoLongerHas_IsRefused) {
@@ -114,13 +117,17 @@ TEST_F(Feed, ArchivedDay_IsNeverSkipped_AndIsReadFromTheArchive) {
   BooksDay(logs.path(), 20270106, 20270105).add({.lots = 3}).save();
   const std::vector<std::string> all = cursors();
   const TempDir archive;
-  fs::rename(logs / "20270105", archive / "20270105");
+  const Launch with_archive = launch({archive.path(), "--after", all[0]});
+  EXPECT_THAT(lots(run(with_archive).output), ElementsAre("2", "3")) << "while it is empty";
+  copy(logs / "20270105", archive / "20270105");
+  EXPECT_THAT(lots(run(with_archive).output), ElementsAre("2", "3")) << "while both have the day";
+  remove_all(logs / "20270105");
 
   const Finished gap = run(launch({"--after", all[0]}));
   EXPECT_EQ(gap.status, 2);
   EXPECT_THAT(gap.errors, HasSubstr("follows the log of 2027-01-05, which is not there"));
   EXPECT_THAT(run(launch({"--after", all[1]})).errors, HasSubstr("name the archive too"));
-  EXPECT_THAT(lots(run(launch({archive.path(), "--after", all[0]})).output), ElementsAre("2", "3"));
+  EXPECT_THAT(lots(run(with_archive).output), ElementsAre("2", "3"));
 }
 
 }  // namespace

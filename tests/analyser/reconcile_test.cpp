@@ -86,6 +86,8 @@ TEST_F(Reconcile, EachKindOfDifference_IsNamed) {
     EXPECT_EQ(differences(kHeader + kSecond + rows),
               "different,2027-01-04,A0000,10,TXFA7,buy,3,23000,3,\"" + text + "\"\n");
   }
+  EXPECT_THAT(against("TradeDate,account,symbol,side,qty,price,FCM,Exec Type\n").output,
+              HasSubstr("dates were not compared"));
   EXPECT_THAT(differences("account,symbol,side,qty,price\n10,TXFA7,S,3,23000\n11,TXO23000A7,S,1200,109.5\n"),
               StartsWith("different,2027-01-04,A0000,10,TXFA7,buy,3,23000,2,\"side sell in"));
 }
@@ -129,6 +131,9 @@ TEST_F(Reconcile, FileThatWouldNeedAGuess_IsRefusedWithItsLineAndCause) {
        "there is no column 'qty'; name the file's own, as in --columns qty=HEADING"},
       {"Contract,Lots\n", {}, "name its columns"},
       {kHeader, {"--columns", "ordno=Ticket"}, "there is no column 'Ticket'"},
+      {kHeader + kFirst, {"--trade-date", "2028-01-04"}, "neither the logs nor the file have a trade of 2028-01-04"},
+      {kHeader, {"--trade-date", "2028-01-04"}, "check the date"},
+      {kHeader, {"--symbol", "TXFA7/B7"}, "name those: TXFA7,TXFB7"},
       {kHeader, {"--columns", "lots=qty"}, "--columns takes FIELD=HEADING"},
       {"time,line,seq,exec_type,ordno,ordid,account,symbol,side,price,qty,status,filled,result,fcm\n",
        {},

@@ -12,9 +12,9 @@ namespace {
 constexpr std::size_t kMaxFileBytes = std::size_t{2} << 30U;
 
 // The first is the one by which the header is found. The last four are the simulator's, and tell its two files apart.
-enum Field : std::uint8_t { kSymbol, kAccount, kSide, kQty, kPrice, kOrdNo, kTradeDate, kFcm, kLine, kRole, kExecType };
-constexpr std::array<std::string_view, 11> kFields{"symbol",     "account", "side", "qty",  "price",    "ordno",
-                                                   "trade_date", "fcm",     "line", "role", "exec_type"};
+enum Field : std::uint8_t { kSymbol, kAccount, kSide, kQty, kPrice, kOrdNo, kTradeDate, kFcm, kLine, kRole, kOrdId };
+constexpr std::array<std::string_view, 11> kFields{"symbol",     "account", "side", "qty",  "price", "ordno",
+                                                   "trade_date", "fcm",     "line", "role", "ordid"};
 constexpr std::size_t kRequired = kPrice + 1;
 constexpr std::size_t kNameable = kTradeDate + 1;
 
@@ -45,7 +45,7 @@ class ClearingReader {
       const auto is_it = [&](std::string_view heading) { return heading.data() == column.name.data(); };
       columns_[static_cast<std::size_t>(std::ranges::find_if(headings_, is_it) - headings_.begin())] = column;
     }
-    if (columns_[kExecType] && columns_[kFcm]) {
+    if (columns_[kFcm] && columns_[kLine] && columns_[kOrdId] && layout.columns.empty()) {
       table_.fail(
           "this is the simulator's ledger, which lacks the resting side of each trade; name its trades file, "
           "such as ledger.trades.csv");

@@ -99,13 +99,34 @@ std::string amount_of(const std::vector<TradeLine>& trades, std::string_view nou
   return counted(trades.size(), noun) + " of " + counted(lots, "lot");
 }
 
+void refuse_combinations(const Query& query) {
+  for (const std::string& symbol : query.symbols) {
+    if (const auto combination = parse_combination(symbol_in(symbol).view())) {
+      throw std::runtime_error(fmt::format("a clearing file has only the legs of {}; name those: {},{}", symbol,
+                                           combination->legs[0].view(), combination->legs[1].view()));
+    }
+  }
+}
+
+// A mistyped date would otherwise pass, with nothing on either side.
+void refuse_dates_of_neither(const Coverage& coverage, const ClearingFile& file, const std::string& typed) {
+  if (!coverage.dates()) return;
+  const auto is_wanted = [&](const TradeLine& trade) { return coverage.dates()->has(trade.trade_date); };
+  if (std::ranges::any_of(file.trades, is_wanted)) return;
+  if ((file.has_dates && !file.trades.empty()) || coverage.logs().back().day < coverage.dates()->first) {
+    throw std::runtime_error("neither the logs nor the file have a trade of " + escaped(typed) + "; check the date");
+  }
+}
+
 }  // namespace
 
 Reconciled reconcile(Query query, const ClearingFile& file, figures::RowSink& rows) {
+  refuse_combinations(query);
   if (query.trade_dates.empty() && file.has_dates) query.trade_dates = dates_to_compare(query, file);
   const Coverage coverage(query);
   const OurFills ours = read_fills(coverage);
   const std::vector<TradeLine> theirs = covered_part(file, coverage, ours);
+  if (ours.trades.empty() && theirs.empty()) refuse_dates_of_neither(coverage, file, query.trade_dates);
   const Compared compared{.dates = file.has_dates && ours.has_dates, .order_numbers = file.has_order_numbers};
   const std::vector<Difference> differences = differences_between(ours.trades, theirs, compared);
   list(differences, compared, rows);
@@ -119,6 +140,8 @@ Reconciled reconcile(Query query, const ClearingFile& file, figures::RowSink& ro
   summary +=
       fmt::format(": {} in the log, and {} in the file", amount_of(ours.trades, "fill"), amount_of(theirs, "row"));
   if (!query.trade_dates.empty()) summary += ", for trade date " + escaped(query.trade_dates);
+  if (!file.has_dates) summary += "\ndates were not compared, because the file has no column trade_date";
+  if (!file.has_order_numbers) summary += "\norder numbers were not compared, because the file has no column ordno";
   if (const std::size_t others = file.trades.size() - theirs.size(); others != 0) {
     summary +=
         fmt::format("\nleft out of the file: {} of other dates, accounts, symbols or lines", counted(others, "row"));

@@ -84,8 +84,15 @@ TEST_F(Archive, DayThatIsThereAlready_IsRemovedOnlyIfItIsTheSame) {
   create_directories(shelf);
   for (const char* day : {"20270104", "20270105"}) copy(logs / day, shelf / day);
   test::write_file(shelf / "20270105/gateway.log", "of 20279999");
-  EXPECT_THAT([&] { run(20300101); }, ThrowsMessage<std::runtime_error>(HasSubstr("exists, and differs from")));
+  EXPECT_THAT([&] { run(20300101); }, ThrowsMessage<std::runtime_error>(HasSubstr("exists, but is no copy of")));
   EXPECT_THAT(entries(logs), ElementsAre("20270105", "20270106"));
+}
+
+TEST_F(Archive, LinkToTheDay_IsNoCopyOfIt) {
+  create_directories(shelf);
+  create_directory_symlink(logs / "20270104", shelf / "20270104");
+  EXPECT_THAT([&] { run(20300101); }, ThrowsMessage<std::runtime_error>(HasSubstr("is no copy of")));
+  EXPECT_EQ(logs_in(logs).size(), 3U);
 }
 
 TEST_F(Archive, IntoTheLogDirOrOneOfItsDays_IsRefused) {

@@ -74,6 +74,16 @@ TEST_F(BooksOfAWeek, TimeOfDay_FallsOnTheDayOnWhichTheTradeDateHasIt) {
   EXPECT_THAT(list(list_positions, {.from = "12:00"}, {"opening", "position"}), ElementsAre("7 15"));
 }
 
+TEST_F(BooksOfAWeek, Window_FallsOnTheDayOnWhichAnyOfItHasActivity) {
+  begin();
+  go_to(4, 15h + 30min);
+  trade(1, TradingSession::AfterHours);
+  go_to(5, 13h + 30min);
+  trade(2, TradingSession::Day);
+  EXPECT_THAT(list(list_fills, {.from = "14:00", .to = "16:00", .trade_dates = "2027-01-05"}, {"qty"}),
+              ElementsAre("1"));
+}
+
 TEST_F(BooksOfAWeek, OrderThatLivesThroughARoll_HasOneRow_WithAllItsFills) {
   begin(Knows::HoursAndLastDay, {.gateway = {"trading_day.roll=10:00"}});
   place(buy(5), kNextMonth);
@@ -157,6 +167,16 @@ TEST_F(Books, Audit_SaysWhatALimitWas_AlsoAcrossARoll) {
   edit({"risk.max_order_qty=40"});
   roll();
   EXPECT_THAT(audit({.trade_dates = "all"}), Contains("limit (roll) set default limits: max_order_qty is 40, was 50"));
+}
+
+TEST_F(Books, OpeningPosition_IsAnAdjustmentOnlyWhenItIsEdited) {
+  begin({.gateway = {"accounts.0.positions.TXFA7=5"}});
+  const Columns columns{"opening", "adjusted", "position"};
+  EXPECT_THAT(cells_of(rows_of(world(), list_positions), columns), ElementsAre("5 0 5"));
+  edit({"accounts.0.positions.TXFA7=7"});
+  roll();
+  EXPECT_THAT(cells_of(rows_of(world(), list_positions), columns), ElementsAre("5 2 7"));
+  skip_audit();  // the exchange knows of no opening position
 }
 
 TEST_F(Books, Fills_OfACombination_HaveARowForEachLeg_InTheLogAndTheConsole) {
