@@ -27,18 +27,6 @@ std::optional<std::size_t> parse_weekday(std::string_view text) {
 
 }  // namespace
 
-TradeDate to_trade_date(Date date) noexcept {
-  const std::chrono::year_month_day parts(date);
-  return TradeDate{(static_cast<unsigned>(int{parts.year()}) * 100 + unsigned{parts.month()}) * 100 +
-                   unsigned{parts.day()}};
-}
-
-Date to_date(TradeDate date) noexcept {
-  // A log may hold any number, and a WallTime ends in 2262.
-  const auto year = static_cast<int>(std::clamp(raw(date) / 10'000, 1970U, 2200U));
-  return Date(days(cctz::civil_day(year, raw(date) / 100 % 100, raw(date) % 100) - kFirstDay));
-}
-
 std::optional<seconds> parse_time_of_day(std::string_view text) {
   auto parts = split(text, ':');
   if (parts.size() == 2) parts.emplace_back("00");
@@ -48,16 +36,6 @@ std::optional<seconds> parse_time_of_day(std::string_view text) {
   const auto second = parse_integer<unsigned>(parts[2]);
   if (!hour || !minute || !second || *hour > 23 || *minute > 59 || *second > 59) return std::nullopt;
   return *hour * 1h + *minute * 1min + *second * 1s;
-}
-
-std::optional<Date> parse_date(std::string_view text) {
-  auto parts = split(text, text.find('/') != std::string_view::npos ? '/' : '-');
-  if (parts.size() == 1 && text.size() == 8) parts = {text.substr(0, 4), text.substr(4, 2), text.substr(6)};
-  if (parts.size() != 3) return std::nullopt;
-  const std::chrono::year_month_day date(std::chrono::year(parse_integer<std::int16_t>(parts[0]).value_or(0)),
-                                         std::chrono::month(parse_integer<std::uint8_t>(parts[1]).value_or(0)),
-                                         std::chrono::day(parse_integer<std::uint8_t>(parts[2]).value_or(0)));
-  return date.ok() && date.year() >= 2000y && date.year() <= 2199y ? std::optional(Date(date)) : std::nullopt;
 }
 
 struct TradingCalendar::Zone : cctz::time_zone {};
