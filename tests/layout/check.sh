@@ -24,6 +24,7 @@ declare -A may_include=(
   [gateway/app]="gateway/venue/tmp gateway/access/native gateway/access/fix gateway/admin"
   [exchange-sim]="core/protocol core/platform"
   [client]="core/protocol core/platform"
+  [client/python]="client analyser"
   [analyser]="gateway/history"
 )
 without_wire_types="gateway/state gateway/engine"
@@ -40,6 +41,7 @@ is_among() { [[ " $2 " == *" $1 "* ]]; }
 
 # Sets `folder` to the row of the table that a path belongs to.
 folder_of() {
+  [[ $1 =~ ^client/python/ ]] && folder=client/python && return
   [[ $1 =~ ^(core/|gateway/(access/|venue/)?)?[^/]+ ]]
   folder=${BASH_REMATCH[0]}
 }

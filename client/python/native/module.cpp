@@ -1,0 +1,6 @@
+#include "client/python/native/bindings.hpp"
+
+PYBIND11_MODULE(_native, module) {
+  ordergate::python::bind_client(module);
+  ordergate::python::bind_logs(module);
+}
