@@ -1,6 +1,9 @@
 #include "client/python/native/columns.hpp"
 
+#include <sys/mman.h>
+
 #include <cassert>
+#include <future>
 
 #include "analyser/request_rows.hpp"
 #include "analyser/spans.hpp"
@@ -14,11 +17,41 @@ using figures::Column;
 // A column with more texts than this holds ids, for which looking for repeats costs more than it saves.
 constexpr std::size_t kMaxKnownTexts = 16'384;
 
+// Faulting in small pages would take a third of the time. numpy gives the same advice for its arrays.
+template <class Value>
+void reserve_in_huge_pages(std::vector<Value>& values, std::size_t count) {
+  constexpr std::size_t kHugePageBytes = std::size_t{2} << 20U;
+  values.reserve(count);
+  void* start = values.data();
+  std::size_t size_bytes = count * sizeof(Value);
+  if (std::align(kHugePageBytes, kHugePageBytes, start, size_bytes) != nullptr) {
+    ::madvise(start, size_bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+  }
+}
+
+std::vector<GatheredColumn> time_and_spans_of(const analyser::Trace& trace, std::span<const analyser::RowIndex> rows) {
+  std::vector<GatheredColumn> columns;
+  columns.emplace_back(Column{"time", Column::Kind::Time});
+  for (const analyser::Span& span : analyser::kAllSpans) columns.emplace_back(Column{span.name, Column::Kind::Integer});
+  for (GatheredColumn& column : columns) column.reserve(rows.size());
+
+  for (const analyser::RowIndex index : rows) {
+    const analyser::Row& row = trace.rows[index];
+    const analyser::Origin& origin = trace.origin_of(row);
+    auto column = columns.begin();
+    (column++)->add(WallTime(Nanos(row.arrived)));
+    for (const analyser::Span& span : analyser::kAllSpans) {
+      (column++)->add(crosses_clocks(origin, span) ? Cell() : Cell(length_of(trace, row, span)));
+    }
+  }
+  return columns;
+}
+
 }  // namespace
 
 void GatheredColumn::reserve(std::size_t rows) {
-  if (heading.kind == Column::Kind::Text) return codes.reserve(rows);
-  numbers.reserve(rows);
+  if (heading.kind == Column::Kind::Text) return reserve_in_huge_pages(codes, rows);
+  reserve_in_huge_pages(numbers, rows);
   is_empty.reserve(rows);
 }
 
@@ -39,32 +72,18 @@ void Columns::begin(std::span<const Column> headings) {
 }
 
 void Columns::add(std::initializer_list<Cell> row) {
-  assert(row.size() <= all.size());
+  assert(row.size() == all.size());
   auto column = all.begin();
   for (const Cell& cell : row) (column++)->add(cell);
 }
 
 void gather_requests(const analyser::Selection& selection, Columns& columns) {
-  const analyser::Trace& trace = selection.trace;
   const std::vector<analyser::RowIndex> rows = selection.rows();
-
+  auto spans = std::async(std::launch::async, [&] { return time_and_spans_of(selection.trace, rows); });
   analyser::begin_requests(columns);
-  GatheredColumn& time = columns.all.emplace_back(Column{"time", Column::Kind::Time});
-  std::array<GatheredColumn*, analyser::kAllSpans.size()> lengths{};
-  for (std::size_t i = 0; i < lengths.size(); ++i) {
-    lengths[i] = &columns.all.emplace_back(Column{analyser::kAllSpans[i].name, Column::Kind::Integer});
-  }
   for (GatheredColumn& column : columns.all) column.reserve(rows.size());
-
   analyser::add_requests(columns, selection);
-  for (const analyser::RowIndex index : rows) {
-    const analyser::Row& row = trace.rows[index];
-    time.add(WallTime(Nanos(row.arrived)));
-    for (std::size_t i = 0; i < lengths.size(); ++i) {
-      const analyser::Span& span = analyser::kAllSpans[i];
-      lengths[i]->add(crosses_clocks(trace.origin_of(row), span) ? Cell() : Cell(length_of(trace, row, span)));
-    }
-  }
+  for (GatheredColumn& column : spans.get()) columns.all.push_back(std::move(column));
 }
 
 }  // namespace ordergate::python

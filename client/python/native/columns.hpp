@@ -14,6 +14,7 @@ namespace ordergate::python {
 class GatheredColumn {
  public:
   explicit GatheredColumn(const figures::Column& column) : heading(column) {}
+  GatheredColumn(GatheredColumn&&) noexcept = default;  // a copy's views would point into the original
 
   void reserve(std::size_t rows);
   void add(const figures::Cell& cell) {
@@ -46,7 +47,7 @@ class Columns final : public figures::RowSink {
   void begin(std::span<const figures::Column> headings) override;
   void add(std::initializer_list<figures::Cell> row) override;
 
-  std::deque<GatheredColumn> all;
+  std::vector<GatheredColumn> all;
 };
 
 // The analyser's row for each request, then its time and its spans. A span between two clocks is empty.
