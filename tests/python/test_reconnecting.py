@@ -63,6 +63,17 @@ def test_carried_orders_show_what_happened_before_the_client_was_back(site, gate
     assert [(order.state, order.filled) for order in orders] == [("filled", 2), ("partly-filled", 1), ("cancelled", 0)]
 
 
+def test_order_that_may_have_traded_overnight_does_not_pass_for_cancelled(site, gateway):
+    order = gateway.buy("TXFA7", 1, 23000, account=10).wait()
+    site.gateway.stop()
+    site.exchange.kill()
+    site.start_exchange()
+    site.start_gateway(zone=TOMORROW)
+    with pytest.raises(ordergate.OutcomeUnknown, match="may have traded") as raised:
+        order.wait_done()
+    assert (raised.value.reject.name, order.state) == ("fate_unknown", "cancelled")
+
+
 def test_twin_with_the_same_number_and_serial_is_not_taken_for_ours(site, gateway, links):
     ours, absent = (gateway.buy("TXFA7", 1, 23000, account=10).wait() for _ in range(2))
     site.gateway.stop()

@@ -42,6 +42,6 @@ __all__ = [
     "read_requests",
 ]
 
-# Tracebacks and pickles then use the names that are promised.
-for _name in __all__:
-    globals()[_name].__module__ = __name__
+# Tracebacks then show the names that are promised.
+for _error in Error, *Error.__subclasses__():
+    _error.__module__ = __name__

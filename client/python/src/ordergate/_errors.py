@@ -50,7 +50,7 @@ class CommandFailed(Error):
 class ReportsLost(Error):
     """The `count` oldest unread reports were dropped to make room. Orders have missed nothing."""
 
-    def __init__(self, message: str, count: int) -> None:
+    def __init__(self, message: str, count: int = 0) -> None:
         super().__init__(message)
         self.count = count
 

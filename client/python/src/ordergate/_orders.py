@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FINAL_STATES = frozenset({"filled", "cancelled", "rejected"})
 OUTCOME_UNKNOWN = "outcome_unknown"
+FATE_UNKNOWN = "fate_unknown"
 
 
 class Order:
@@ -156,7 +157,7 @@ class Order:
             reject = self._reject
             if reject is None:
                 return
-            if self._state == "unknown" or reject.name == "fate_unknown":
+            if self._state == "unknown" or reject.name == FATE_UNKNOWN:
                 raise OutcomeUnknown(f"{self}: {reject.text}", reject, self)
             if self._state == "rejected":
                 raise Rejected(f"{self}: {reject.text}", reject, self)

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 
 from ordergate._commands import Command, CommandQueue
 from ordergate._errors import CommandFailed
-from ordergate._orders import OUTCOME_UNKNOWN, Change, Order
+from ordergate._orders import FATE_UNKNOWN, OUTCOME_UNKNOWN, Change, Order
 from ordergate._reports import Reject, Report, to_report
 from ordergate._rows import Answer
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _NOT_FOUND = Reject(
     501, OUTCOME_UNKNOWN, "the gateway's new session doesn't have the order, which may have traded; see read_orders()"
 )
+_EXPIRED_UNSEEN = Reject(414, FATE_UNKNOWN, "the exchange's run ended unseen, so the order may have traded")
 _CLOSED = Reject(501, OUTCOME_UNKNOWN, "the client was closed before the answer came; check with orders()")
 
 
@@ -38,7 +39,8 @@ class OrderTracker:
         # A finished order can still get reports, and even be reinstated, but need not be kept for that.
         self._finished: WeakValueDictionary[int, Order] = WeakValueDictionary()
         self._adrift: deque[Order] = deque()
-        self._look_up: Command | None = None  # of the first that is adrift
+        self._look_up: Command | None = None
+        self._expired_unseen: set[int] | None = None  # serials; asked for before the orders themselves
         self._held: list[ReportFields] = []
 
     @property
@@ -63,7 +65,7 @@ class OrderTracker:
         self._adrift.extend(self._open.values())
         self._open.clear()
         self._finished.clear()
-        self._look_up = None
+        self._look_up = self._expired_unseen = None
 
     def on_closed(self) -> None:
         self._release_held()
@@ -76,23 +78,26 @@ class OrderTracker:
         command = self._look_up
         if command is not None and command.outcome is not None:
             self._look_up = None
-            if isinstance(command.outcome, CommandFailed):
-                self._settle(self._adrift.popleft(), None)
-            elif isinstance(command.outcome, str):
-                self._settle(self._adrift.popleft(), command.answer())
+            if isinstance(command.outcome, str | CommandFailed):  # or else the link was lost, and it is asked again
+                self._learn(command.answer() if isinstance(command.outcome, str) else Answer([], ""))
         if not self._adrift:
             self._release_held()
         elif self._look_up is None:
-            self._look_up = commands.add(f"order {self._adrift[0]._ordno}")
+            line = "orders state=unknown" if self._expired_unseen is None else f"order {self._adrift[0]._ordno}"
+            self._look_up = commands.add(line)
         return not self._adrift
 
-    def _settle(self, order: Order, story: Answer | None) -> None:
-        if story is None or not self._tells_of(order, story):
+    def _learn(self, answer: Answer) -> None:
+        if self._expired_unseen is None:
+            self._expired_unseen = {row["inisno"] for row in answer.rows}
+            return
+        order = self._adrift.popleft()
+        if not answer.rows or not self._tells_of(order, answer):
             order._reject = _NOT_FOUND
             order._state = "unknown"
             return
-        row = story.rows[0]
-        order._reject = None
+        row = answer.rows[0]
+        order._reject = _EXPIRED_UNSEEN if row["inisno"] in self._expired_unseen else None
         price = row["price"] if isinstance(row["price"], Decimal) else None
         self._update(order, row["inisno"], row["state"], price, row["open"], row["filled"])
 
