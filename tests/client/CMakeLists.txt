@@ -1,1 +1,2 @@
 ordergate_tests(client-tests LIBRARIES ordergate_console PROGRAMS oms-client)
+ordergate_add_folders()
