@@ -26,8 +26,9 @@ def logs(tmp_path_factory):
             bid = gateway.buy("XJFL9", 3, "8000.07", account=10, clordid="bids:1", usrdef="007", sub_account="s1")
             gateway.sell("XJFL9", 1, "market", account=11, clordid="asks:1", position_effect="C").wait()
             bid.cancel().wait()
-            gateway.sell("TXFA7/B7", 2, -12, account=11).wait()
+            spread = gateway.sell("TXFA7/B7", 2, -12, account=11).wait()
             gateway.buy("TXFA7/B7", 2, -12, account=10).wait()
+            spread.wait_done()
             gateway.buy("TXFA7", 20000, 23000, account=10)
         site.gateway.stop()
     return site.logs

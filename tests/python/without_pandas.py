@@ -14,9 +14,10 @@ assert importlib.resources.files(ordergate).joinpath("py.typed").is_file()
 
 with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
     with ordergate.Client(site.address, user="demo", password="demo") as gateway:
-        gateway.sell("TXFA7", qty=2, price="23000", account=11).wait()
+        offer = gateway.sell("TXFA7", qty=2, price="23000", account=11).wait()
         assert gateway.buy("TXFA7", qty=2, price="23000", account=10).wait_done().filled == 2
-        assert [row["position"] for row in gateway.positions()] == [2, -2]
+        offer.wait_done()
+        assert {row["account"]: row["position"] for row in gateway.positions()} == {10: 2, 11: -2}
     for read in ordergate.read_requests, ordergate.read_orders, ordergate.read_fills:
         message = ""
         try:
