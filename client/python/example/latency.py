@@ -26,11 +26,12 @@ with ordergate.Client(address, user) as gateway:
 
 # The log's file follows the gateway by a moment, so the last few orders may not be in it yet.
 requests = ordergate.read_requests(log_dir, group=group)
-micros = requests.set_index("time")[["T1-T0", "T2-T1", "T3-T2"]].astype(float) / 1000
+seconds = (requests["time"] - requests["time"].min()).dt.total_seconds()
+micros = requests.set_index(seconds)[["T1-T0", "T2-T1", "T3-T2"]].astype(float) / 1000
 print(micros.describe(percentiles=[0.5, 0.99]).round(1))
 
 figure, (over_time, by_share) = plt.subplots(1, 2, figsize=(11, 4), sharey=True, layout="constrained")
-micros.plot(ax=over_time, style=".", markersize=3, logy=True, ylabel="µs", xlabel="UTC")
+micros.plot(ax=over_time, style=".", markersize=3, logy=True, ylabel="µs", xlabel="seconds")
 micros.quantile([n / 1000 for n in range(1001)]).plot(ax=by_share, logy=True, xlabel="share of the orders")
 figure.savefig(picture)
 print(f"{len(requests)} orders are drawn in {picture}")
