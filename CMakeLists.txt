@@ -61,6 +61,18 @@ function(ordergate_library name)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
+# An order passes through many small functions in these sources, and GCC can join them only when it links. That takes
+# time, so it is done for oms-gateway alone; every other program links the plain code that the objects hold as well.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT ORDERGATE_SANITIZE)
+  set(ORDERGATE_JOINS_ORDER_PATH ON)
+  add_link_options($<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,oms-gateway>,-flto=auto,-fno-lto>)
+endif()
+function(ordergate_order_path)
+  if(ORDERGATE_JOINS_ORDER_PATH)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-flto;-ffat-lto-objects")
+  endif()
+endfunction()
+
 add_custom_target(programs)
 
 # A program is a thin main over the libraries that follow it.

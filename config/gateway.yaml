@@ -15,6 +15,7 @@ core:
 receive:
   wait: block
   cpu: any
+# stamps: { kernel: true } # also log when each order reached this host, and when it left
 
 capacity:
   orders: 2000000 # in a trading day, finished ones included; about 135 bytes each

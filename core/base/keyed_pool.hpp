@@ -21,9 +21,12 @@ template <class T>
 class KeyedPool {
  public:
   explicit KeyedPool(std::size_t capacity, std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-      : items_(capacity, memory), buckets_(std::bit_ceil(capacity), kNone, memory) {}
+      : items_(capacity, memory),
+        buckets_(std::bit_ceil(capacity), kNone, memory),
+        capacity_(capacity),
+        mask_(buckets_.size() - 1) {}
 
-  std::size_t capacity() const noexcept { return items_.size(); }
+  std::size_t capacity() const noexcept { return capacity_; }
   std::size_t size() const noexcept { return size_; }
   bool full() const noexcept { return size_ == capacity(); }
 
@@ -76,10 +79,12 @@ class KeyedPool {
  private:
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
-  std::uint32_t& bucket(std::uint32_t hash) noexcept { return buckets_[hash & (buckets_.size() - 1)]; }
+  std::uint32_t& bucket(std::uint32_t hash) noexcept { return buckets_[hash & mask_]; }
 
   std::pmr::vector<T> items_;
   std::pmr::vector<std::uint32_t> buckets_;
+  std::size_t capacity_;
+  std::size_t mask_;
   std::uint32_t used_ = 0;
   std::uint32_t free_ = kNone;
   std::size_t size_ = 0;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 
 namespace ordergate {
 
@@ -37,10 +38,7 @@ struct OrderNumber {
   }
 
   constexpr bool valid() const noexcept {
-    for (const char c : chars) {
-      if (digit(c) == kBase) return false;
-    }
-    return true;
+    return (digit(chars[0]) | digit(chars[1]) | digit(chars[2]) | digit(chars[3]) | digit(chars[4])) < kNoDigit;
   }
 
   constexpr bool empty() const noexcept { return *this == OrderNumber{}; }
@@ -48,15 +46,16 @@ struct OrderNumber {
 
   // Written out, because comparing the arrays would call memcmp().
   friend constexpr bool operator==(const OrderNumber& a, const OrderNumber& b) noexcept {
-    return a.chars[4] == b.chars[4] && a.chars[3] == b.chars[3] && a.chars[2] == b.chars[2] &&
-           a.chars[1] == b.chars[1] && a.chars[0] == b.chars[0];
+    if (std::is_constant_evaluated()) return a.chars == b.chars;
+    return __builtin_memcmp(&a, &b, kLength - 1) == 0 && a.chars.back() == b.chars.back();
   }
 
  private:
-  // By byte: its value as a digit, or kBase if it is none.
+  static constexpr std::uint8_t kNoDigit = 64;  // a bit that no digit has
+  // By byte: its value as a digit, or kNoDigit.
   static constexpr std::array<std::uint8_t, 256> kDigitValues = [] {
     std::array<std::uint8_t, 256> values{};
-    values.fill(kBase);
+    values.fill(kNoDigit);
     for (std::uint8_t value = 0; value < kBase; ++value) values[static_cast<std::uint8_t>(kDigits[value])] = value;
     return values;
   }();

@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::uint64_t kStretchBytes = std::uint64_t{2} << 20U;  // the largest piece of the page cache
+
 void create_private_folder(const fs::path& folder) {
   std::error_code error;
   if (create_directories(folder, error)) permissions(folder, fs::perms::owner_all, error);
@@ -115,7 +117,7 @@ LogFile::LogFile(const fs::path& path, const fs::path& ring_dir, const std::func
   };
 
   visit_the_rest();
-  size_ = reader.offset();
+  written_out_ = synced_ = size_ = reader.offset();
   if (reader.end() == Reader::End::Damaged) {
     refuse(path, ring_dir, reader.damage_offset(), "with whole records after it");
   }
@@ -158,10 +160,27 @@ void LogFile::write_again_from(std::uint64_t offset) {
   }
 }
 
-void LogFile::append(std::string_view bytes) { write_at(file_, path_, bytes, size_); }
+// In a burst the disk is set to work at once. Left to the next sync, so much would keep the recorder from its ring for
+// long enough to hold orders back. A failure shows in that sync.
+void LogFile::append(std::string_view bytes) {
+  write_at(file_, path_, bytes, size_);
+  const std::uint64_t whole = size_ / kStretchBytes * kStretchBytes;
+  if (whole < written_out_ + kStretchBytes) return;
+  ::sync_file_range(file_.get(), static_cast<off_t>(written_out_), static_cast<off_t>(whole - written_out_),
+                    SYNC_FILE_RANGE_WRITE);
+  written_out_ = whole;
+}
 
 void LogFile::sync() {
   if (::fdatasync(file_.get()) != 0) throw_errno("cannot sync " + path_.string());
+  // Only a burst writes this much between two syncs. Giving its pages back lets it use them again, which costs far less
+  // than fresh ones do. The log of ordinary trading stays in the cache, for replays and for a restart.
+  const std::uint64_t from = synced_ / kStretchBytes * kStretchBytes;
+  if (written_out_ >= synced_ + 2 * kStretchBytes) {
+    ::posix_fadvise(file_.get(), static_cast<off_t>(from), static_cast<off_t>(written_out_ - from),
+                    POSIX_FADV_DONTNEED);
+  }
+  written_out_ = synced_ = size_;
 }
 
 Descriptor lock_log_dir(const fs::path& log_dir) {

@@ -77,6 +77,8 @@ class LogFile {
   Descriptor file_;
   std::uint64_t file_id_ = 0;
   std::uint64_t size_ = 0;
+  std::uint64_t written_out_ = 0;  // the disk has been asked to write up to here
+  std::uint64_t synced_ = 0;
   Resumption resumption_;
 };
 

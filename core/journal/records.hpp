@@ -33,7 +33,7 @@ enum class RecordType : std::uint8_t {
   CarriedOrder = 21,
   Rolled = 22,
   Reconciliation = 23,
-  ReferenceMark = 24,  // this and the rest are in reference_records.hpp
+  ReferenceMark = 24,  // this and the next seven are in reference_records.hpp
   InstrumentEntry = 25,
   AccountEntry = 26,
   UserEntry = 27,
@@ -41,6 +41,8 @@ enum class RecordType : std::uint8_t {
   FixSessionEntry = 29,
   LimitsEntry = 30,
   LimitOverride = 31,
+  Arrived = 32,
+  Departed = 33,
 };
 
 // The place of a line in the configuration.
@@ -160,6 +162,22 @@ struct Sent {
   LineIndex line = kNoLine;
   std::uint8_t flags = 0;
   std::uint16_t reserved = 0;
+};
+
+// The kernel's stamp on what one read returned: when the newest of its bytes reached this host.
+struct Arrived {
+  static constexpr auto kType = RecordType::Arrived;
+
+  Stamp read;  // the T1 of the requests that it completed, or the T3 of the reports
+  Stamp arrived;
+};
+
+// The kernel's stamp on one send(): when its last byte was handed to the device.
+struct Departed {
+  static constexpr auto kType = RecordType::Departed;
+
+  Stamp presend;  // as in its Sent record
+  Stamp departed;
 };
 
 // How the exchange itself dates and names one of its reports. What the report doesn't have is zero.

@@ -104,8 +104,9 @@ void Book::apply(const Order& subject, const Change* change, const Outcome& outc
   assert(outcome.open + outcome.filled <= order.terms.qty && is_final(outcome.state) == !outcome.open);
   const bool was_unanswered = order.unanswered();
   const bool value_may_change = change != nullptr || outcome.price != order.terms.price;
+  const bool is_recounted = value_may_change || outcome.open != order.open || outcome.fill_qty;  // an ack is not
   if (outcome.before) note_applied(order, outcome);
-  exposure_.remove(order);
+  if (is_recounted) exposure_.remove(order);
   if (outcome.fill_qty) exposure_.add_fill(order, outcome.fill_qty);
   if (order.open && !outcome.open) {
     open_orders_.erase(orders_.index_of(order));
@@ -129,7 +130,7 @@ void Book::apply(const Order& subject, const Change* change, const Outcome& outc
   if (value_may_change && order.pending_changes == 0) {
     order.lot_value = exposure_.lot_value(order.legs(), order.terms.price_type, order.terms.price);
   }
-  exposure_.add(order);
+  if (is_recounted) exposure_.add(order);
   if (was_unanswered && !order.unanswered()) --unanswered_orders_;
 }
 
@@ -150,7 +151,7 @@ bool Book::has_applied(const Order& order, Qty before) const noexcept {
   }) != nullptr;
 }
 
-void Book::note_applied(Order& order, const Outcome& outcome) noexcept {
+[[gnu::noinline]] void Book::note_applied(Order& order, const Outcome& outcome) noexcept {
   const std::uint32_t index = orders_.index_of(order);
   const Qty after = outcome.before - outcome.fill_qty - outcome.removed_qty;
   if (!after) order.ends_filled = !outcome.removed_qty;
@@ -169,7 +170,7 @@ void Book::note_applied(Order& order, const Outcome& outcome) noexcept {
   }
 }
 
-void Book::advance(Order& order, Change& change, const Outcome& outcome) noexcept {
+[[gnu::noinline]] void Book::advance(Order& order, Change& change, const Outcome& outcome) noexcept {
   if (outcome.kind == EventKind::Queued) return;
   if (change.kind == RequestKind::Cancel && change.stage != OrderState::InDoubt) --order.pending_cancels;
   change.stage = OrderState::InDoubt;

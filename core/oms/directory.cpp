@@ -1,27 +1,20 @@
 #include "core/oms/directory.hpp"
 
-#include "core/base/fields.hpp"
 #include "core/base/keyed_pool.hpp"
 
 namespace ordergate::oms {
 namespace {
 
-// Each order looks up its symbol, for which this takes a third fewer instructions than std::hash.
-std::uint32_t hash_of(std::string_view name) noexcept {
-  std::uint32_t hash = 0;
-  for (; name.size() >= sizeof hash; name.remove_prefix(sizeof hash)) {
-    hash = scatter(std::uint64_t{hash} << 32U | fields_from<std::uint32_t>(name));
-  }
-  std::uint64_t rest = hash;
-  for (const char c : name) rest = rest << 8U | static_cast<std::uint8_t>(c);
-  return scatter(rest);
-}
+std::uint32_t hash_of(std::string_view name) noexcept { return scatter(std::hash<std::string_view>()(name)); }
 
-// It spares the search for the end of the instrument's symbol.
-bool is_named(const Instrument& instrument, std::string_view name) noexcept {
-  const std::string_view padded(instrument.symbol.bytes.data(), instrument.symbol.bytes.size());
-  return padded.starts_with(name) && !name.ends_with('\0') &&
-         (name.size() == padded.size() || padded[name.size()] == '\0');
+// Each order looks up its symbol, so this takes it in whole words.
+std::uint32_t hash_of(const Symbol& symbol) noexcept {
+  std::uint64_t hash = 0;
+#pragma GCC unroll 5
+  for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 5>>(symbol.bytes)) {
+    hash = std::rotl((hash ^ word) * 0x9E37'79B9'7F4A'7C15, 32);
+  }
+  return static_cast<std::uint32_t>(hash);
 }
 
 template <class Index>
@@ -32,8 +25,8 @@ std::optional<Index> as(std::optional<std::uint32_t> place) noexcept {
 }  // namespace
 
 bool Directory::add(const Instrument& instrument) {
-  if (find_instrument(instrument.symbol.view())) return false;
-  instrument_index_.add(hash_of(instrument.symbol.view()));
+  if (find_instrument(instrument.symbol)) return false;
+  instrument_index_.add(hash_of(instrument.symbol));
   instruments_.push_back(instrument);
   return true;
 }
@@ -61,8 +54,13 @@ GroupIndex Directory::group_named(std::string_view name) {
 }
 
 std::optional<InstrumentIndex> Directory::find_instrument(std::string_view symbol) const noexcept {
+  const std::optional<Symbol> padded = Symbol::from(symbol);
+  return padded ? find_instrument(*padded) : std::nullopt;
+}
+
+std::optional<InstrumentIndex> Directory::find_instrument(const Symbol& symbol) const noexcept {
   return as<InstrumentIndex>(instrument_index_.find(
-      hash_of(symbol), [&](std::uint32_t place) { return is_named(instruments_[place], symbol); }));
+      hash_of(symbol), [&](std::uint32_t place) { return instruments_[place].symbol == symbol; }));
 }
 
 std::optional<AccountIndex> Directory::find_account(AccountId id) const noexcept {

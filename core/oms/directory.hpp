@@ -74,6 +74,7 @@ class Directory {
 
   // These also find what is no longer listed.
   std::optional<InstrumentIndex> find_instrument(std::string_view symbol) const noexcept;
+  std::optional<InstrumentIndex> find_instrument(const Symbol& symbol) const noexcept;
   std::optional<AccountIndex> find_account(AccountId id) const noexcept;
   std::optional<UserIndex> find_user(std::string_view name) const noexcept;
 

@@ -60,7 +60,8 @@ std::int64_t Exposure::lot_value(InstrumentIndex instrument, PriceType type, Pri
   return size / Price::kOne * multiplier + (size % Price::kOne * multiplier + Price::kOne - 1) / Price::kOne;
 }
 
-std::array<std::int64_t, 2> Exposure::leg_values(const Legs& legs, PriceType type, Price price) const noexcept {
+[[gnu::noinline]] std::array<std::int64_t, 2> Exposure::leg_values(const Legs& legs, PriceType type,
+                                                                   Price price) const noexcept {
   LegPrices prices{limits_->instruments[raw(legs.first)].reference, limits_->instruments[raw(legs.second)].reference};
   const std::int64_t above = price.millionths - combined_price(legs.kind, prices).millionths;
   if (above > 0) prices[1].millionths += above;
@@ -119,7 +120,7 @@ inline void Exposure::move(Holding& holding, std::int64_t& field, std::int64_t l
   move_totals(holding, before);
 }
 
-void Exposure::move_totals(const Holding& holding, const WorstCase& before) const noexcept {
+[[gnu::noinline]] void Exposure::move_totals(const Holding& holding, const WorstCase& before) const noexcept {
   const WorstCase now = holding.worst_case();
   if (now == before) return;
   const InstrumentRules& rules = limits_->instruments[raw(holding.instrument)];
@@ -139,7 +140,7 @@ void Exposure::move_totals(const Holding& holding, const WorstCase& before) cons
   ceiling = std::max(ceiling, static_cast<std::uint32_t>(std::min<Value>(above, UINT32_MAX)));
 }
 
-void Exposure::work_out_totals(AccountIndex account) const noexcept {
+[[gnu::noinline]] void Exposure::work_out_totals(AccountIndex account) const noexcept {
   Lists& lists = lists_[raw(account)];
   while (lists.group != kNone) {
     GroupUse& group = groups_.slots()[lists.group];

@@ -30,7 +30,7 @@ Reject Risk::check_rate(UserIndex user, Stamp now) noexcept {
   return ++window.count > rate_limit(user) ? over(RejectCode::MaxMessageRate, window.limit, window.count) : Reject{};
 }
 
-void Risk::cache_limits(const Holding& holding) const noexcept {
+[[gnu::noinline]] void Risk::cache_limits(const Holding& holding) const noexcept {
   const InstrumentRules& rules = rules_of(holding);
   const LimitSet set = limits_of(holding);
   holding.max_order_qty = std::min(Qty{saturated<std::uint16_t>(set.value(Limit::OrderQty))}, rules.largest_order);
@@ -63,7 +63,7 @@ inline Reject Risk::check_price(const Holding& holding, PriceType type, Price pr
   return is_near ? Reject{} : check_collar(holding, price);
 }
 
-Reject Risk::check_collar(const Holding& holding, Price price) const noexcept {
+[[gnu::noinline]] Reject Risk::check_collar(const Holding& holding, Price price) const noexcept {
   const InstrumentRules& rules = rules_of(holding);
   const std::int64_t away = price.millionths - rules.reference.millionths;
   const std::int64_t width = collar_width(rules, limits_of(holding), away > 0);
@@ -116,7 +116,7 @@ inline Reject Risk::check_opening(const Holding& holding, Side side, std::int64_
   return margin + added > most && added > 0 ? over(RejectCode::MaxMargin, most, margin + added) : Reject{};
 }
 
-Reject Risk::check_group(const Holding& holding, Side side, std::int64_t opened_lots) const noexcept {
+[[gnu::noinline]] Reject Risk::check_group(const Holding& holding, Side side, std::int64_t opened_lots) const noexcept {
   const InstrumentRules& rules = rules_of(holding);
   const GroupUse* group = exposure_.group_of(holding.account, rules.group);
   const Value total =

@@ -4,13 +4,18 @@ namespace ordergate::oms {
 namespace {
 
 constexpr bool is_one_of(char letter, std::string_view letters) noexcept {
-  return std::ranges::find(letters, letter) != letters.end();
+#pragma GCC unroll 8
+  for (const char each : letters) {
+    if (each == letter) return true;
+  }
+  return false;
 }
 
 Reject validate_pricing(PriceType type, Price price, TimeInForce time_in_force, const Instrument& instrument) noexcept {
   if (!is_one_of(raw(type), "LMm")) return {RejectCode::BadPriceType};
   const bool limit = type == PriceType::Limit;
-  if (!is_one_of(raw(time_in_force), limit ? "RIF" : "IF")) return {RejectCode::BadTimeInForce};
+  if (!is_one_of(raw(time_in_force), "IF") && !(limit && time_in_force == TimeInForce::Rod))
+    return {RejectCode::BadTimeInForce};
   if (limit ? !price.scaled(instrument.decimals) : price != Price{}) return {RejectCode::BadPrice, 0, price.millionths};
   return {};
 }

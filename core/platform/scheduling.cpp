@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -72,6 +73,20 @@ void run_on(const CpuSet& cpus) {
 }
 
 bool is_real_time() { return current_policy() == SCHED_FIFO || current_policy() == SCHED_RR; }
+
+void ask_for_short_slices(int thread) noexcept {
+  // The kernel's sched_attr, which glibc has only from 2.41 on.
+  struct {
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t runtime_ns, deadline_ns, period_ns;
+  } attributes{};
+  if (::syscall(SYS_sched_getattr, thread, &attributes, sizeof attributes, 0) != 0) return;
+  attributes.runtime_ns = 100'000;  // the least that it grants
+  if (attributes.policy == SCHED_OTHER) ::syscall(SYS_sched_setattr, thread, &attributes, 0);
+}
 
 int give_way_to_others() noexcept {
   const sched_param none{};

@@ -20,6 +20,9 @@ void run_on(const CpuSet& cpus);
 
 bool is_real_time();
 void drop_real_time();
+// A thread of normal priority that wakes then takes its CPU from one with a longer slice, rather than wait for that to
+// end. It gets no more time than before, and needs no privilege. Kernels before 6.12 ignore it.
+void ask_for_short_slices(int thread) noexcept;
 // The calling thread then runs only when no other wants its CPU. Returns its id.
 int give_way_to_others() noexcept;
 // Any thread may end that, if the process has CAP_SYS_NICE or `ulimit -e` is at least 20.

@@ -23,7 +23,7 @@ class SpscRing {
     assert(std::has_single_bit(capacity));
   }
 
-  std::size_t capacity() const noexcept { return slots_.size(); }
+  std::size_t capacity() const noexcept { return mask_ + 1; }
   // Any thread. The items that are published and not released.
   std::size_t depth() const noexcept {
     const std::uint64_t released = released_.load(std::memory_order_acquire);  // first, so that it can't be ahead
@@ -39,6 +39,8 @@ class SpscRing {
     seen_read_ = released_.load(std::memory_order_acquire);  // pairs with release(): those slots are ours again
     return written_ - seen_read_;
   }
+  // Producer. Whether the consumer has released the first `count` items of all. It too looks only when it must.
+  bool has_released(std::uint64_t count) noexcept { return seen_read_ >= count || written_ - size() >= count; }
   // Producer. The next slot, to fill before publish(). There must be room.
   T& claim() noexcept {
     assert(written_ - seen_read_ < capacity());

@@ -123,7 +123,7 @@ groups:
           summary: "The journal ring of {{ $labels.instance }} is {{ $value | humanizePercentage }} full; new orders stop at half"
 
       - alert: OrdergateBacklog
-        expr: ordergate_ring_depth / ignoring (ring) group_left ordergate_ring_capacity > 0.25
+        expr: ordergate_ring_depth / ignoring (ring) group_left ordergate_ring_capacity > 0.2
         for: 30s
         labels: { severity: warning }
         annotations:

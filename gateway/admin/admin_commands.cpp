@@ -37,7 +37,7 @@ Step begin(CommandContext& context, const CommandCall& call) {
 bool has_its_turn(const CommandContext& context, const CommandCall& call) {
   if (call.is("halt")) return true;
   bool reached = false;
-  context.ask_core([&] { reached = context.channels.inbound.read() >= call.after_input; });
+  context.ask_core([&] { reached = context.channels.inbound.has_taken(call.after_inputs); });
   return reached;
 }
 

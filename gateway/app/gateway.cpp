@@ -48,8 +48,8 @@ std::size_t Gateway::poll_service() {
 
 Gateway::~Gateway() {
   // A socket that was on its way to the core.
-  for (; const Input* input = channels_->inbound.front(); channels_->inbound.pop()) {
-    if (const auto* opened = std::get_if<in::LineOpened>(input)) const Descriptor closing(opened->socket);
+  for (Inbound::Lane& lane = channels_->inbound.prompt; const Inbound::Entry* entry = lane.front(); lane.pop()) {
+    if (const auto* opened = std::get_if<in::LineOpened>(&entry->input)) const Descriptor closing(opened->socket);
   }
 }
 

@@ -4,8 +4,8 @@ namespace ordergate::gateway {
 namespace {
 
 constexpr std::size_t kBatch = 256;
-// A report has its stamp already, and reading the clock is a tenth of its cost.
-constexpr std::size_t kReportsPerClockReading = 8;
+// A lane is taken in runs of this many, between which a more urgent one may cut in.
+constexpr std::size_t kRun = 16;
 
 }  // namespace
 
@@ -27,7 +27,6 @@ std::size_t OmsCore::poll() noexcept {
   std::size_t work = channels_.core.poll();  // first, so that a halt overtakes whatever is in the ring
   const std::size_t taken = take_inputs();
   slept_ = false;
-  if (taken != 0) venue_.flush();
 
   const Stamp now = context_.clock.read();
   venue_.poll();
@@ -35,48 +34,74 @@ std::size_t OmsCore::poll() noexcept {
   if (context_.room.for_outputs()) venue_.flush();
   signal_congestion();
   take_observations();
+  take_kernel_stamps();
   publish_results(taken != 0);
   publish_gauges();
   if (warmer_ && work + taken == 0 && warmer_->poll(now, context_.evidence.last_request())) fetch_for_next_order();
   return work + taken;
 }
 
+// The requests leave before any report is looked at. A prompt one ends the batch of a backlog, and leaves with it.
 std::size_t OmsCore::take_inputs() noexcept {
+  Inbound& inbound = channels_.inbound;
+  const auto prompt_waits = [&] { return inbound.ready_in(inbound.prompt) != nullptr; };
+  const auto request_waits = [&] { return prompt_waits() || inbound.ready_in(inbound.backlog) != nullptr; };
+  std::size_t taken = take_batch(inbound.backlog, prompt_waits);
+  taken += take_batch(inbound.prompt, [] { return false; });
+  if (taken != 0) venue_.flush();
+  return taken + take_batch(inbound.reports, request_waits);
+}
+
+template <class MustYield>
+std::size_t OmsCore::take_batch(Inbound::Lane& lane, MustYield must_yield) noexcept {
+  if (lane.front() == nullptr) return 0;
   std::size_t taken = 0;
-  for (; taken < kBatch; ++taken, channels_.inbound.pop()) {
-    const Input* input = channels_.inbound.front();
-    if (input == nullptr || !context_.room.for_outputs() || !take(*input, taken)) break;
+  for (std::size_t in_run = kRun; in_run == kRun && taken < kBatch && (taken == 0 || !must_yield()); taken += in_run) {
+    in_run = take_run(lane);
+  }
+  lane.release();
+  return taken;
+}
+
+std::size_t OmsCore::take_run(Inbound::Lane& lane) noexcept {
+  std::size_t taken = 0;
+  for (; taken < kRun; ++taken, lane.pop()) {
+    const Input* input = channels_.inbound.ready_in(lane);
+    if (input == nullptr || !context_.room.for_outputs() || !take(*input, taken == 0)) break;
   }
   return taken;
 }
 
 // One step. False if the input has to stay in the ring until the disk has caught up.
-bool OmsCore::take(const Input& input, std::size_t place_in_batch) noexcept {
+bool OmsCore::take(const Input& input, bool begins_run) noexcept {
   const std::uint8_t flags = slept_ ? journal::Request::kWokeCore : 0;
-  return std::visit(
-      [&]<class Kind>(const Kind& each) {
-        if constexpr (std::is_same_v<Kind, in::NewOrder>) {
-          if (engine_.disk_wait.holds_back_order()) return false;
-          engine_.requests.on(each, flags);
-        } else if constexpr (std::is_same_v<Kind, in::Change>) {
-          engine_.requests.on(each, flags);
-        } else if constexpr (std::is_same_v<Kind, in::FixRequest>) {
-          if (!FixRequests::cancels(each.request) && engine_.disk_wait.holds_back_order()) return false;
-          fix_->on(each, flags);
-        } else if constexpr (std::is_same_v<Kind, in::Logon>) {
-          engine_.logons.on(each);
-        } else if constexpr (std::is_same_v<Kind, in::Logoff>) {
-          if (fix_) fix_->on(each);
-          engine_.logons.on(each);
-        } else if constexpr (requires { fix_->on(each); }) {
-          fix_->on(each);
-        } else {
-          if (place_in_batch % kReportsPerClockReading == 0) context_.clock.read();
-          venue_.on(each);
-        }
-        return true;
-      },
-      input);
+  const auto take_kind = [&]<class Kind>(const Kind& each) {
+    if constexpr (std::is_same_v<Kind, in::NewOrder>) {
+      if (engine_.disk_wait.holds_back_order()) return false;
+      engine_.requests.on(each, flags);
+    } else if constexpr (std::is_same_v<Kind, in::Change>) {
+      engine_.requests.on(each, flags);
+    } else if constexpr (std::is_same_v<Kind, in::FixRequest>) {
+      if (!FixRequests::cancels(each.request) && engine_.disk_wait.holds_back_order()) return false;
+      fix_->on(each, flags);
+    } else if constexpr (std::is_same_v<Kind, in::Logon>) {
+      engine_.logons.on(each);
+    } else if constexpr (std::is_same_v<Kind, in::Logoff>) {
+      if (fix_) fix_->on(each);
+      engine_.logons.on(each);
+    } else if constexpr (requires { fix_->on(each); }) {
+      fix_->on(each);
+    } else {
+      // A report has its stamp already, and reading the clock is a tenth of its cost.
+      if (begins_run || !std::is_same_v<Kind, in::TmpReport>) context_.clock.read();
+      venue_.on(each);
+    }
+    return true;
+  };
+  // The two commonest kinds are spared the call through a table.
+  if (const auto* order = std::get_if<in::NewOrder>(&input)) return take_kind(*order);
+  if (const auto* report = std::get_if<in::TmpReport>(&input)) return take_kind(*report);
+  return std::visit(take_kind, input);
 }
 
 void OmsCore::take_observations() noexcept {
@@ -85,6 +110,19 @@ void OmsCore::take_observations() noexcept {
     channels_.observations.pop();
   }
   context_.evidence.poll(context_.clock.latest());
+}
+
+// Like all evidence, they give way to orders when the log is short of room.
+void OmsCore::take_kernel_stamps() noexcept {
+  SpscRing<KernelStamp>& ring = channels_.kernel_stamps;
+  for (; const KernelStamp* stamp = ring.front(); ring.release()) {
+    if (const auto* departed = std::get_if<in::BytesDeparted>(stamp)) {
+      lines_[departed->link.line].on(*departed);
+    } else if (context_.room.in_log(LogUse::NewOrder)) {
+      context_.journal.write(std::get<journal::Arrived>(*stamp));
+    }
+    ring.pop();
+  }
 }
 
 // The warmer runs the code over memory of its own. This fetches the memory that a real order reads and writes.
@@ -113,9 +151,8 @@ void OmsCore::signal_congestion() noexcept {
 
 void OmsCore::publish_results(bool made_room) noexcept {
   context_.journal.commit();  // no client hears of anything before its record is safe
-  if (made_room) channels_.inbound.release();
   const bool has_news = channels_.outbound.publish();
-  if (has_news || (made_room && channels_.receiver_held_up.load(std::memory_order_relaxed))) {
+  if (has_news || (made_room && channels_.receiver_held_up.exchange(false, std::memory_order_acq_rel))) {
     channels_.receive.doorbell.ring();
     context_.clock.read_after_wait();
   }
@@ -135,10 +172,15 @@ void OmsCore::publish_gauges() noexcept {
 }
 
 Stamp OmsCore::next_turn() noexcept {
-  const bool has_input = channels_.inbound.front() != nullptr && !engine_.disk_wait.waiting();
+  const bool has_input = !channels_.inbound.empty() && !engine_.disk_wait.waiting();
   if ((has_input && context_.room.for_outputs()) || channels_.core.waiting()) return {};
   // A time-out that found no room for its notice is due already. The engine's deadline then says when to look again.
   return context_.room.put_off_work() ? engine_.deadline() : std::min(engine_.deadline(), venue_.deadline());
+}
+
+void OmsCore::spin() noexcept {
+  constexpr int kLooks = 32;  // about a microsecond
+  for (int look = 0; look < kLooks && channels_.inbound.empty(); ++look) cpu_relax();
 }
 
 void OmsCore::sleep() noexcept {
@@ -157,7 +199,7 @@ void OmsCore::log_out_fix_sessions(fix::Why why) noexcept {
 
 bool OmsCore::at_rest() noexcept {
   return state().book().unanswered() == 0 && !engine_.supervisor.recovering() && !engine_.mass_cancel.under_way() &&
-         channels_.inbound.front() == nullptr;
+         channels_.inbound.empty();
 }
 
 }  // namespace ordergate::gateway

@@ -13,6 +13,8 @@ class OmsCore {
 
   // One turn; returns how much work it did.
   std::size_t poll() noexcept;
+  // After a turn without work: watches the inbound ring for a moment, which sees an order sooner than whole turns do.
+  void spin() noexcept;
   // After a turn without work: sleeps until there is an input, a task or a deadline.
   void sleep() noexcept;
   // After a turn without work: when the next one is due, unless the doorbell rings first. Zero is at once.
@@ -31,7 +33,11 @@ class OmsCore {
 
  private:
   std::size_t take_inputs() noexcept;
-  bool take(const Input& input, std::size_t place_in_batch) noexcept;
+  template <class MustYield>
+  std::size_t take_batch(Inbound::Lane& lane, MustYield must_yield) noexcept;
+  std::size_t take_run(Inbound::Lane& lane) noexcept;
+  bool take(const Input& input, bool begins_run) noexcept;
+  void take_kernel_stamps() noexcept;
   void take_observations() noexcept;
   void fetch_for_next_order() noexcept;
   void signal_congestion() noexcept;

@@ -19,7 +19,8 @@ Receiver::Receiver(const Config& config, SharedRoster roster, Channels& channels
       roster_(std::move(roster)),
       reactor_(channels.receive.doorbell, kTick),
       feeder_(channels),
-      context_{config, roster_, host, reactor_, feeder_, services.background},
+      kernel_stamps_(config.kernel_stamps, channels.kernel_stamps, host),
+      context_{config, roster_, host, reactor_, feeder_, kernel_stamps_, services.background},
       fix_clients_(context_, services.history),
       native_clients_(context_, services.history, services.commands,
                       [this](CommandCall& call) { describe_for_status(call); }),
@@ -114,7 +115,7 @@ std::size_t Receiver::poll_clients() {
 }
 
 void Receiver::describe_for_status(CommandCall& call) {
-  call.inbound_depth = feeder_.depth();
+  call.inbound_depth = channels_.inbound.depth();
   for (const ClientProtocol* protocol : protocols_) protocol->describe(call.sessions);
   for (const LineReader& line : lines_) call.lines.push_back(line.view());
 }
@@ -135,17 +136,16 @@ void Receiver::shut_down(const std::string& reason) {
 }
 
 void Receiver::sleep_until(Stamp deadline) {
-  const bool line_waits = feeder_.holds_events() || std::ranges::any_of(lines_, &LineReader::held_up);
-  // The core may miss this store once. That is harmless: the ring is full then, so it looks again after its next batch.
-  const bool held_up = line_waits || std::ranges::any_of(protocols_, &ClientProtocol::any_held_up);
-  if (held_up != channels_.receiver_held_up.load(std::memory_order_relaxed)) channels_.receiver_held_up = held_up;
-
-  feeder_.depth();  // fetches the core's count now, rather than when the next order is waiting
+  feeder_.fetch_ahead();
   Doorbell& doorbell = channels_.receive.doorbell;
   doorbell.prepare_to_sleep();
+  const bool line_waits = std::ranges::any_of(lines_, &LineReader::held_up);
+  if (line_waits || feeder_.holds_events() || std::ranges::any_of(protocols_, &ClientProtocol::any_held_up)) {
+    channels_.receiver_held_up.exchange(true, std::memory_order_acq_rel);
+  }
   const bool has_work =
-      channels_.outbound.front() != nullptr || channels_.receive.waiting() ||
-      std::ranges::any_of(protocols_, &ClientProtocol::has_work) || (line_waits && channels_.inbound.has_room()) ||
+      channels_.outbound.front() != nullptr || channels_.receive.waiting() || feeder_.can_move_events() ||
+      std::ranges::any_of(protocols_, &ClientProtocol::has_work) || (line_waits && feeder_.takes_line_message()) ||
       (context_.config.core_inline && channels_.core.waiting()) || !native_clients_.prepare_to_sleep();
   has_work ? doorbell.stay_awake() : reactor_.sleep_until(deadline);
   native_clients_.stay_awake();

@@ -27,6 +27,7 @@ class Receiver {
 
   // One turn; returns how much work it did.
   std::size_t poll();
+  static void spin() noexcept { cpu_relax(); }
   // After a turn without work: sleeps until a socket is ready, the core has news, or the next tick.
   void sleep() { sleep_until(kNever); }
   void sleep_until(Stamp deadline);
@@ -56,6 +57,7 @@ class Receiver {
   SharedRoster roster_;
   Reactor reactor_;
   Feeder feeder_;
+  KernelStamps kernel_stamps_;
   ReceiveContext context_;
   FixClients fix_clients_;
   NativeClients native_clients_;

@@ -55,7 +55,7 @@ const char* policy_of(const ThreadConfig& thread) { return thread.wait == WaitPo
 
 template <class Agent>
 void take_turn(Agent&& agent, WaitPolicy policy) {
-  if (agent.poll() == 0) policy == WaitPolicy::Busy ? cpu_relax() : agent.sleep();
+  if (agent.poll() == 0) policy == WaitPolicy::Busy ? agent.spin() : agent.sleep();
 }
 
 // The core on the receive thread. An order goes through it from inside the read; the turn here is for all else.
@@ -64,6 +64,8 @@ struct InlineCore {
     const std::size_t work = receiver.poll();
     return work + core.poll();
   }
+
+  static void spin() noexcept { Receiver::spin(); }
 
   void sleep() {
     const Stamp deadline = core.next_turn();
@@ -130,6 +132,8 @@ class Server {
 
 Server::Server(const Config& config, std::string_view version) : config_(config), version_(version) {
   if (!config.core_inline) receive_.emplace("oms-recv", layout_.receive);
+  ask_for_short_slices(core_.thread_id());
+  if (receive_) ask_for_short_slices(receive_->thread_id());
   drop_real_time();
   run_on(layout_.background);
   log_.emplace();
@@ -152,6 +156,7 @@ std::string Server::conditions() const {
   add("core", config_.core, core_);
   if (receive_) add("receive", config_.receive, *receive_);
   text += config_.core_inline ? "core.mode=inline\n" : "core.mode=threaded\n";
+  text += fmt::format("stamps.kernel={}\n", config_.kernel_stamps);
   return text;
 }
 
@@ -164,6 +169,7 @@ void Server::describe_threads() const {
   log_->write(Severity::Info, "oms-aux: " + service_->scheduling());
   log_->write(Severity::Info, "clock source: " + clock_source());
   if (!layout_.warning.empty()) log_->write(Severity::Warning, layout_.warning);
+  for (const std::string& warning : config_.idle_settings) log_->write(Severity::Warning, warning);
 }
 
 std::unique_ptr<Gateway> Server::open_gateway_with(Config config) {

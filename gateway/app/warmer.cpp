@@ -33,11 +33,6 @@ Config private_config(Config config) {
   return config;
 }
 
-template <Fields Kind>
-void apply_to(State& state, const Kind& fields, std::string_view text = {}) {
-  state.apply({.type = Kind::kType, .fields = bytes_of(fields), .text = text});
-}
-
 // It is small, because it is cleared after every pass.
 std::unique_ptr<State> private_state(const Config& config) {
   StateShape shape = shape_for(config);
@@ -45,7 +40,7 @@ std::unique_ptr<State> private_state(const Config& config) {
   shape.overrides = shape.cancel_marks = 1;
   shape.spare = {};
   auto state = std::make_unique<State>(shape);
-  apply_to(*state, state->order_numbers().new_lease());
+  state->apply(state->order_numbers().new_lease());
   return state;
 }
 
@@ -111,7 +106,7 @@ void Warmer::clear_up() noexcept {
   std::array<char, 256> bytes;
   if (host_.really_sends && receive_some(far_end_.get(), bytes) > 0) ++orders_sent_;
   state_->clear();
-  apply_to(*state_, journal::Session{.session = kSession}, kUser);
+  state_->apply(journal::Session{.session = kSession}, kUser);
   ring_.commit();
   ring_.take(ring_.used());
   for (outbound_.publish(); outbound_.front() != nullptr;) outbound_.pop();

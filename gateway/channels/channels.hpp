@@ -1,21 +1,13 @@
 // The rings, mailboxes and flags between the gateway's threads.
 #pragma once
 
-#include "core/platform/mapping.hpp"
-#include "gateway/channels/fix_traffic.hpp"
+#include "gateway/channels/inbound.hpp"
 #include "gateway/channels/mailbox.hpp"
 #include "gateway/channels/meters.hpp"
 #include "gateway/channels/notices.hpp"
 #include "gateway/channels/reports.hpp"
-#include "gateway/channels/requests.hpp"
-#include "gateway/channels/tmp_traffic.hpp"
 
 namespace ordergate::gateway {
-
-// From the receive thread to the core, in one total order.
-using Input =
-    std::variant<in::NewOrder, in::Change, in::Logon, in::Logoff, in::TmpReport, in::TmpLinkMessage, in::LineOpened,
-                 in::LineClosed, in::LineWritable, in::FixLogon, in::FixRequest, in::FixNotice>;
 
 // From the core to the receive thread. Nothing is published before its records are committed.
 using Output = std::variant<out::Report, out::Admitted, out::SlowDown, notice::Notice, out::AwaitWritable,
@@ -24,19 +16,21 @@ using Output = std::variant<out::Report, out::Admitted, out::SlowDown, notice::N
 // From the main thread's watch to the core, which alone appends to the log.
 using Observation = std::variant<journal::Stall, journal::Usage>;
 
+// From the receive thread to the core, with stamps.kernel.
+using KernelStamp = std::variant<journal::Arrived, in::BytesDeparted>;
+
 struct Channels {
-  static constexpr std::size_t kRingSlots = 16384;
-  // Requests may fill this much of the inbound ring. The rest is for the exchange, so its reports always get through.
-  static constexpr std::size_t kRequestSlots = kRingSlots / 2;
+  static constexpr std::size_t kRingSlots = Inbound::kSlots;
 
   explicit Channels(bool core_inline) : core(core_inline ? receive_doorbell : core_doorbell) {}
 
   Doorbell core_doorbell;
   Doorbell receive_doorbell{Doorbell::Kind::EventFd};
   Doorbell service_doorbell;
-  SpscRing<Input> inbound{kRingSlots, huge_page_memory()};
+  Inbound inbound;
   SpscRing<Output> outbound{kRingSlots, huge_page_memory()};
   SpscRing<Observation> observations{64};
+  SpscRing<KernelStamp> kernel_stamps{4096};
   Mailbox core;
   Mailbox receive{receive_doorbell};
   Mailbox service{service_doorbell};
@@ -44,7 +38,8 @@ struct Channels {
 
   // Set by the core while the exchange isn't taking what we send. The receive thread then takes no more requests.
   alignas(kNoFalseSharing) std::atomic<bool> congested{false};
-  // Set by the receive thread while it has input that didn't fit. The core then wakes it when it has made room.
+  // Set by the receive thread before it sleeps on input that didn't fit, and cleared by the core when it has made room.
+  // Both exchange it, so either the receive thread sees the room or the core sees the flag and wakes it.
   alignas(kNoFalseSharing) std::atomic<bool> receiver_held_up{false};
 };
 

@@ -5,6 +5,7 @@
 
 #include "core/base/text.hpp"
 #include "core/oms/directory.hpp"
+#include "gateway/channels/ids.hpp"
 
 namespace ordergate::gateway {
 
@@ -25,7 +26,7 @@ struct LineView {
 struct CommandCall {
   std::string text;
   oms::UserIndex user{};
-  std::uint64_t after_input = 0;  // it runs once the core has taken this many inputs, unless it is a halt
+  LaneCounts after_inputs;  // it runs once the core has taken these, unless it is a halt
   // What only the receive thread knows, for `status`.
   std::size_t inbound_depth = 0;
   std::vector<SessionView> sessions;

@@ -16,4 +16,13 @@ struct LineLink {
   std::uint32_t generation = 0;
 };
 
+// A count of inputs for each lane of the inbound ring.
+struct LaneCounts {
+  std::uint64_t prompt = 0;
+  std::uint64_t backlog = 0;
+  std::uint64_t reports = 0;
+
+  bool operator==(const LaneCounts&) const = default;
+};
+
 }  // namespace ordergate::gateway

@@ -36,6 +36,13 @@ struct TmpReport {
   tmp::Report message;
 };
 
+// The kernel has handed the connection's first `bytes` to the device. The count wraps.
+struct BytesDeparted {
+  LineLink link;
+  std::uint32_t bytes = 0;
+  Stamp at;
+};
+
 }  // namespace in
 
 namespace out {

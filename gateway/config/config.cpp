@@ -106,34 +106,29 @@ TradingConfig read_trading_for(const Config& serving, const Setting& root, WallT
   return trading;
 }
 
+std::vector<std::string> idle_settings(const Config& config, bool sets_keep_warm) {
+  std::vector<std::string> warnings;
+  const auto warn_if = [&](bool is_idle, std::string_view key, std::string_view why) {
+    if (is_idle) warnings.push_back(fmt::format("{} does nothing, because {}", key, why));
+  };
+  constexpr std::string_view kNoReceiver = "core.mode is inline: the core's thread receives, as `core` says";
+  warn_if(config.core_inline && config.receive.cpu, "receive.cpu", kNoReceiver);
+  warn_if(config.core_inline && config.receive.wait == WaitPolicy::Busy, "receive.wait", kNoReceiver);
+  warn_if(sets_keep_warm && config.keep_warm && config.core.wait == WaitPolicy::Block, "core.keep_warm",
+          "core.wait is block: a core that sleeps can't keep warm");
+  return warnings;
+}
+
 // All but `trading`.
 Config read_root(const Setting& root, const ConfigSource& source) {
-  root.with_keys({"listen",
-                  "shm",
-                  "log_dir",
-                  "lock_memory",
-                  "core",
-                  "receive",
-                  "capacity",
-                  "order_numbers",
-                  "queue",
-                  "clients",
-                  "journal",
-                  "trading_day",
-                  "exchange",
-                  "broker",
-                  "risk",
-                  "instruments",
-                  "accounts",
-                  "users",
-                  "fix",
-                  "metrics",
-                  "products",
-                  "product_files",
-                  "instruments_file",
+  root.with_keys({"listen",       "shm",      "log_dir",       "lock_memory", "core",          "receive",
+                  "stamps",       "capacity", "order_numbers", "queue",       "clients",       "journal",
+                  "trading_day",  "exchange", "broker",        "risk",        "instruments",   "accounts",
+                  "users",        "fix",      "metrics",       "products",    "product_files", "instruments_file",
                   "accounts_file"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
+  const bool sets_keep_warm = core["keep_warm"].present();
   const Setting capacity = root["capacity"].with_keys({"orders"});
   const Setting queue = root["queue"].with_keys({"size", "expiry_ms"});
   const Setting exchange = root["exchange"].with_keys({"lines", "on_reset", "locks"});
@@ -147,6 +142,7 @@ Config read_root(const Setting& root, const ConfigSource& source) {
       .core_inline = core["mode"].or_default("threaded").choice<bool>({{"threaded", false}, {"inline", true}}),
       .keep_warm = core["keep_warm"].or_default("true").boolean(),
       .receive = read_thread(root["receive"].with_keys({"wait", "cpu"})),
+      .kernel_stamps = root["stamps"].with_keys({"kernel"})["kernel"].or_default("false").boolean(),
       .order_capacity = capacity["orders"].or_default("2000000").integer<std::size_t>(1, 100'000'000),
       .order_number_prefix = read_prefix(root["order_numbers"]),
       .queue_size = queue["size"].or_default("10000").integer<std::size_t>(0, 100'000),
@@ -163,6 +159,7 @@ Config read_root(const Setting& root, const ConfigSource& source) {
   if (const Setting metrics = root["metrics"].with_keys({"listen"})["listen"]; metrics.present()) {
     config.metrics_listen = resolved(metrics).front();
   }
+  config.idle_settings = idle_settings(config, sets_keep_warm);
   resolved(listen);
   if (config.fix.listen) resolved(root["fix"]["listen"]);
   return config;
@@ -199,6 +196,7 @@ Config config_for_new_day(const Config& in_force) {
   read.core = in_force.core;
   read.core_inline = in_force.core_inline;
   read.receive = in_force.receive;
+  read.kernel_stamps = in_force.kernel_stamps;
   return read;
 }
 
@@ -232,7 +230,8 @@ std::string effective_config(const ConfigSource& source, std::vector<std::string
   config.trading = read_trading_for(config, root, wall_now());
   if (config.trading.reference == nullptr) throw std::runtime_error(config.trading.fault);
   if (warnings != nullptr) {
-    *warnings = config.trading.warnings;
+    *warnings = config.idle_settings;
+    std::ranges::copy(config.trading.warnings, std::back_inserter(*warnings));
     if (const auto warning = warning_on_roll(config)) warnings->push_back(*warning);
   }
   return root.effective_yaml({"password", "verifier"});

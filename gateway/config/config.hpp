@@ -124,6 +124,7 @@ struct Config {
   bool core_inline = false;  // the core runs on the receive thread, which then waits and is pinned as `core` says
   bool keep_warm = false;
   ThreadConfig receive;
+  bool kernel_stamps = false;
   std::size_t order_capacity = 0;
   std::string order_number_prefix;
   std::size_t queue_size = 0;
@@ -138,6 +139,7 @@ struct Config {
   FixConfig fix;
   TradingConfig trading;
   std::optional<Address> metrics_listen;
+  std::vector<std::string> idle_settings;  // a warning for each that is set but does nothing
 };
 
 // These throw one line with the file, the line and the key. The time decides which session's product files count.

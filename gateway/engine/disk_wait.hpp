@@ -12,12 +12,22 @@ class DiskWait {
 
   // Before each new order. If true, leave it in the ring and ask again in a later turn.
   bool holds_back_order() noexcept {
+    if (is_behind() || waiting()) [[unlikely]]
+      return waits_on();
+    gave_up_ = false;
+    return false;
+  }
+
+  bool waiting() const noexcept { return since_ != Stamp{}; }
+
+ private:
+  static constexpr Nanos kPatience = std::chrono::seconds(1);
+
+  bool is_behind() const noexcept { return !context_.room.in_log(LogUse::NewOrder) || leases_.awaits_sync(); }
+
+  bool waits_on() noexcept {
     if (leases_.awaits_sync()) leases_.poll();  // it may have been synced while the core slept
-    const bool behind = !context_.room.in_log(LogUse::NewOrder) || leases_.awaits_sync();
-    if (!behind && !waiting()) {
-      gave_up_ = false;
-      return false;
-    }
+    const bool behind = is_behind();
     const Stamp now = context_.clock.read();
     if (behind && !gave_up_ && !context_.journal.failing()) {
       if (!waiting()) since_ = now;
@@ -28,11 +38,6 @@ class DiskWait {
     since_ = {};
     return false;
   }
-
-  bool waiting() const noexcept { return since_ != Stamp{}; }
-
- private:
-  static constexpr Nanos kPatience = std::chrono::seconds(1);
 
   EngineContext& context_;
   OrderNumberLeases& leases_;

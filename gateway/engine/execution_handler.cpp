@@ -50,11 +50,11 @@ void ExecutionHandler::log_progress(LineIndex line, std::uint32_t seq) noexcept 
 }
 
 bool ExecutionHandler::take(const VenueReport& report) noexcept {
-  if (!report.order_number.valid()) {
+  const oms::Order* order = report.order;
+  if (order == nullptr && !report.order_number.valid()) {
     if (report.execution.fill_qty) give_up_on(report);
     return false;
   }
-  const oms::Order* order = context_.state.book().find(report.order_number);
   if (order == nullptr && report.refusal != Refusal::None) return false;  // nothing came of that request
   if (order == nullptr) order = adopt(report);
   if (order != nullptr) return apply(*order, report, held_to_[report.line] == 0 ? report.seq : 0);
@@ -107,8 +107,8 @@ bool ExecutionHandler::apply(const oms::Order& order, const VenueReport& report,
 }
 
 // A combination's price is made from those of its legs, because a short report has no other.
-void ExecutionHandler::take_legs(const oms::Order& order, const VenueReport& report, oms::Outcome& fill,
-                                 Cause& cause) noexcept {
+[[gnu::noinline]] void ExecutionHandler::take_legs(const oms::Order& order, const VenueReport& report,
+                                                   oms::Outcome& fill, Cause& cause) noexcept {
   const LegPrices prices = leg_prices_in(report, context_.state.directory()[order.instrument]);
   if (report.legs[1].lots) fill.fill_price = combined_price(order.combination, prices);
   if (!legs_fit(report, order)) return on_misfit(order, report);
@@ -127,7 +127,8 @@ const oms::Change* ExecutionHandler::change_answered_by(const oms::Order& order,
   return change->route == report.line ? change : nullptr;
 }
 
-void ExecutionHandler::reinstate(const oms::Order& order, const oms::Outcome& outcome, const Cause& cause) noexcept {
+[[gnu::noinline]] void ExecutionHandler::reinstate(const oms::Order& order, const oms::Outcome& outcome,
+                                                   const Cause& cause) noexcept {
   context_.outbox.notify(notice::OrderReinstated{cause.line, order.number, order.terms.account});
   context_.meters.reinstated_orders.add(1);
   parts_.outcomes.publish(order, nullptr, outcome, cause);
@@ -136,13 +137,13 @@ void ExecutionHandler::reinstate(const oms::Order& order, const oms::Outcome& ou
 }
 
 // If the report tells of a trade, the account's position is no longer known.
-void ExecutionHandler::on_misfit(const oms::Order& order, const VenueReport& report) noexcept {
+[[gnu::noinline]] void ExecutionHandler::on_misfit(const oms::Order& order, const VenueReport& report) noexcept {
   const Qty traded = report.execution.fill_qty;
   context_.outbox.notify(notice::ReportMisfit{report.line, order.number, report.seq, order.terms.account, traded});
   if (traded) parts_.controls.halt({.scope = journal::Scope::Account, .account = context_.state.account_of(order)});
 }
 
-const oms::Order* ExecutionHandler::adopt(const VenueReport& report) noexcept {
+[[gnu::noinline]] const oms::Order* ExecutionHandler::adopt(const VenueReport& report) noexcept {
   const State& state = context_.state;
   if (!report.revealed || state.book().orders().full()) return nullptr;
   const auto legs = oms::find_legs(report.revealed->symbol.view(), state.directory());
@@ -159,7 +160,7 @@ const oms::Order* ExecutionHandler::adopt(const VenueReport& report) noexcept {
   request.terms.price = Price::from_scaled(report.scaled_price, state.directory()[legs->first].decimals);
   request.trade_date = parts_.hours.trade_date(legs->first, request.terms.session);
   context_.outbox.notify(notice::OrderAdopted{report.line, report.order_number});
-  return &parts_.log.add_order(request, report.revealed->symbol.view());
+  return &parts_.log.add_order(request, report.revealed->symbol.view(), {*account, *legs});
 }
 
 std::optional<LineIndex> ExecutionHandler::line_of_oldest_held() const noexcept {
@@ -188,7 +189,7 @@ void ExecutionHandler::halt_for_held() noexcept {
 }
 
 // The exchange has an order that no limit counts, and it isn't known whose.
-void ExecutionHandler::give_up_on(const VenueReport& report) noexcept {
+[[gnu::noinline]] void ExecutionHandler::give_up_on(const VenueReport& report) noexcept {
   const OrderNumber number = report.order_number.valid() ? report.order_number : OrderNumber{};
   context_.outbox.notify(notice::CannotAdopt{report.line, number});
   parts_.controls.halt({});

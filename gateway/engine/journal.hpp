@@ -18,7 +18,13 @@ class Journal {
   template <Fields Kind>
   void write(const Kind& fields, std::string_view text = {}) noexcept {
     require(ring_.append(fields, text), kNoRoom);
-    state_.apply({.type = Kind::kType, .fields = bytes_of(fields), .text = text});
+    state_.apply(fields, text);
+  }
+
+  // The same for a request whose account and symbol may have been looked up already.
+  void write(const journal::Request& request, std::string_view symbol, const Subject* subject) noexcept {
+    require(ring_.append(request, symbol), kNoRoom);
+    state_.apply(request, symbol, subject);
   }
 
   // The same, with a text of two words and a tab between them.

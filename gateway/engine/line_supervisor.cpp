@@ -54,7 +54,7 @@ void LineSupervisor::on_not_connected(LineIndex index, bool refused) noexcept {
   review(each);
 }
 
-void LineSupervisor::on_logged_on(LineIndex index) noexcept {
+[[gnu::noinline]] void LineSupervisor::on_logged_on(LineIndex index) noexcept {
   Supervised& each = lines_[index];
   assert(each.line.phase == LinePhase::LoggingOn);
   each.line.phase = LinePhase::Settling;
@@ -80,7 +80,7 @@ void LineSupervisor::on_lost(LineIndex index, const LineLoss& loss) noexcept {
   if (was_up && line.phase != LinePhase::Closed) context_.meters.lines[index].losses.add(1);
 }
 
-void LineSupervisor::drop(LineIndex index, notice::LineDown::Why why, const LineLoss& loss) noexcept {
+[[gnu::noinline]] void LineSupervisor::drop(LineIndex index, notice::LineDown::Why why, const LineLoss& loss) noexcept {
   Supervised& each = lines_[index];
   // An exchange that is not running may take each connection and close it, all night long.
   const bool turned_away = loss.by == LineLoss::By::Exchange && !each.line.spent_logon();

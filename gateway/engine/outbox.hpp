@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gateway/channels/channels.hpp"
+#include "gateway/channels/make_in.hpp"
 #include "gateway/engine/invariant.hpp"
 
 namespace ordergate::gateway {
@@ -14,10 +15,14 @@ class Outbox {
   bool has_room(std::size_t outputs) noexcept { return ring_.has_room(outputs); }
 
   // Headroom has said that there is room for the step that this output is part of.
+  template <class Make>
+  std::invoke_result_t<Make>& put_made_by(Make make) noexcept {
+    require(ring_.has_room(), "a step began without room for its reports");
+    return make_in(ring_.claim(), make);
+  }
   template <class Kind>
   Kind& put(const Kind& output) noexcept {
-    require(ring_.has_room(), "a step began without room for its reports");
-    return ring_.claim().template emplace<Kind>(output);
+    return put_made_by([&] { return output; });
   }
 
   void notify(const notice::Notice& notice) noexcept { put(notice); }

@@ -14,8 +14,9 @@ journal::Event answer_to(const journal::Request& request, oms::Outcome outcome, 
 
 }  // namespace
 
-void Outcomes::publish(const oms::Order& order, const oms::Change* change, const oms::Outcome& outcome,
-                       const Cause& cause, const Reject& why) noexcept {
+[[gnu::flatten, gnu::noinline]] void Outcomes::publish(const oms::Order& order, const oms::Change* change,
+                                                       const oms::Outcome& outcome, const Cause& cause,
+                                                       const Reject& why) noexcept {
   publish({.at = cause.at,
            .outcome = outcome,
            .line_seq = cause.line_seq,
@@ -48,14 +49,11 @@ void Outcomes::publish(const journal::Event& event, const oms::Origin& asker, Re
                        const journal::ExchangeDetails* details) noexcept {
   const State& state = context_.state;
   assert(event.outcome.order == order.origin.serial && event.outcome.request == asker.serial);
-  complete(context_.outbox.put(
-               out::Report{event,
-                           asker,
-                           kind,
-                           order.terms,
-                           state.symbol_of(order),
-                           {order.origin.session, order.user, state.account_of(order), state.was_carried(order)}}),
-           &order, details);
+  const auto report = [&] {
+    const out::Audience audience{order.origin.session, order.user, state.account_of(order), state.was_carried(order)};
+    return out::Report{event, asker, kind, order.terms, state.symbol_of(order), audience};
+  };
+  complete(context_.outbox.put_made_by(report), &order, details);
 }
 
 // The report is in the outbox already, but no other thread sees it before the turn's commit.

@@ -33,9 +33,9 @@ Reject RequestChecks::check_labels(journal::Request& request) noexcept {
 }
 
 Reject RequestChecks::check(const in::NewOrder& input, oms::UserIndex user, Reject objection, journal::Request& request,
-                            oms::Legs& legs) noexcept {
+                            Subject& subject) noexcept {
   const Reject over_rate = risk_.check_rate(user, request.dequeued);
-  oms::AccountIndex account{};
+  auto& [account, legs] = subject;
   if (const Reject of_labels = check_labels(request)) objection = of_labels;
   if (!objection) objection = identify(input, user, request.terms, legs, account);
   if (!objection && state_.halts().halted(user, account, legs)) return {RejectCode::Halted};
@@ -73,7 +73,7 @@ Reject RequestChecks::identify(const in::NewOrder& input, oms::UserIndex user, O
                                oms::AccountIndex& account) const noexcept {
   const oms::Directory& directory = state_.directory();
   if (const Reject reject = check_sender(input.header, user)) return reject;
-  if (const auto found = directory.find_instrument(input.symbol.view()); found && directory[*found].listed) [[likely]] {
+  if (const auto found = directory.find_instrument(input.symbol); found && directory[*found].listed) [[likely]] {
     legs = {*found};
   } else {
     if (const Reject reject = identify_combination(input.symbol.view(), state_.reference(), legs)) return reject;
@@ -148,7 +148,7 @@ Reject RequestChecks::resolve(const in::Change& input, const oms::Order& order,
 void RequestChecks::fetch_for_order_like(const oms::Order& order) const noexcept {
   const oms::Directory& directory = state_.directory();
   const Session* session = state_.sessions().find(order.origin.session);
-  const auto instrument = directory.find_instrument(directory[order.instrument].symbol.view());
+  const auto instrument = directory.find_instrument(directory[order.instrument].symbol);
   const auto account = directory.find_account(order.terms.account);
   if (session == nullptr || session->user == oms::kNobody || !instrument || !account) return;
   if (!directory[session->user].has(*account) || state_.halts().halted(session->user, *account, order.legs())) return;

@@ -18,9 +18,9 @@ class RequestChecks {
   static Reject check_labels(journal::Request& request) noexcept;
 
   // In both, `objection` is what the adapter has found wrong, and `request` is completed with what the client left to
-  // the gateway. `legs` is set for an order that passes, and `order` for a change that finds its order.
+  // the gateway. `subject` is set for an order that passes, and `order` for a change that finds its order.
   Reject check(const in::NewOrder& input, oms::UserIndex user, Reject objection, journal::Request& request,
-               oms::Legs& legs) noexcept;
+               Subject& subject) noexcept;
   Reject check(const in::Change& input, oms::UserIndex user, Reject objection, journal::Request& request,
                const oms::Order*& order) noexcept;
 

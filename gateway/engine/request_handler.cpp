@@ -40,8 +40,8 @@ const Session* RequestHandler::session_if_new(const in::RequestHeader& header) c
   return header.id > std::max(session->last_request, parts_.sessions[*session].last_unlogged) ? session : nullptr;
 }
 
-void RequestHandler::refuse_unlogged(const in::RequestHeader& header, const Session& session,
-                                     RequestKind kind) noexcept {
+[[gnu::noinline]] void RequestHandler::refuse_unlogged(const in::RequestHeader& header, const Session& session,
+                                                       RequestKind kind) noexcept {
   journal::Request request = record_of(header, session, kind, 0);
   RequestChecks::check_labels(request);
   context_.meters.on_unlogged_refusal(kind, RejectCode::LogUnavailable);
@@ -71,17 +71,17 @@ journal::Request RequestHandler::record_of(const in::RequestHeader& header, cons
           .flags = flags};
 }
 
-bool RequestHandler::take(const in::NewOrder& input, const Session& session, std::uint8_t flags,
-                          Reject objection) noexcept {
+[[gnu::flatten, gnu::noinline]] bool RequestHandler::take(const in::NewOrder& input, const Session& session,
+                                                          std::uint8_t flags, Reject objection) noexcept {
   journal::Request request = record_of(input.header, session, RequestKind::New, flags);
   request.terms = input.terms;
   request.sub_account = input.sub_account;
 
-  oms::Legs legs;
+  Subject subject;
   Router::Plan plan;
-  Reject reject = parts_.checks.check(input, session.user, objection, request, legs);
+  Reject reject = parts_.checks.check(input, session.user, objection, request, subject);
   if (!reject) {
-    const ExchangeSystem system{context_.state.directory()[legs.first].market, request.terms.session};
+    const ExchangeSystem system{context_.state.directory()[subject.legs.first].market, request.terms.session};
     plan = parts_.router.plan(system, RequestKind::New, nullptr);
     reject = plan.refusal;
   }
@@ -92,8 +92,8 @@ bool RequestHandler::take(const in::NewOrder& input, const Session& session, std
     return false;
   }
   plan.describe_in(request);
-  note_legs(request, legs);
-  parts_.router.carry_out(plan, parts_.log.add_order(request, input.symbol.view()), nullptr, request.t1,
+  note_legs(request, subject.legs);
+  parts_.router.carry_out(plan, parts_.log.add_order(request, input.symbol.view(), subject), nullptr, request.t1,
                           std::chrono::milliseconds(input.valid_ms));
   return true;
 }
@@ -165,8 +165,8 @@ void RequestHandler::refuse(journal::Request& request, const oms::Order& order, 
   parts_.outcomes.answer(request, order, EventKind::Rejected, why);
 }
 
-void RequestHandler::refuse(journal::Request& request, oms::UserIndex user, const Symbol& symbol,
-                            const Reject& why) noexcept {
+[[gnu::noinline]] void RequestHandler::refuse(journal::Request& request, oms::UserIndex user, const Symbol& symbol,
+                                              const Reject& why) noexcept {
   request.disposition = disposition_for(why);
   parts_.log.add(request, symbol.view());
   parts_.outcomes.refuse(request, user, symbol, why);

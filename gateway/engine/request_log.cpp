@@ -2,11 +2,12 @@
 
 namespace ordergate::gateway {
 
-const oms::Order& RequestLog::add_order(journal::Request& request, std::string_view symbol) noexcept {
+const oms::Order& RequestLog::add_order(journal::Request& request, std::string_view symbol,
+                                        const Subject& subject) noexcept {
   const oms::Book& book = context_.state.book();
   assert(request.kind == RequestKind::New && !book.orders().full());
   request.order = after(context_.state.last_serial());
-  add(request, symbol);
+  add(request, symbol, &subject);
   assert(book.orders().slots().back().origin.serial == request.serial);
   return book.orders().slots().back();
 }
@@ -20,7 +21,7 @@ const oms::Change& RequestLog::add_change(journal::Request& request, const oms::
   return *change;
 }
 
-void RequestLog::add(journal::Request& request, std::string_view symbol) noexcept {
+void RequestLog::add(journal::Request& request, std::string_view symbol, const Subject* subject) noexcept {
   const State& state = context_.state;
   // A client that resumes is told that every request up to the last logged one has arrived. So the log must also name
   // those before it that were refused without a record.
@@ -30,7 +31,7 @@ void RequestLog::add(journal::Request& request, std::string_view symbol) noexcep
     }
   }
   request.serial = after(state.last_serial());
-  context_.journal.write(request, symbol);
+  context_.journal.write(request, symbol, subject);
   if (request.disposition != journal::Disposition::Adopted) context_.meters.requests[request.kind].add(1);
 }
 

@@ -11,10 +11,10 @@ class RequestLog {
   RequestLog(EngineContext& context, ClientSessions& sessions) : context_(context), sessions_(sessions) {}
 
   // The Book must have room for it.
-  const oms::Order& add_order(journal::Request& request, std::string_view symbol) noexcept;
+  const oms::Order& add_order(journal::Request& request, std::string_view symbol, const Subject& subject) noexcept;
   const oms::Change& add_change(journal::Request& request, const oms::Order& order) noexcept;
   // Any request. By itself it is for one that adds nothing to the Book.
-  void add(journal::Request& request, std::string_view symbol) noexcept;
+  void add(journal::Request& request, std::string_view symbol, const Subject* subject = nullptr) noexcept;
 
  private:
   EngineContext& context_;

@@ -74,12 +74,13 @@ VenueLine* Router::choose_line(System& system, const oms::Order* order) noexcept
 }
 
 Router::Plan Router::plan(ExchangeSystem id, RequestKind kind, const oms::Order* order) noexcept {
-  if (!has_line_up(id)) return {.refusal = {RejectCode::NoLine}};
-  System& system = *system_of(id);
+  System* const found = started_ ? system_of(id) : nullptr;
   const bool is_cancel = kind == RequestKind::Cancel;
-  if (system.cancels.empty() && (is_cancel || system.others.empty())) {
-    if (VenueLine* line = choose_line(system, order)) return {line};
+  if (found != nullptr && found->cancels.empty() && (is_cancel || found->others.empty())) {
+    if (VenueLine* line = choose_line(*found, order)) return {line};
   }
+  if (found == nullptr || !has_line_up(id)) return {.refusal = {RejectCode::NoLine}};
+  const System& system = *found;
   if (!is_cancel && system.others.full()) {
     return {.refusal = {RejectCode::QueueFull, static_cast<std::int64_t>(context_.config.queue_size)}};
   }

@@ -73,8 +73,9 @@ struct VenueReport {
   bool replayed = false;
   std::uint32_t seq = 0;  // the exchange's number for it; zero if it has none
   journal::ExchangeDetails details;
-  OrderNumber order_number;  // as it came, so perhaps not a valid one
-  oms::Execution execution;  // without its prices; its kind is zero if the venue didn't understand the report
+  OrderNumber order_number;           // as it came, so perhaps not a valid one
+  const oms::Order* order = nullptr;  // the Book's order of that number, if it has one
+  oms::Execution execution;           // without its prices; its kind is zero if the venue didn't understand the report
   // In units of the instrument's last decimal, because the instrument of an unknown order isn't known yet.
   std::int32_t scaled_price = 0;
   std::int32_t scaled_fill_price = 0;

@@ -18,6 +18,8 @@ Connection::Connection(ConnectionId id, Accepted accepted, Transport transport, 
       peer_(transport == Transport::SharedMemory ? "shm" : to_string(accepted.peer)),
       is_local_(transport == Transport::Tcp && is_loopback(accepted.peer)),
       host_(context.host),
+      feeder_(context.feeder),
+      kernel_stamps_(context.kernel_stamps),
       socket_(
           context.reactor, std::move(accepted.socket), [this] { on_readable(); }, [this] { on_writable(); }),
       transport_(transport),
@@ -25,7 +27,9 @@ Connection::Connection(ConnectionId id, Accepted accepted, Transport transport, 
       out_(2 * kLogonBufferBytes),
       limit_bytes_(kLogonBufferBytes),
       read_at_(host_.now()),
-      sent_at_(read_at_) {}
+      sent_at_(read_at_) {
+  if (kernel_stamps_.wanted() && transport == Transport::Tcp) stamp_arrivals(socket_.descriptor());
+}
 
 void Connection::read_more() {
   wants_input_ = true;
@@ -62,11 +66,17 @@ void Connection::read() {
   wants_input_ = false;
   if (!is_open()) in_.clear();  // closing with input unread would reset the connection, and lose the Logout
   const std::span<char> space = in_.prepare(kReadBytes);
-  const auto count = rings_ ? rings_->receive_some(space) : receive_some(socket_.descriptor(), space);
+  WallTime arrived;
+  const auto count =
+      rings_ ? rings_->receive_some(space) : kernel_stamps_.receive(socket_.descriptor(), space, arrived);
   read_at_ = host_.now();
   if (!count) return on_broken(rings_ ? "the client has gone, or broke its ring" : "the client closed the connection");
   in_.commit(*count);
-  is_open() ? on_input() : read_more();
+  if (!is_open()) return read_more();
+  const LaneCounts before = feeder_.position();
+  on_input();
+  // A read that brought no more than a heartbeat is not worth a record.
+  if (feeder_.position() != before || !in_.empty()) kernel_stamps_.on_read(read_at_, arrived);
 }
 
 void Connection::promote(std::size_t limit_bytes) {

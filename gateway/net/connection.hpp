@@ -27,6 +27,7 @@ class Connection {
   using Farewell = void(ByteQueue& out, const std::string& reason, bool final);
   Farewell* farewell = nullptr;
   Throttle throttle;
+  Share share;
 
   std::string_view input() const noexcept { return in_.view(); }
   void consume(std::size_t size_bytes) noexcept { in_.consume(size_bytes); }
@@ -72,6 +73,8 @@ class Connection {
   std::string peer_;
   bool is_local_;
   Host& host_;
+  Feeder& feeder_;
+  KernelStamps& kernel_stamps_;
   Watch socket_;
   Transport transport_;
   std::unique_ptr<SharedRings> rings_;

@@ -4,6 +4,7 @@
 #include "gateway/channels/background.hpp"
 #include "gateway/config/roster.hpp"
 #include "gateway/net/feeder.hpp"
+#include "gateway/net/kernel_stamps.hpp"
 #include "gateway/net/reactor.hpp"
 
 namespace ordergate::gateway {
@@ -14,6 +15,7 @@ struct ReceiveContext {
   Host& host;
   Reactor& reactor;
   Feeder& feeder;
+  KernelStamps& kernel_stamps;
   Background& background;
 };
 

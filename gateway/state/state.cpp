@@ -11,6 +11,20 @@ using journal::Disposition;
 using journal::RecordType;
 using journal::Scope;
 
+namespace {
+
+[[noreturn, gnu::noinline]] void fail_for_unknown(AccountId account, std::string_view symbol) {
+  throw std::runtime_error(fmt::format(
+      "today's log has orders of account {} in {}; keep both in the configuration until the next trading day",
+      raw(account), escaped(symbol)));
+}
+
+[[noreturn, gnu::noinline]] void fail_for_unknown(OrderNumber number) {
+  throw std::runtime_error(fmt::format("the log tells of order {} before it was made", escaped(number.view())));
+}
+
+}  // namespace
+
 State::State(const StateShape& shape)
     : reference_(shape.reference),
       spare_(shape.spare),
@@ -47,14 +61,14 @@ void State::put_in_force(const std::shared_ptr<const ReferenceData>& reference) 
   has_logged_reference_ = true;
 }
 
-void State::apply(const journal::Record& record) {
+[[gnu::noinline]] void State::apply(const journal::Record& record) {
   switch (record.type) {
     case RecordType::Start:
       return on(record.as<journal::Start>());
     case RecordType::Session:
       return on(record.as<journal::Session>(), record.text);
     case RecordType::Request:
-      return on(record.as<journal::Request>(), record.text);
+      return apply(record.as<journal::Request>(), record.text, nullptr);
     case RecordType::Dispatch:
       return on(record.as<journal::Dispatch>());
     case RecordType::Event:
@@ -135,35 +149,39 @@ void State::on(const journal::Session& session, std::string_view text) {
   sessions_.open(session.session, directory().find_user(cut(text, '\t').first).value_or(oms::kNobody));
 }
 
-void State::on(const journal::Request& request, std::string_view symbol) {
+void State::apply(const journal::Request& request, std::string_view symbol, const Subject* subject) {
   counters_.last_serial = request.serial;
   Session* session = sessions_.find(request.session);
   if (session != nullptr) session->last_request = request.id;
   if (request.disposition == Disposition::Rejected || request.disposition == Disposition::Abandoned) return;
 
   const bool is_new = request.kind == RequestKind::New;
-  const oms::Order& order = is_new ? add_order(request, symbol, session != nullptr ? session->user : oms::kNobody)
-                                   : order_named(request.order_number);
+  const oms::UserIndex user = session != nullptr ? session->user : oms::kNobody;
+  const oms::Order& order =
+      is_new ? add_order(request, symbol, subject != nullptr ? *subject : subject_of(request, symbol), user)
+             : order_named(request.order_number);
   if (!is_new && request.disposition != Disposition::Local) add_change(request, order);
   if (fix_) fix_->on_taken(request, book_.orders().index_of(order));
 }
 
-const oms::Order& State::add_order(const journal::Request& request, std::string_view symbol, oms::UserIndex user) {
-  if (book_.orders().full()) fail_for_capacity();
+[[gnu::noinline]] Subject State::subject_of(const journal::Request& request, std::string_view symbol) const {
   const bool is_combination = (request.flags & journal::Request::kCombination) != 0;
   const auto legs = is_combination ? oms::find_combination(symbol, directory()) : oms::find_single(symbol, directory());
   const auto account = directory().find_account(request.terms.account);
-  const oms::Holding* holding = legs && account ? exposure_.find_or_add(*account, legs->first) : nullptr;
-  if (holding != nullptr && is_combination && exposure_.find_or_add(*account, legs->second) == nullptr) {
-    holding = nullptr;
-  }
-  if (holding == nullptr) {
-    throw std::runtime_error(fmt::format(
-        "today's log has orders of account {} in {}; keep both in the configuration until the next trading day",
-        raw(request.terms.account), escaped(symbol)));
+  if (!legs || !account) fail_for_unknown(request.terms.account, symbol);
+  return {*account, *legs};
+}
+
+const oms::Order& State::add_order(const journal::Request& request, std::string_view symbol, Subject subject,
+                                   oms::UserIndex user) {
+  if (book_.orders().full()) fail_for_capacity();
+  const auto [account, legs] = subject;
+  const oms::Holding* holding = exposure_.find_or_add(account, legs.first);
+  if (holding == nullptr || (legs.is_combination() && exposure_.find_or_add(account, legs.second) == nullptr)) {
+    fail_for_unknown(request.terms.account, symbol);
   }
   const oms::Order& order =
-      book_.add(*holding, request.order_number, request.terms, origin_of(request), user, request.trade_date, *legs);
+      book_.add(*holding, request.order_number, request.terms, origin_of(request), user, request.trade_date, legs);
   fetch_into_cache(&order + 1, sizeof order);
   order_numbers_.on_order(order.number, (request.flags & journal::Request::kOwnNumber) != 0);
   if (request.disposition == Disposition::Carried) {
@@ -174,7 +192,7 @@ const oms::Order& State::add_order(const journal::Request& request, std::string_
   return order;
 }
 
-void State::add_change(const journal::Request& request, const oms::Order& order) {
+[[gnu::noinline]] void State::add_change(const journal::Request& request, const oms::Order& order) {
   if (book_.changes().full()) fail_for_capacity();
   const oms::Change& change = book_.add(order, {.price = request.terms.price,
                                                 .origin = origin_of(request),
@@ -318,14 +336,14 @@ const oms::Holding* State::holding_named(AccountId account_id, std::string_view 
 
 const oms::Order& State::order_named(OrderNumber number) const {
   if (const oms::Order* order = book_.find(number)) return *order;
-  throw std::runtime_error(fmt::format("the log tells of order {} before it was made", escaped(number.view())));
+  fail_for_unknown(number);
 }
 
 const oms::Change* State::change_of(const oms::Order& order, Serial serial) const noexcept {
   return serial == order.origin.serial ? nullptr : book_.find_change(order, oms::short_id(serial));
 }
 
-void State::fail_for_capacity() const {
+[[gnu::noinline]] void State::fail_for_capacity() const {
   throw std::runtime_error(fmt::format("capacity.orders is {}, but today's log needs more; set it back to what it was",
                                        book_.orders().capacity()));
 }

@@ -22,6 +22,12 @@ inline void note_legs(journal::Request& request, const oms::Legs& legs) noexcept
   if (legs.is_combination()) request.flags |= journal::Request::kCombination;
 }
 
+// Whose order it is, and in what: the account and the symbol of its Request, as the Directory finds them.
+struct Subject {
+  oms::AccountIndex account{};
+  oms::Legs legs;
+};
+
 class State {
  public:
   explicit State(const StateShape& shape);
@@ -31,6 +37,17 @@ class State {
   // Throws if the shape lacks something that the record needs, which the engine rules out for the records that it
   // writes. Only a Position record and reference data allocate.
   void apply(const journal::Record& record);
+  // The same for a record that has not been encoded. An Event, which every order has, goes straight to its code.
+  template <Fields Kind>
+  void apply(const Kind& fields, std::string_view text = {}) {
+    if constexpr (std::is_same_v<Kind, journal::Event>) {
+      on(fields);
+    } else {
+      apply({.type = Kind::kType, .fields = bytes_of(fields), .text = text});
+    }
+  }
+  // Without a `subject`, that is looked up.
+  void apply(const journal::Request& request, std::string_view symbol, const Subject* subject);
   // In place of a change's entries and its second mark, when another thread has made the data of them. There is room.
   void put_in_force(const std::shared_ptr<const ReferenceData>& reference) noexcept;
   // Forgets all but the reference data, without allocating. The warmer does this to its private state after each order.
@@ -102,7 +119,6 @@ class State {
 
   void on(const journal::Start& start);
   void on(const journal::Session& session, std::string_view text);
-  void on(const journal::Request& request, std::string_view symbol);
   void on(const journal::Dispatch& dispatch);
   void on(const journal::Event& event);
   void on(const journal::CarriedOrder& carried, std::string_view early_events);
@@ -115,7 +131,9 @@ class State {
   void on(const journal::Unlogged& unlogged);
   void on(const journal::FixRequest& message, std::string_view text);
 
-  const oms::Order& add_order(const journal::Request& request, std::string_view symbol, oms::UserIndex user);
+  Subject subject_of(const journal::Request& request, std::string_view symbol) const;
+  const oms::Order& add_order(const journal::Request& request, std::string_view symbol, Subject subject,
+                              oms::UserIndex user);
   void add_change(const journal::Request& request, const oms::Order& order);
   void take_queued_as_sent();
   void make_room_for(const ReferenceData& reference);

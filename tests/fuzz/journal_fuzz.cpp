@@ -178,7 +178,8 @@ std::string reference_data(Stamp at) {
          record(LimitsEntry{AccountId{10}, 0b1100}, "demo\tXJFL9\t" + value + value) +
          record(ReferenceMark{at, 1}, "demo") + record(LimitOverride{at, 20, AccountId{10}}, "demo\tXJFL9") +
          record(Control{.at = at, .action = Action::CloseOnly, .scope = Scope::Account}, "demo\t") +
-         record(Control{.at = at, .action = Action::CancelAll, .scope = Scope::Product}, "demo\tTXF");
+         record(Control{.at = at, .action = Action::CancelAll, .scope = Scope::Product}, "demo\tTXF") +
+         record(Arrived{at, at}) + record(Departed{at, at});
 }
 
 }  // namespace

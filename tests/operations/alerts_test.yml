@@ -204,7 +204,7 @@ tests:
 
   - interval: 15s
     input_series:
-      - { series: 'ordergate_ring_depth{instance="a",ring="inbound"}', values: 8192x2 }
+      - { series: 'ordergate_ring_depth{instance="a",ring="inbound"}', values: 4096x2 }
       - { series: 'ordergate_ring_depth{instance="b",ring="inbound"}', values: 8192 0 8192 }
       - { series: 'ordergate_ring_depth{instance="a",ring="outbound"}', values: 0x2 }
       - { series: 'ordergate_ring_depth{instance="b",ring="outbound"}', values: 0x2 }
@@ -216,7 +216,7 @@ tests:
         eval_time: 30s
         exp_alerts:
           - exp_labels: { instance: a, ring: inbound, severity: warning }
-            exp_annotations: { summary: "The inbound ring of a stays 50% full" }
+            exp_annotations: { summary: "The inbound ring of a stays 25% full" }
 
   - interval: 15s
     input_series:

@@ -52,10 +52,15 @@ std::string_view fields_to_send(const Message& message) noexcept {
   return bytes_of(message);
 }
 
+template <Fields Message>
+inline constexpr std::size_t kBytesAlwaysSent = std::is_empty_v<Message> ? 0 : sizeof(Message);
 // Most reports have neither legs nor times, and leave them out.
+template <>
+inline constexpr std::size_t kBytesAlwaysSent<Report> = offsetof(Report, legs);
+
 inline std::string_view fields_to_send(const Report& report) noexcept {
   if (report.time != WallTime{}) return bytes_of(report);
-  return bytes_of(report).substr(0, report.has_legs() ? offsetof(Report, time) : offsetof(Report, legs));
+  return bytes_of(report).substr(0, report.has_legs() ? offsetof(Report, time) : kBytesAlwaysSent<Report>);
 }
 
 // False, with nothing written, if the queue lacks room or no frame can hold the text.
@@ -66,7 +71,12 @@ template <Fields Message>
   if (size > queue.room() || size > kMaxGatewayFrameBytes) return false;
   const FrameHeader header{static_cast<std::uint16_t>(size), Message::kType, static_cast<std::uint16_t>(fields.size())};
   char* at = queue.prepare(size).data();
-  for (const std::string_view part : {bytes_of(header), fields, text}) at += part.copy(at, part.size());
+  at += bytes_of(header).copy(at, sizeof header);
+  // What every such message has is copied apart, because a copy of a constant size is much quicker.
+  constexpr std::size_t kAlways = kBytesAlwaysSent<Message>;
+  std::memcpy(at, fields.data(), kAlways);
+  fields.copy(at + kAlways, fields.size(), kAlways);
+  text.copy(at + fields.size(), text.size());
   queue.commit(size);
   return true;
 }

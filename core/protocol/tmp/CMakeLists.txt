@@ -1,1 +1,2 @@
 ordergate_library(ordergate_tmp PUBLIC ordergate_base)
+ordergate_order_path(client_session.cpp codec.cpp)

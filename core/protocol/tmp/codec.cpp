@@ -1,5 +1,6 @@
 #include "core/protocol/tmp/codec.hpp"
 
+#include <bit>
 #include <concepts>
 #include <cstring>
 #include <type_traits>
@@ -25,15 +26,28 @@ T big_endian(T value) noexcept {
   return value;
 }
 
+// The sum of a frame's bytes, in sixteen lanes. No frame is shorter than that.
 char checksum(std::string_view bytes) noexcept {
-  std::array<std::uint8_t, 16> lanes{};  // a fixed width, which compilers turn into one vector addition
-  for (; bytes.size() >= lanes.size(); bytes.remove_prefix(lanes.size())) {
-    for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i] += static_cast<std::uint8_t>(bytes[i]);
+  using Lanes [[gnu::vector_size(16)]] = std::uint8_t;
+  constexpr Lanes kPlaces{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  static_assert(kMinFrameBytes > sizeof(Lanes));
+  const auto lanes_at = [&](std::size_t at) {
+    Lanes lanes;
+    std::memcpy(&lanes, bytes.data() + at, sizeof lanes);
+    return lanes;
+  };
+  // The last sixteen bytes overlap those before them, so only the ones that are left over count.
+  const std::size_t last = bytes.size() - sizeof(Lanes);
+  const auto overlap = static_cast<std::uint8_t>((0 - last) % sizeof(Lanes));
+  Lanes sums = kPlaces >= overlap ? lanes_at(last) : Lanes{};
+  for (std::size_t at = 0; at < last; at += sizeof(Lanes)) sums += lanes_at(at);
+
+  constexpr std::uint64_t kEvenBytes = 0x00FF'00FF'00FF'00FF;
+  std::uint64_t pairs = 0;
+  for (const std::uint64_t half : std::bit_cast<std::array<std::uint64_t, 2>>(sums)) {
+    pairs += (half & kEvenBytes) + (half >> 8U & kEvenBytes);
   }
-  std::uint8_t sum = 0;
-  for (const std::uint8_t lane : lanes) sum += lane;
-  for (const char byte : bytes) sum += static_cast<std::uint8_t>(byte);
-  return static_cast<char>(sum);
+  return static_cast<char>(pairs * 0x0001'0001'0001'0001 >> 48U);
 }
 
 // Each layout below is written once and walked by a Reader or a Writer. The frame's size is checked before the walk.
@@ -197,6 +211,26 @@ bool size_suits(MessageType type, std::size_t size) noexcept {
   return size >= (type == MessageType::L41 ? kL41OverheadBytes : kMinFrameBytes) && size <= kMaxFrameBytes;
 }
 
+// False, with nothing read, unless the bytes have the type and the size of a Message.
+template <class Message>
+bool read_into(Message& message, std::string_view frame) noexcept {
+  if (frame.size() < kMinFrameBytes) return false;
+  const MessageType type = type_in(frame);
+  if (!carries<Message>(type) || !size_suits(type, frame.size())) return false;
+  // next_frame() lets a short R14 through, since a bulletin that can't be read is no reason to drop a line.
+  constexpr std::size_t kOverhead = overhead_bytes<Message>();
+  if (frame.size() < kOverhead) return false;
+  if constexpr (std::derived_from<Message, OrderFields>) {
+    message.long_symbol = type == MessageType::R31 || type == MessageType::R32;
+    message.symbol_type = SymbolType::Unknown;
+  }
+  Reader reader{frame.data() + kLengthBytes};
+  header_layout(reader, message.header);
+  body_layout(reader, message);
+  if constexpr (kOverhead != 0) message.data = {reader.at, frame.size() - kOverhead};
+  return true;
+}
+
 }  // namespace
 
 Frame next_frame(std::string_view stream) noexcept {
@@ -223,23 +257,15 @@ std::optional<Header> decode_header(std::string_view frame) noexcept {
 
 template <class Message>
 [[gnu::flatten]] std::optional<Message> decode(std::string_view frame) noexcept {
-  std::optional<Message> message;
-  if (frame.size() < kMinFrameBytes) return message;
-  const MessageType type = type_in(frame);
-  if (!carries<Message>(type) || !size_suits(type, frame.size())) return message;
-  // next_frame() lets a short R14 through, since a bulletin that can't be read is no reason to drop a line.
-  constexpr std::size_t kOverhead = overhead_bytes<Message>();
-  if (frame.size() < kOverhead) return message;
-  message.emplace();
-  if constexpr (std::derived_from<Message, OrderFields>) {
-    message->long_symbol = type == MessageType::R31 || type == MessageType::R32;
-    message->symbol_type = SymbolType::Unknown;
-  }
-  Reader reader{frame.data() + kLengthBytes};
-  header_layout(reader, message->header);
-  body_layout(reader, *message);
-  if constexpr (kOverhead != 0) message->data = {reader.at, frame.size() - kOverhead};
+  std::optional<Message> message(std::in_place);
+  if (!read_into(*message, frame)) message.reset();
   return message;
+}
+
+[[gnu::flatten]] Report decode_report(std::string_view frame) noexcept {
+  Report report;
+  if (!read_into(report, frame)) report.header = decode_header(frame).value_or(Header{});
+  return report;
 }
 
 template <class Message>

@@ -73,6 +73,10 @@ std::optional<Header> decode_header(std::string_view frame) noexcept;
 template <class Message>
 std::optional<Message> decode(std::string_view frame) noexcept;
 
+// For a frame that next_frame() has found. One that is no report gives a report with only its header, so that its
+// MsgSeqNum still counts.
+Report decode_report(std::string_view frame) noexcept;
+
 // The size of the frame written at the start of `space`; 0, with nothing written, if it doesn't fit.
 template <class Message>
 std::size_t encode(std::span<char> space, const Message& message) noexcept;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/base/order_number.hpp"
@@ -148,6 +149,15 @@ constexpr SymbolField text_symbol(std::string_view text) noexcept {
   SymbolField field{};
   field.fill(' ');
   text.copy(field.data(), field.size());
+  return field;
+}
+
+// The same from a symbol that is padded with zero bytes.
+constexpr SymbolField text_symbol(const Symbol& symbol) noexcept {
+  SymbolField field = symbol.bytes;
+  // In two parts, each of which the compiler can do in whole vectors.
+  for (char& c : std::span(field).first<32>()) c = c == '\0' ? ' ' : c;
+  for (char& c : std::span(field).last<8>()) c = c == '\0' ? ' ' : c;
   return field;
 }
 

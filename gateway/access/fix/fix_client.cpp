@@ -50,7 +50,7 @@ void FixClient::refuse(const fix::Logout& logout) {
 
 void FixClient::take_input() {
   moment_ = {context_.host.now(), context_.host.wall()};
-  ahead_ = static_cast<std::uint16_t>(context_.feeder.depth());
+  ahead_ = context_.feeder.begin(connection_->share, connection_->input().size());
   held_up_ = false;
   std::size_t garbled_bytes = 0;
   while (connection_->is_open() && take_one(garbled_bytes)) {
@@ -69,7 +69,7 @@ void FixClient::take_input() {
 // A congested line holds up requests, but not session messages. `frame` is empty for a message that came ahead of a
 // gap.
 bool FixClient::can_take(std::string_view frame) const noexcept {
-  return context_.feeder.takes_request() ||
+  return context_.feeder.takes_request(connection_->share) ||
          (context_.feeder.has_room_for_clients() && !frame.empty() && !fix::is_request(fix::Message(frame).type()));
 }
 
@@ -93,11 +93,13 @@ bool FixClient::take_one(std::size_t& garbled_bytes) {
 
 void FixClient::on_request(const fix::Request& request) {
   told_next_ = session_->expected();
-  in::FixRequest input{link_, connection_->read_at(), told_next_, ahead_++, request.t0 == Stamp{}, request};
-  if (input.coarse_t0 && request.first_sent > moment_.wall - moment_.steady.time_since_epoch()) {
-    input.request.t0 = moment_.steady - (moment_.wall - request.first_sent);
-  }
-  context_.feeder.put(input);
+  context_.feeder.put_request(connection_->share, [&] {
+    in::FixRequest input{link_, connection_->read_at(), told_next_, ahead_++, request.t0 == Stamp{}, request};
+    if (input.coarse_t0 && request.first_sent > moment_.wall - moment_.steady.time_since_epoch()) {
+      input.request.t0 = moment_.steady - (moment_.wall - request.first_sent);
+    }
+    return input;
+  });
 }
 
 void FixClient::on_notice(const fix::Notice& notice) {

@@ -27,7 +27,7 @@ class FixClient : fix::Session::Owner {
   void on_tick(Stamp now);
   // It takes nothing more, and is sent a Logout.
   void revoke();
-  // Takes the messages that are waiting, as far as the inbound ring has room for them.
+  // Takes the messages that are waiting, as far as its share of the inbound ring has room for them.
   void take_input();
   void flush() { outbox_->flush(); }
 

@@ -54,10 +54,15 @@ void FixClients::on_new_roster(const Roster& /*before*/) {
 
 bool FixClients::any_held_up() const noexcept { return std::ranges::any_of(connected_, &FixClient::held_up); }
 
+std::vector<FixClient*>::iterator FixClients::next_to_go_on() noexcept {
+  return std::ranges::find_if(connected_, [&](FixClient* client) {
+    return client->held_up() && context_.feeder.takes_request(client->connection().share);
+  });
+}
+
 std::size_t FixClients::poll() {
   std::size_t work = 0;
-  const auto waiting = std::ranges::find_if(connected_, &FixClient::held_up);
-  if (waiting != connected_.end() && context_.feeder.takes_request()) {
+  if (const auto waiting = next_to_go_on(); waiting != connected_.end()) {
     std::rotate(waiting, waiting + 1, connected_.end());
     connected_.back()->take_input();
     ++work;

@@ -16,7 +16,7 @@ class FixClients final : public ClientProtocol {
   void on_tick(Stamp now) override;
   void on(const out::SlowDown& order) override;
   void on_new_roster(const Roster& before) override;
-  bool has_work() noexcept override { return !to_flush_.empty() || (any_held_up() && context_.feeder.takes_request()); }
+  bool has_work() noexcept override { return !to_flush_.empty() || next_to_go_on() != connected_.end(); }
   bool any_held_up() const noexcept override;
   std::size_t logged_on() const noexcept override { return connected_.size(); }
   void describe(std::vector<SessionView>& sessions) const override;
@@ -32,6 +32,7 @@ class FixClients final : public ClientProtocol {
 
  private:
   FixClient* find(const FixLink& link) const noexcept;
+  std::vector<FixClient*>::iterator next_to_go_on() noexcept;
   void retire(FixClient& client);
 
   ReceiveContext context_;

@@ -12,6 +12,14 @@ using native::MessageType;
 constexpr std::size_t kLiveBytes = std::size_t{256} << 10U;
 constexpr std::size_t kPageWhenBelowBytes = std::size_t{64} << 10U;
 
+[[gnu::noinline]] void close_as_malformed(Connection& connection, std::size_t frame_bytes, MessageType type) {
+  connection.close(frame_bytes == 0
+                       ? fmt::format("malformed frame: its sizes contradict each other or exceed {} bytes",
+                                     native::kMaxClientFrameBytes)
+                       : fmt::format("malformed frame: message type {} is unknown or too short", raw(type)),
+                   true);
+}
+
 }  // namespace
 
 NativeClient::NativeClient(std::unique_ptr<Connection> connection, oms::UserIndex user, const native::Logon& logon,
@@ -48,7 +56,7 @@ void NativeClient::on(const out::Admitted& admitted) {
   take_input();
 }
 
-void NativeClient::deliver(const out::Report& report) {
+[[gnu::flatten, gnu::noinline]] void NativeClient::deliver(const out::Report& report) {
   const native::Report message = to_message(report, subscriber_, context_.roster->directory());
   if (replay_ == nullptr || report.log_end == 0) {
     send_frame(*connection_, message, report.symbol.view());
@@ -60,24 +68,8 @@ void NativeClient::deliver(const out::Report& report) {
 }
 
 void NativeClient::take_input() {
-  Arrival arrival{connection_->read_at(), subscriber_.session, static_cast<std::uint16_t>(context_.feeder.depth())};
   const bool was_waiting = is_waiting();
-  stopped_by_ = Taken::Yes;
-  while (connection_->is_open()) {
-    const native::Frame frame = next_frame(*connection_);
-    if (frame.status == native::Frame::Status::Incomplete) break;
-    const Taken taken = frame.status == native::Frame::Status::Whole ? take(frame, arrival) : Taken::Malformed;
-    if (taken == Taken::Malformed) {
-      connection_->close(frame.size_bytes == 0
-                             ? fmt::format("malformed frame: its sizes contradict each other or exceed {} bytes",
-                                           native::kMaxClientFrameBytes)
-                             : fmt::format("malformed frame: message type {} is unknown or too short", raw(frame.type)),
-                         true);
-    }
-    stopped_by_ = taken;
-    if (taken != Taken::Yes) break;
-    connection_->consume(frame.size_bytes);
-  }
+  stopped_by_ = take_frames();
   context_.feeder.publish();
   if (stopped_by_ == Taken::NoRoom) return clients_.hold_up(*this);
   if (stopped_by_ == Taken::Slowed) return;  // the next tick goes on
@@ -85,26 +77,40 @@ void NativeClient::take_input() {
   connection_->read_more();
 }
 
+[[gnu::flatten]] NativeClient::Taken NativeClient::take_frames() {
+  Arrival arrival{connection_->read_at(), subscriber_.session,
+                  context_.feeder.begin(connection_->share, connection_->input().size())};
+  while (connection_->is_open()) {
+    const native::Frame frame = next_frame(*connection_);
+    if (frame.status == native::Frame::Status::Incomplete) break;
+    const Taken taken = frame.status == native::Frame::Status::Whole ? take(frame, arrival) : Taken::Malformed;
+    if (taken == Taken::Malformed) close_as_malformed(*connection_, frame.size_bytes, frame.type);
+    if (taken != Taken::Yes) return taken;
+    connection_->consume(frame.size_bytes);
+  }
+  return Taken::Yes;
+}
+
 NativeClient::Taken NativeClient::take(const native::Frame& frame, Arrival& arrival) {
   Feeder& feeder = context_.feeder;
   switch (frame.type) {
     case MessageType::NewOrder:
     case MessageType::Change:
-      if (!feeder.takes_request()) return Taken::NoRoom;
+      if (!feeder.takes_request(connection_->share)) return Taken::NoRoom;
       if (!connection_->throttle.lets_one_pass()) return Taken::Slowed;
       if (frame.type == MessageType::NewOrder) {
         const auto message = frame.as<native::NewOrder>();
         if (!message || message->id == RequestId{}) return Taken::Malformed;
-        feeder.put(to_request(*message, frame.text, arrival));
+        feeder.put_request(connection_->share, [&] { return to_request(*message, frame.text, arrival); });
       } else {
         const auto message = frame.as<native::Change>();
         if (!message || message->id == RequestId{}) return Taken::Malformed;
-        feeder.put(to_request(*message, arrival));
+        feeder.put_request(connection_->share, [&] { return to_request(*message, arrival); });
       }
       ++arrival.ahead;
       return Taken::Yes;
     case MessageType::Command:
-      return take_command(frame);
+      return take_command(frame.as<native::Command>(), frame.text);
     case MessageType::Logout:
       connection_->close("logged out");
       return Taken::Yes;
@@ -115,10 +121,10 @@ NativeClient::Taken NativeClient::take(const native::Frame& frame, Arrival& arri
   }
 }
 
-NativeClient::Taken NativeClient::take_command(const native::Frame& frame) {
-  const auto command = frame.as<native::Command>();
+[[gnu::noinline]] NativeClient::Taken NativeClient::take_command(std::optional<native::Command> command,
+                                                                 std::string_view text) {
   if (!command) return Taken::Malformed;
-  CommandCall call{std::string(frame.text), subscriber_.user, context_.feeder.position()};
+  CommandCall call{std::string(text), subscriber_.user, context_.feeder.position()};
   const bool is_halt = call.is("halt");
   if (is_halt ? halt_asked_ : answer_ != nullptr) {
     send_frame(*connection_, native::Done{command->id, native::Done::kFailed},

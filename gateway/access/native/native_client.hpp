@@ -22,7 +22,7 @@ class NativeClient : public std::enable_shared_from_this<NativeClient> {
   void on(const out::Admitted& admitted);
   void deliver(const out::Report& report);
   void on_tick(Stamp now);
-  // Takes the frames that are waiting, as far as the inbound ring has room for them.
+  // Takes the frames that are waiting, as far as its share of the inbound ring has room for them.
   void take_input();
   // Sends what is queued, and asks for the next page of whatever is being paged.
   void flush();
@@ -36,8 +36,9 @@ class NativeClient : public std::enable_shared_from_this<NativeClient> {
   enum class Taken : std::uint8_t { Yes, NoRoom, Slowed, Malformed };
 
   bool is_waiting() const noexcept { return stopped_by_ == Taken::NoRoom || stopped_by_ == Taken::Slowed; }
+  Taken take_frames();
   Taken take(const native::Frame& frame, Arrival& arrival);
-  Taken take_command(const native::Frame& frame);
+  Taken take_command(std::optional<native::Command> command, std::string_view text);
   void pull_replay();
   static void pull_answer(Background& background, const std::weak_ptr<NativeClient>& client,
                           const std::shared_ptr<AnswerFrames>& answer, bool acts);

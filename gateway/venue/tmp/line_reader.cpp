@@ -43,14 +43,6 @@ std::optional<tmp::LinkMessage> decode_link(std::string_view frame, MessageType 
   }
 }
 
-// A message of a type that we don't know is passed on as an empty report, so that its MsgSeqNum still counts.
-tmp::Report decode_report(std::string_view frame) noexcept {
-  if (const auto report = tmp::decode<tmp::Report>(frame)) return *report;
-  tmp::Report nothing;
-  nothing.header = tmp::decode_header(frame).value_or(tmp::Header{});
-  return nothing;
-}
-
 }  // namespace
 
 LineReader::LineReader(LineIndex index, const ReceiveContext& context, Meters& meters)
@@ -118,20 +110,27 @@ void LineReader::on_writable() {
                 error == ECONNREFUSED);
   }
   connected_ = true;
+  if (context_.kernel_stamps.wanted() && !stamp_arrivals_and_departures(duplicate)) {
+    context_.background.log(Severity::Warning, fmt::format("line {}: stamps.kernel has no effect: {}", config_.name(),
+                                                           std::generic_category().message(errno)));
+  }
   context_.feeder.put_event(in::LineOpened{link_, duplicate});
   socket_->await_readable();
 }
 
 void LineReader::on_readable() {
   errno = 0;  // which the end of the stream leaves as it is
-  const auto count = receive_some(socket_->descriptor(), in_.prepare(tmp::kMaxFrameBytes));
+  WallTime arrived;
+  const auto count = context_.kernel_stamps.receive(socket_->descriptor(), in_.prepare(tmp::kMaxFrameBytes), arrived);
   if (!count) return close((errno == 0 || errno == ECONNRESET) && in_.empty());
   read_at_ = context_.host.now();
   in_.commit(*count);
+  const std::uint64_t reports_before = context_.feeder.position().reports;
   decode_input();
+  if (context_.feeder.position().reports != reports_before) context_.kernel_stamps.on_read(read_at_, arrived);
 }
 
-void LineReader::decode_input() {
+[[gnu::flatten, gnu::noinline]] void LineReader::decode_input() {
   tmp::Frame frame = tmp::next_frame(in_.view());
   for (; frame.framing == tmp::Framing::Complete && forward(frame.bytes, frame.type);
        frame = tmp::next_frame(in_.view())) {
@@ -142,6 +141,7 @@ void LineReader::decode_input() {
   held_up_ = frame.framing == tmp::Framing::Complete;
   if (frame.framing == tmp::Framing::BadChecksum) return fail("the exchange sent a message with a wrong checksum");
   if (frame.framing == tmp::Framing::BadLength) return fail("the exchange sent a message with a wrong length");
+  context_.kernel_stamps.take_departures(socket_->descriptor(), link_);
   if (!held_up_) socket_->await_readable();
 }
 
@@ -150,7 +150,7 @@ bool LineReader::forward(std::string_view frame, MessageType type) {
   if (!context_.feeder.takes_line_message()) return false;
   if (const auto message = decode_link(frame, type)) {
     bulletins_.note(std::visit([](const auto& each) { return each.header; }, *message), frame, read_at_);
-    context_.feeder.put(in::TmpLinkMessage{link_, *message});
+    context_.feeder.put_in_order(in::TmpLinkMessage{link_, *message});
   } else {
     forward_report(frame, false);
   }
@@ -158,13 +158,16 @@ bool LineReader::forward(std::string_view frame, MessageType type) {
 }
 
 void LineReader::forward_report(std::string_view frame, bool replayed) {
-  const in::TmpReport report{link_, read_at_, replayed, decode_report(frame)};
-  bulletins_.note(report.message.header, frame, read_at_);
-  context_.feeder.put(report);
+  const auto make = [&] {
+    in::TmpReport report{link_, read_at_, replayed, tmp::decode_report(frame)};
+    bulletins_.note(report.message.header, frame, read_at_);
+    return report;
+  };
+  replayed ? context_.feeder.put_in_order(make()) : context_.feeder.put_report(make);
 }
 
 // The exchange may cut its replay into blocks anywhere, so the reports are gathered in a queue of their own.
-bool LineReader::forward_replay(const tmp::L41& block) {
+[[gnu::noinline]] bool LineReader::forward_replay(const tmp::L41& block) {
   // There is room: at most a part of one message is left from the block before.
   if (!std::exchange(block_taken_, true)) std::ignore = replay_.append(block.data);
   for (;;) {
@@ -178,12 +181,12 @@ bool LineReader::forward_replay(const tmp::L41& block) {
     forward_report(frame.bytes, true);
     replay_.consume(frame.bytes.size());
   }
-  context_.feeder.put(in::TmpLinkMessage{link_, tmp::L41{block.header}});
+  context_.feeder.put_in_order(in::TmpLinkMessage{link_, tmp::L41{block.header}});
   block_taken_ = false;
   return true;
 }
 
-void LineReader::fail(const std::string& problem, bool refused) {
+[[gnu::noinline]] void LineReader::fail(const std::string& problem, bool refused) {
   // Outside the hours it is no cause for alarm, though it may be a first sign of a mistake.
   const bool closed = from_core_.phase.get() == LinePhase::Closed;
   std::string text =

@@ -16,7 +16,8 @@ TmpLine::TmpLine(LineIndex index, EngineContext& context, Host& host)
       received_seq_(context.state.last_seq()[index]),
       out_(kFullBytes + kCongestedBytes),
       session_(config_.credentials, received_seq_, out_),
-      unsent_(kFullBytes / tmp::frame_bytes(tmp::MessageType::R01) + 2) {
+      unsent_(kFullBytes / tmp::frame_bytes(tmp::MessageType::R01) + 2),
+      departing_(context.config.kernel_stamps ? kMostDeparting : 0) {
   out_.touch();
 }
 
@@ -33,6 +34,8 @@ void TmpLine::close() noexcept {
   session_.close();
   out_.clear();
   unsent_.clear();
+  departing_.clear();
+  sent_bytes_ = 0;
   blocked_ = was_blocked_ = false;
 }
 
@@ -42,7 +45,8 @@ Stamp TmpLine::ready_at() const noexcept {
   return session_.next_credit();
 }
 
-void TmpLine::write(const oms::Order& order, const oms::Change* change, Stamp t1) noexcept {
+[[gnu::flatten, gnu::noinline]] void TmpLine::write(const oms::Order& order, const oms::Change* change,
+                                                    Stamp t1) noexcept {
   assert(phase == LinePhase::Up || phase == LinePhase::Settling);
   const oms::Directory& directory = context_.state.directory();
   tmp::Request request = to_tmp(order, change, directory, config_);
@@ -50,6 +54,15 @@ void TmpLine::write(const oms::Order& order, const oms::Change* change, Stamp t1
     request.fcm_id = branch;
   session_.send(request, context_.clock.moment());
   unsent_.push({sent_bytes_ + out_.size(), t1, asker_of(order, change).serial});
+}
+
+void TmpLine::on(const in::BytesDeparted& departed) noexcept {
+  if (!is_current(departed.link)) return;
+  for (; !departing_.empty() && static_cast<std::int32_t>(departed.bytes - departing_[0].end) >= 0; departing_.pop()) {
+    const journal::Departed record{departing_[0].presend, departed.at};
+    // It can only seem to be earlier if the wall clock has been stepped since.
+    if (record.departed >= record.presend && context_.room.in_log(LogUse::NewOrder)) context_.journal.write(record);
+  }
 }
 
 void TmpLine::publish_gauges() const noexcept {
@@ -86,23 +99,26 @@ bool TmpLine::send() noexcept {
 }
 
 void TmpLine::stamp_sent(Stamp presend, Stamp t2) noexcept {
-  std::uint32_t batch = 0;
-  while (batch < unsent_.size() && unsent_[batch].end <= sent_bytes_) ++batch;
+  auto batch = static_cast<std::uint32_t>(unsent_.size());
+  while (batch != 0 && unsent_[batch - 1].end > sent_bytes_) --batch;
   if (batch == 0) return;
   context_.meters.lines[index()].requests_sent.add(batch);
   context_.meters.presend_to_t2.add(t2 - presend);
   context_.meters.on_sent(unsent_[0].serial, t2);
+  if (!departing_.full()) departing_.push({presend, static_cast<std::uint32_t>(sent_bytes_)});
 
   const journal::Sent sent{presend, t2, batch, index(), was_blocked_ ? journal::Sent::kWasBlocked : std::uint8_t{0}};
   constexpr std::size_t kSerialsPerRecord = 512;
-  std::array<char, kSerialsPerRecord * sizeof(Serial)> serials;
-  while (batch != 0) {
-    std::size_t size = 0;
-    for (; batch != 0 && size < serials.size(); --batch, unsent_.pop()) {
-      size += bytes_of(unsent_[0].serial).copy(&serials[size], sizeof(Serial));
-      if (unsent_[0].t1 != Stamp{}) context_.meters.t1_to_t2.add(t2 - unsent_[0].t1);
+  std::array<Serial, kSerialsPerRecord> serials;
+  for (std::size_t left = batch, count = 0; left != 0; left -= count, unsent_.pop(count)) {
+    count = std::min(left, serials.size());
+    for (std::size_t place = 0; place < count; ++place) {
+      const Unsent& request = unsent_[place];
+      serials[place] = request.serial;
+      if (request.t1 != Stamp{}) context_.meters.t1_to_t2.add(t2 - request.t1);
     }
-    if (context_.room.in_log(LogUse::Report)) context_.journal.write(sent, {serials.data(), size});
+    if (context_.room.in_log(LogUse::Report))
+      context_.journal.write(sent, bytes_of(serials).substr(0, count * sizeof(Serial)));
   }
 }
 

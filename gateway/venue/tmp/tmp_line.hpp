@@ -37,6 +37,8 @@ class TmpLine final : public VenueLine {
   // is broken.
   bool flush() noexcept { return out_.empty() || blocked_ || send(); }
   void on_writable() noexcept { blocked_ = false; }
+  // Logs when the sends that those bytes cover departed.
+  void on(const in::BytesDeparted& departed) noexcept;
   void publish_gauges() const noexcept;
   // Brings what write() touches into the cache.
   void fetch_ahead() noexcept;
@@ -45,11 +47,18 @@ class TmpLine final : public VenueLine {
   // Clients are no longer read from kCongestedBytes on; the rest is for what is in the inbound ring by then.
   static constexpr std::size_t kCongestedBytes = std::size_t{512} << 10U;
   static constexpr std::size_t kFullBytes = std::size_t{1536} << 10U;
+  static constexpr std::size_t kMostDeparting = 4096;
 
   struct Unsent {
-    std::uint64_t end = 0;  // just past its last byte, counted over all that was ever queued
+    std::uint64_t end = 0;  // just past its last byte, counted over this connection
     Stamp t1;
     Serial serial{};
+  };
+
+  // A send() whose bytes the kernel has yet to stamp.
+  struct Departing {
+    Stamp presend;
+    std::uint32_t end = 0;  // just past its last byte, counted over this connection
   };
 
   bool send() noexcept;
@@ -62,6 +71,7 @@ class TmpLine final : public VenueLine {
   ByteQueue out_;
   tmp::ClientSession session_;
   FixedQueue<Unsent> unsent_;
+  FixedQueue<Departing> departing_;
   Descriptor socket_;
   std::uint32_t generation_ = 0;
   std::uint64_t sent_bytes_ = 0;

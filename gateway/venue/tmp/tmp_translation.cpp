@@ -85,9 +85,7 @@ tmp::Request to_tmp(const oms::Order& order, const oms::Change* change, const om
   request.ord_no = order.number;
   request.user_define.fill(' ');
   request.long_symbol = line.long_symbols;
-  // symbol_of() would do for both, but it copies the symbol first.
-  request.symbol = order.is_combination() ? tmp::text_symbol(oms::symbol_of(order.legs(), directory).view())
-                                          : tmp::text_symbol(instrument.symbol.view());
+  request.symbol = tmp::text_symbol(oms::symbol_of(order.legs(), directory));
   request.ivac_no = raw(terms.account);
   request.ivac_flag = terms.account_flag;
   request.side = tmp::to_wire(terms.side);
@@ -132,7 +130,8 @@ VenueReport to_venue_report(const in::TmpReport& input) noexcept {
   return result;
 }
 
-std::optional<RevealedOrder> order_revealed_by(const tmp::Report& report, const LineConfig& line) noexcept {
+[[gnu::noinline]] std::optional<RevealedOrder> order_revealed_by(const tmp::Report& report,
+                                                                 const LineConfig& line) noexcept {
   const EventKind kind = kind_of(report);
   const auto symbol = Symbol::from(tmp::symbol_text(report.symbol));
   const auto side = tmp::side_from(report.side);

@@ -60,7 +60,7 @@ void TmpVenue::on(const in::TmpLinkMessage& input) noexcept {
   react(line, line.session().on_link(input.message, context_.clock.moment()));
 }
 
-void TmpVenue::on(const in::TmpReport& input) noexcept {
+[[gnu::flatten, gnu::noinline]] void TmpVenue::on(const in::TmpReport& input) noexcept {
   TmpLine& line = lines_[input.link.line];
   if (!line.is_current(input.link) || !supervisor_.can_take_report(line.index())) return;
   const tmp::Report& message = input.message;
@@ -68,14 +68,13 @@ void TmpVenue::on(const in::TmpReport& input) noexcept {
     return react(line, news);
   }
   VenueReport report = to_venue_report(input);
-  if (message.ord_no.valid() && context_.state.book().find(message.ord_no) == nullptr) {
-    report.revealed = order_revealed_by(message, line.config());
-  }
+  if (message.ord_no.valid()) report.order = context_.state.book().find(message.ord_no);
+  if (report.order == nullptr) report.revealed = order_revealed_by(message, line.config());
   supervisor_.on_report(report);
   if (line.phase == LinePhase::LoggingOn && line.session().has_caught_up()) supervisor_.on_logged_on(line.index());
 }
 
-void TmpVenue::react(TmpLine& line, News news) noexcept {
+[[gnu::noinline]] void TmpVenue::react(TmpLine& line, News news) noexcept {
   switch (news) {
     case News::None:
     case News::Repeat:

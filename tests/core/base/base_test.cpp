@@ -108,6 +108,34 @@ TEST(FixedText, IsNeverCut_AndStrayBytesAreInvalid) {
   EXPECT_FALSE((FixedText<3>{{'\x1b'}}.valid()));
 }
 
+// With each byte in each place after each length of text, against the plain definitions.
+template <std::size_t N>
+void expect_words_agree_with_bytes() {
+  for (std::size_t size = 0; size <= N; ++size) {
+    const auto plain = FixedText<N>::from(std::string(size, 'x')).value();
+    for (std::size_t place = 0; place < N; ++place) {
+      for (const char c : {'\0', '\x01', '\x1f', ' ', 'x', '~', '\x7f', '\x80', '\x81', '\xff'}) {
+        FixedText<N> text = plain;
+        text.bytes[place] = c;
+        const std::string_view all(text.bytes.data(), N);
+        const std::string_view before_zero = all.substr(0, all.find('\0'));
+        ASSERT_EQ(text.view(), before_zero);
+        ASSERT_EQ(text.valid(),
+                  is_printable(before_zero) && all.find_first_not_of('\0', before_zero.size()) == all.npos);
+        ASSERT_EQ(text == plain, text.bytes == plain.bytes);
+      }
+    }
+  }
+}
+
+TEST(FixedText, TakenByTheWord_GivesWhatItsBytesSay) {
+  static_assert(FixedText<10>::from("123456789")->view() == "123456789" && FixedText<10>::from("123456789")->valid());
+  expect_words_agree_with_bytes<3>();
+  expect_words_agree_with_bytes<10>();
+  expect_words_agree_with_bytes<16>();
+  expect_words_agree_with_bytes<40>();
+}
+
 TEST(Fields, MissingBytesReadAsZero_AndExtraOnesAreIgnored) {
   EXPECT_EQ(fields_from<std::uint32_t>("\x01\x02"), 0x0201U);
   EXPECT_EQ(fields_from<std::uint16_t>("\x01\x02\x03"), 0x0201U);

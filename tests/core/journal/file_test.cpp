@@ -159,5 +159,17 @@ TEST(LogFile, ForeignDamagedOrLaterHeader_IsRefused) {
   EXPECT_EQ(refusal_of(log), log.path.string() + " has log format 2, but this release reads up to 1; use a later one");
 }
 
+TEST(LogFile, BurstThatIsWrittenOutEarlyAndLeavesTheCache_ReadsBackWhole) {
+  constexpr std::int64_t kRecords = 3000;  // 11 MB
+  ScratchLog log;
+  LogFile file(log.path, log.folder.path(), [](const Record& /*record*/) {});
+  const std::string text(kMaxTextBytes, 'x');
+  for (std::int64_t number = 1; number <= kRecords; ++number) {
+    file.append(Batch().add(numbered(number), text).bytes());
+    if (number == kRecords - 100) file.sync();
+  }
+  EXPECT_EQ(log.on_disk(), up_to(kRecords));
+}
+
 }  // namespace
 }  // namespace ordergate::journal

@@ -240,5 +240,17 @@ TEST(Layout, UnderRealTime_StarvationIsRefused) {
   EXPECT_THAT(plan_layout(kBusy, kBlock, {0}, false).warning, HasSubstr("share CPU 0"));
 }
 
+TEST(IdleSettings, AreNamed_ButNotThoseThatCount) {
+  const auto idle = [](const std::vector<std::string>& overrides) { return read(shipped(), overrides).idle_settings; };
+  using testing::ElementsAre;
+  using testing::StartsWith;
+  EXPECT_THAT(idle({"core.mode=inline"}), ElementsAre());
+  EXPECT_THAT(idle({"receive.wait=busy", "core.wait=busy", "core.keep_warm=true"}), ElementsAre());
+  const std::string cpu = std::to_string(*current_cpus().begin());
+  EXPECT_THAT(idle({"core.mode=inline", "receive.cpu=" + cpu, "receive.wait=busy", "core.keep_warm=true"}),
+              ElementsAre(StartsWith("receive.cpu does nothing"), StartsWith("receive.wait does nothing"),
+                          StartsWith("core.keep_warm does nothing")));
+}
+
 }  // namespace
 }  // namespace ordergate::gateway

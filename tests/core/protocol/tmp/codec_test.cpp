@@ -217,5 +217,18 @@ TEST(TmpCodec, RecordedLine_DecodesAsNotedAndEncodesToTheSameBytes) {
   EXPECT_GT(frames, 50);
 }
 
+TEST(Checksum, IsTheSumOfTheBytes_AtEveryLength) {
+  std::string data;
+  for (std::size_t size = 0; size < 600; ++size, data += static_cast<char>(255 - size % 7)) {
+    std::string frame = encoded(R18{kHeader, data});
+    unsigned sum = 0;
+    for (const char c : frame.substr(0, frame.size() - 1)) sum += static_cast<std::uint8_t>(c);
+    ASSERT_EQ(static_cast<std::uint8_t>(frame.back()), sum % 256) << size;
+    ASSERT_EQ(next_frame(frame).framing, Framing::Complete);
+    ++frame[frame.size() - 2];
+    ASSERT_EQ(next_frame(frame).framing, Framing::BadChecksum);
+  }
+}
+
 }  // namespace
 }  // namespace ordergate::tmp

@@ -1,0 +1,1 @@
+ordergate_tests(net_tests LIBRARIES ordergate_gateway)
