@@ -3,7 +3,9 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <map>
 #include <random>
+#include <thread>
 
 #include "core/journal/reader.hpp"
 #include "core/platform/clock.hpp"
@@ -23,11 +25,30 @@ struct NoRejects : client::Handler {
   }
 };
 
+test::Launch with_program_of(const std::string& variable, test::Launch launch) {
+  const char* other = std::getenv(variable.c_str());
+  if (other == nullptr) return launch;
+  if (!std::filesystem::is_regular_file(other)) {
+    throw std::runtime_error(variable + " is '" + other + "', which is no file; give the program's full path");
+  }
+  launch.arguments.front() = other;
+  return launch;
+}
+
 }  // namespace
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return values.at(kP50.index(values.size()));
+}
+
+double cpu_seconds(const test::Process& process) {
+  clockid_t clock{};
+  timespec used{};
+  if (::clock_getcpuclockid(process.pid(), &clock) != 0 || ::clock_gettime(clock, &used) != 0) {
+    throw std::runtime_error("cannot read the CPU time of a process");
+  }
+  return seconds(std::chrono::seconds(used.tv_sec) + Nanos(used.tv_nsec));
 }
 
 double peak_bytes(const test::Process& process) {
@@ -87,6 +108,13 @@ Load script(const std::string& lines, std::size_t warm_up) {
   };
 }
 
+Load after_a_pause(const Load& load) {
+  return [=](const std::string& address) {
+    std::this_thread::sleep_for(7s);
+    return load(address);
+  };
+}
+
 test::Sets gateway_sets(const Subject& subject, std::size_t capacity) {
   return {"core.cpu=1",
           "receive.cpu=0",
@@ -98,27 +126,33 @@ test::Sets gateway_sets(const Subject& subject, std::size_t capacity) {
 }
 
 void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher) {
-  test::Launch launch = rig.gateway_launch(sets);
-  if (const char* other = std::getenv("ORDERGATE_BENCH_GATEWAY")) {
-    if (!std::filesystem::is_regular_file(other)) {
-      throw std::runtime_error("ORDERGATE_BENCH_GATEWAY is '" + std::string(other) +
-                               "', which is no file; give the full path of an oms-gateway");
-    }
-    launch.arguments.front() = other;
-  }
+  test::Launch launch = with_program_of("ORDERGATE_BENCH_GATEWAY", rig.gateway_launch(sets));
   launch.arguments.insert(launch.arguments.begin(), launcher.begin(), launcher.end());
   rig.gateway.reset();
   rig.gateway = std::make_unique<test::Process>(launch);
   rig.gateway->await("ready: ");
 }
 
+void start_exchange(test::Rig& rig) {
+  rig.keep_ledger = false;
+  rig.exchange = std::make_unique<test::Process>(with_program_of("ORDERGATE_BENCH_EXCHANGE", rig.exchange_launch()));
+  rig.exchange->await("ready");
+}
+
 Trips read_trips(const std::filesystem::path& log) {
   Trips trips;
+  std::map<Stamp, Stamp> arrived_by_t1;
+  std::map<Stamp, Stamp> departed_by_presend;
   const auto trip = [&](Serial serial) -> Trip& { return trips.all.at(raw(serial) - 1); };
   for (journal::Reader reader(log); const auto record = reader.next();) {
     if (record->type == journal::RecordType::Request) {
       const auto request = record->as<journal::Request>();
-      trips.all.push_back({request.t0, request.t1, request.dequeued});
+      trips.all.push_back(
+          {.t0 = request.t0, .t1 = request.t1, .dequeued = request.dequeued, .session = request.session});
+    } else if (record->type == journal::RecordType::Arrived) {
+      arrived_by_t1[record->as<journal::Arrived>().read] = record->as<journal::Arrived>().arrived;
+    } else if (record->type == journal::RecordType::Departed) {
+      departed_by_presend[record->as<journal::Departed>().presend] = record->as<journal::Departed>().departed;
     } else if (record->type == journal::RecordType::Sent) {
       const auto sent = record->as<journal::Sent>();
       for (std::size_t i = 0; i < journal::Sent::count_in(record->text); ++i) {
@@ -131,17 +165,24 @@ Trips read_trips(const std::filesystem::path& log) {
       if (event.outcome.answers()) trip(event.outcome.request).t3 = event.at;
     }
   }
+  if (arrived_by_t1.empty()) return trips;
+  for (Trip& each : trips.all) {
+    each.arrived = arrived_by_t1.at(each.t1);
+    each.departed = departed_by_presend.at(each.presend);
+  }
   return trips;
 }
 
 Trips run_block(const Subject& subject, const Load& load) {
   test::Rig rig;
-  rig.keep_ledger = false;
-  rig.start_exchange();
+  start_exchange(rig);
   std::size_t warm_up = 0;
   if (!subject.relay.empty()) {
-    test::Process relay({{test::program(subject.relay + "-relay"), std::to_string(rig.gateway_port),
-                          std::to_string(rig.exchange_port), subject.wait, rig.log_dir() / "relay/omstw.log"}});
+    test::Launch launch{{test::program(subject.relay + "-relay"), std::to_string(rig.gateway_port),
+                         std::to_string(rig.exchange_port), subject.wait, rig.log_dir() / "relay/omstw.log"}};
+    if (subject.core_inline) launch.arguments.emplace_back("inline");
+    if (subject.kernel_stamps) launch.arguments.emplace_back("kernel-stamps");
+    test::Process relay(launch);
     relay.await("ready");
     warm_up = load(rig.address());
     relay.wait();
@@ -149,6 +190,7 @@ Trips run_block(const Subject& subject, const Load& load) {
     const std::string name = "bench-" + std::to_string(::getpid());
     test::Sets sets = gateway_sets(subject, kCapacity);
     sets.insert(sets.end(), subject.sets.begin(), subject.sets.end());
+    if (subject.kernel_stamps) sets.emplace_back("stamps.kernel=true");
     if (subject.shared_memory) sets.push_back("shm.listen=" + name);
     const std::string address = subject.fix ? "127.0.0.1:" + std::to_string(test::free_port()) : rig.address();
     if (subject.fix) sets.push_back("fix.listen=" + address);

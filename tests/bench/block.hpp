@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/base/ids.hpp"
 #include "core/base/percentiles.hpp"
 #include "core/base/time.hpp"
 #include "tests/e2e/rig/rig.hpp"
@@ -15,6 +16,8 @@ inline double seconds(Nanos span) { return std::chrono::duration<double>(span).c
 
 struct Trip {
   Stamp t0, t1, dequeued, presend, t2, t3;
+  Stamp arrived, departed;  // with Subject::kernel_stamps
+  SessionId session{};
 };
 
 struct Trips {
@@ -31,6 +34,7 @@ struct Subject {
   bool core_inline = false;
   bool shared_memory = false;
   bool keep_warm = true;
+  bool kernel_stamps = false;
   bool fix = false;   // the load gets the address of fix.listen
   test::Sets sets;    // further overrides for the gateway
   std::string label;  // what else the table should say of it
@@ -46,6 +50,9 @@ std::size_t pace(std::size_t orders, Nanos mean_gap, unsigned seed, const std::f
 Load paced(std::size_t orders, Nanos mean_gap, unsigned seed);
 // Lines for oms-client, after the benchmark's order has been set. Any reject is an error.
 Load script(const std::string& lines, std::size_t warm_up = 0);
+// A virtual machine gives freed pages back to its host within seconds, and they are then dear to get again. Without the
+// pause, a block's rate would depend on how much memory the block before it has freed.
+Load after_a_pause(const Load& load);
 
 Trips run_block(const Subject& subject, const Load& load);
 
@@ -54,7 +61,11 @@ test::Sets gateway_sets(const Subject& subject, std::size_t capacity);
 // Starts our oms-gateway, or the one that ORDERGATE_BENCH_GATEWAY names, and waits until it is ready.
 // `launcher` is a program that runs it, with its arguments.
 void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher = {});
+// Starts our oms-exchange, or the one that ORDERGATE_BENCH_EXCHANGE names.
+void start_exchange(test::Rig& rig);
 Trips read_trips(const std::filesystem::path& log);
+// In all of its threads, the kernel's share included.
+double cpu_seconds(const test::Process& process);
 double peak_bytes(const test::Process& process);
 double median(std::vector<double> values);
 

@@ -5,7 +5,11 @@ namespace ordergate::bench {
 
 void paced_loads(unsigned rounds);
 void warming(unsigned rounds);
+void wire(unsigned rounds);
 void bursts(unsigned rounds);
+void batches(unsigned rounds);
+void neighbour(unsigned rounds);
+void cpu_time(unsigned rounds);
 void benchmark_script(unsigned rounds);
 void fix(unsigned rounds);
 void halt(unsigned rounds);

@@ -12,13 +12,15 @@ Measure rate(const std::string& name, Stamp Trip::* to) {
 // T2-T0 and the round trip always stand beside T2-T1, so that time can't hide in a neighbouring span.
 std::vector<Measure> spans() {
   return {span("T2-T1", &Trip::t1, &Trip::t2), span("T2-T1", &Trip::t1, &Trip::t2, kP99),
-          span("T2-T0", &Trip::t0, &Trip::t2), span("T3-T0", &Trip::t0, &Trip::t3)};
+          span("T2-T0", &Trip::t0, &Trip::t2), span("T2-T0", &Trip::t0, &Trip::t2, kP99),
+          span("T3-T0", &Trip::t0, &Trip::t3)};
 }
 
 std::string name_of(const Subject& subject) {
-  return fmt::format("{}{}{}{}{}{}", subject.relay.empty() ? "" : subject.relay + " ", subject.wait,
+  return fmt::format("{}{}{}{}{}{}{}", subject.relay.empty() ? "" : subject.relay + " ", subject.wait,
                      subject.core_inline ? ", inline" : "", subject.shared_memory ? ", shared memory" : "",
-                     subject.keep_warm ? "" : ", not kept warm", subject.label.empty() ? "" : ", " + subject.label);
+                     subject.keep_warm ? "" : ", not kept warm", subject.kernel_stamps ? ", kernel stamps" : "",
+                     subject.label.empty() ? "" : ", " + subject.label);
 }
 
 void print(const Measure& measure, const std::vector<Trips>& ours, const std::vector<Trips>& baseline) {
@@ -57,6 +59,13 @@ std::vector<Measure> burst_measures() {
   return all;
 }
 
+void print_table(const std::string& title, const std::vector<Measure>& measures, const std::vector<Trips>& ours,
+                 const std::vector<Trips>& baseline) {
+  fmt::print("\n{}\n  {:36} {:>10} {:>10} {:>7}  range\n", title, "", "ours", "against", "ratio");
+  for (const Measure& measure : measures) print(measure, ours, baseline);
+  std::fflush(stdout);
+}
+
 void compare(const std::string& title, std::vector<Subject> subjects, const Subject& baseline,
              const std::function<Load(unsigned seed)>& load, const std::vector<Measure>& measures, unsigned rounds) {
   const std::size_t middle = subjects.size() / 2;
@@ -67,11 +76,9 @@ void compare(const std::string& title, std::vector<Subject> subjects, const Subj
   }
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     if (i == middle) continue;
-    fmt::print("\n{}: {}; against {}\n  {:36} {:>10} {:>10} {:>7}  range\n", title, name_of(subjects[i]),
-               name_of(baseline), "", "ours", "against", "ratio");
-    for (const Measure& measure : measures) print(measure, results[i], results[middle]);
+    print_table(fmt::format("{}: {}; against {}", title, name_of(subjects[i]), name_of(baseline)), measures, results[i],
+                results[middle]);
   }
-  std::fflush(stdout);
 }
 
 }  // namespace ordergate::bench

@@ -16,6 +16,10 @@ Measure span(const std::string& name, Stamp Trip::* from, Stamp Trip::* to, Perc
 std::vector<Measure> paced_measures();
 std::vector<Measure> burst_measures();
 
+// Both lists have an item for each round.
+void print_table(const std::string& title, const std::vector<Measure>& measures, const std::vector<Trips>& ours,
+                 const std::vector<Trips>& baseline);
+
 // Prints a table for each subject. The baseline runs in the middle of each round, next to as many subjects as can be.
 void compare(const std::string& title, std::vector<Subject> subjects, const Subject& baseline,
              const std::function<Load(unsigned seed)>& load, const std::vector<Measure>& measures, unsigned rounds);

@@ -1,6 +1,7 @@
-// The floor: the least that a threaded gateway can do. One thread reads the client and hands each order over; the
-// other writes it to the exchange. There are no checks, no order state, no log until the end, and no warming.
-// Usage: floor-relay CLIENT_PORT EXCHANGE_PORT busy|block LOG. It serves one client, and then writes the stamps.
+// The floor: the least that a gateway can do. Threaded, one thread reads the client and hands each order over, and the
+// other writes it to the exchange; inline, one thread does both. There are no checks, no order state, no log until the
+// end, and no warming. It serves one client, and then writes the stamps.
+// Usage: floor-relay CLIENT_PORT EXCHANGE_PORT busy|block LOG [inline] [kernel-stamps]
 #include <sys/epoll.h>
 
 #include <iostream>
@@ -18,11 +19,16 @@ constexpr std::size_t kBatch = 256;
 
 class Relay {
  public:
-  explicit Relay(RelayLine& line) : line_(line) {}
+  Relay(RelayLine& line, bool is_inline, bool kernel_stamps)
+      : line_(line), is_inline_(is_inline), kernel_stamps_(kernel_stamps) {}
 
   void admit_client(const Descriptor& listener) {
     await(listener, POLLIN);
     client_ = std::move(accept_from(listener.get())->socket);
+    if (kernel_stamps_) {
+      line_.take_kernel_stamps();
+      stamp_arrivals(client_.get());
+    }
     auto scram = native::ScramServer::begin(hear_client()).value();
     tell(native::Challenge{}, scram.first_message(native::Verifier::from_password("demo", "salt")));
     write_all(client_, to_client_);
@@ -34,26 +40,36 @@ class Relay {
 
   // Until the client goes.
   void run(bool busy) {
+    if (is_inline_) {
+      run_on({1});
+      return read_sockets(busy);
+    }
     std::thread core([&] {
       run_on({1});
       while (!stopping_.load(std::memory_order_relaxed)) {
         if (!send_batch()) busy ? cpu_relax() : sleep();
       }
     });
-    const Descriptor events(::epoll_create1(0));
-    for (const int socket : {client_.get(), line_.socket().get()}) {
-      epoll_event wanted{EPOLLIN, {.fd = socket}};
-      ::epoll_ctl(events.get(), EPOLL_CTL_ADD, socket, &wanted);
-    }
-    for (epoll_event event{}; ::epoll_wait(events.get(), &event, 1, -1) == 1;) {
-      if (!(event.data.fd == client_.get() ? read_orders() : read_answers())) break;
-    }
+    read_sockets(false);
     stopping_ = true;
     doorbell_.ring();
     core.join();
   }
 
  private:
+  void read_sockets(bool busy) {
+    const Descriptor events(::epoll_create1(0));
+    for (const int socket : {client_.get(), line_.socket().get()}) {
+      epoll_event wanted{EPOLLIN, {.fd = socket}};
+      ::epoll_ctl(events.get(), EPOLL_CTL_ADD, socket, &wanted);
+    }
+    for (bool open = true; open;) {
+      epoll_event event{};
+      if (::epoll_wait(events.get(), &event, 1, busy ? 0 : -1) != 1) continue;
+      open = event.data.fd == client_.get() ? read_orders() : read_answers();
+    }
+  }
+
   native::Frame client_frame() const { return native::next_frame(from_client_.view(), native::kMaxClientFrameBytes); }
 
   std::string hear_client() {
@@ -73,8 +89,12 @@ class Relay {
 
   bool read_orders() {
     if (!ring_.has_room(1024)) return true;
-    const bool open = read_some(client_, from_client_);
+    WallTime arrived;
+    const std::span<char> space = from_client_.prepare(kReadBytes).first(kReadBytes);
+    const auto count =
+        kernel_stamps_ ? receive_stamped(client_.get(), space, arrived) : receive_some(client_.get(), space);
     const Stamp t1 = monotonic_now();
+    from_client_.commit(count.value_or(0));
     for (auto frame = client_frame(); frame.status == native::Frame::Status::Whole; frame = client_frame()) {
       if (frame.type == native::MessageType::NewOrder) {
         const native::NewOrder& order = ring_.claim() = frame.as<native::NewOrder>().value();
@@ -82,12 +102,14 @@ class Relay {
         Stamps& stamps = line_.stamps(received_);
         stamps.t0 = order.t0;
         stamps.t1 = t1;
+        if (kernel_stamps_) line_.kernel_stamps(received_).arrived = arrived;
         ids_[received_++] = order.id;
       }
       from_client_.consume(frame.size_bytes);
     }
-    doorbell_.ring();
-    return open;
+    if (!is_inline_) doorbell_.ring();
+    while (is_inline_ && send_batch()) continue;
+    return count.has_value();
   }
 
   bool read_answers() {
@@ -123,6 +145,8 @@ class Relay {
   Doorbell doorbell_;
   std::atomic<bool> stopping_{false};
   RelayLine& line_;
+  bool is_inline_;
+  bool kernel_stamps_;
   Descriptor client_;
   alignas(kNoFalseSharing) ByteQueue from_client_{kBufferBytes};
   ByteQueue to_client_{kBufferBytes};
@@ -137,7 +161,8 @@ int main(int argc, char** argv) {
   using namespace ordergate;
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const auto line = std::make_unique<bench::RelayLine>();
-  const auto relay = std::make_unique<bench::Relay>(*line);
+  const auto has = [&](std::string_view word) { return std::ranges::count(arguments, word) != 0; };
+  const auto relay = std::make_unique<bench::Relay>(*line, has("inline"), has("kernel-stamps"));
   const Descriptor listener = listen_on({"127.0.0.1", parse_integer<std::uint16_t>(arguments.at(0)).value()});
   line->log_on(parse_integer<std::uint16_t>(arguments.at(1)).value());
   std::cout << "ready\n" << std::flush;

@@ -83,8 +83,7 @@ struct DayTimes {
 // Only the first halt can meet orders from before the finished ones, since it cancels them.
 DayTimes day_with(std::size_t finished) {
   test::Rig rig;
-  rig.keep_ledger = false;
-  rig.start_exchange();
+  start_exchange(rig);
   test::Sets sets = gateway_sets({"busy"}, kFinished + 1000);
   sets.push_back(test::add_user(1, "leaver", "roles: [trader], accounts: all, cancel_on_disconnect: true"));
   start_gateway(rig, sets);

@@ -14,8 +14,7 @@ constexpr unsigned kMostRounds = 3;
 
 double instructions_of_run(std::size_t orders) {
   test::Rig rig;
-  rig.keep_ledger = false;
-  rig.start_exchange();
+  start_exchange(rig);
   const std::filesystem::path profile = rig.dir / "callgrind.out";
   test::Sets sets = gateway_sets({"block"}, kLongRun);
   // Valgrind runs one thread at a time and may starve the recorder, so the ring has room for a whole run.

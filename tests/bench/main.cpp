@@ -9,11 +9,20 @@
 
 int main(int argc, char** argv) {
   using namespace ordergate;
-  const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{
-      {"paced", bench::paced_loads},       {"warming", bench::warming}, {"bursts", bench::bursts},
-      {"script", bench::benchmark_script}, {"halt", bench::halt},       {"scale", bench::scale},
-      {"scraping", bench::scraping},       {"fix", bench::fix},         {"instructions", bench::instructions},
-      {"reference", bench::reference}};
+  const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{{"paced", bench::paced_loads},
+                                                                           {"warming", bench::warming},
+                                                                           {"wire", bench::wire},
+                                                                           {"bursts", bench::bursts},
+                                                                           {"batches", bench::batches},
+                                                                           {"neighbour", bench::neighbour},
+                                                                           {"cpu", bench::cpu_time},
+                                                                           {"script", bench::benchmark_script},
+                                                                           {"halt", bench::halt},
+                                                                           {"scale", bench::scale},
+                                                                           {"scraping", bench::scraping},
+                                                                           {"fix", bench::fix},
+                                                                           {"instructions", bench::instructions},
+                                                                           {"reference", bench::reference}};
   try {
     unsigned rounds = 5;
     std::vector<void (*)(unsigned)> chosen;
@@ -24,10 +33,10 @@ int main(int argc, char** argv) {
         continue;
       }
       rounds = parse_integer<unsigned>(word).value_or(0);
-      if (rounds == 0)
-        throw std::runtime_error(
-            "usage: [ROUNDS] [paced] [warming] [bursts] [script] [halt] [scale] [scraping] [fix] [instructions] "
-            "[reference]");
+      if (rounds != 0) continue;
+      std::string usage = "usage: [ROUNDS]";
+      for (const auto& each : cases) usage += fmt::format(" [{}]", each.first);
+      throw std::runtime_error(usage);
     }
     if (!permitted_cpus().contains(1)) throw std::runtime_error("it needs CPUs 0 and 1");
     run_on({0});

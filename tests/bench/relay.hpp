@@ -5,7 +5,7 @@
 
 #include "core/journal/log_file.hpp"
 #include "core/platform/clock.hpp"
-#include "core/platform/socket.hpp"
+#include "core/platform/socket_stamps.hpp"
 #include "core/platform/waiting.hpp"
 #include "core/protocol/tmp/client_session.hpp"
 #include "core/protocol/tmp/codec.hpp"
@@ -14,6 +14,7 @@ namespace ordergate::bench {
 
 constexpr std::size_t kMaxOrders = 1'200'000;
 constexpr std::size_t kBufferBytes = 1 << 20;
+constexpr std::size_t kReadBytes = 65536;
 
 inline void await(const Descriptor& socket, short event) {
   pollfd wanted{.fd = socket.get(), .events = event};
@@ -28,13 +29,18 @@ inline void write_all(const Descriptor& socket, ByteQueue& out) {
 }
 
 inline bool read_some(const Descriptor& socket, ByteQueue& in) {
-  const auto count = receive_some(socket.get(), in.prepare(65536).first(65536));
+  const auto count = receive_some(socket.get(), in.prepare(kReadBytes).first(kReadBytes));
   in.commit(count.value_or(0));
   return count.has_value();
 }
 
 struct Stamps {
   Stamp t0, t1, presend, t2, t3;
+};
+
+// They are kept apart, so that a relay which takes none of them doesn't touch their memory.
+struct KernelStamps {
+  WallTime arrived, departed;
 };
 
 // After log_on(), one thread may add() and flush() while another calls read_answers().
@@ -48,6 +54,13 @@ class RelayLine {
     hear<tmp::L50>();
     write_all(socket_, out_);
   }
+
+  // After log_on(). A departure is matched to its order by the count of bytes.
+  void take_kernel_stamps() {
+    if (!stamp_arrivals_and_departures(socket_.get())) throw std::runtime_error("the kernel gives no stamps");
+    kernel_stamps_.resize(kMaxOrders);
+  }
+  KernelStamps& kernel_stamps(std::size_t index) { return kernel_stamps_.at(index); }
 
   const Descriptor& socket() const { return socket_; }
   // Of the order that is added as number `index`, from 0. T0 and T1 are the caller's to set.
@@ -81,24 +94,37 @@ class RelayLine {
       on_accepted(answered_++);
       in_.consume(frame.bytes.size());
     }
+    if (!kernel_stamps_.empty()) read_departures();
     return open;
   }
 
   // In the gateway's format, as far as the benchmark reads it.
   void write_log(const std::string& path) const {
     journal::Batch batch;
+    std::ignore = moment();  // so that the next reading of the two clocks is quick
+    const Moment now = moment();
     for (std::size_t i = 0; i < sent_; ++i) {
       const Stamps& each = stamps_[i];
       const Serial serial{static_cast<std::uint32_t>(i + 1)};
       batch.add(journal::Request{.t0 = each.t0, .t1 = each.t1, .dequeued = each.presend, .serial = serial})
           .add(journal::Sent{each.presend, each.t2}, bytes_of(serial))
           .add(journal::Event{.at = each.t3, .outcome = {.request = serial, .flags = oms::Outcome::kAnswer}});
+      if (kernel_stamps_.empty()) continue;
+      batch.add(journal::Arrived{each.t1, now.steady - (now.wall - kernel_stamps_[i].arrived)})
+          .add(journal::Departed{each.presend, now.steady - (now.wall - kernel_stamps_[i].departed)});
     }
     journal::LogFile::create(path, 0, batch);
   }
 
  private:
   static Moment moment() { return {monotonic_now(), wall_now()}; }
+
+  void read_departures() {
+    while (const auto departure = next_departure(socket_.get())) {
+      const std::size_t orders = departure->bytes / tmp::frame_bytes(tmp::MessageType::R01);
+      for (; departed_ < orders; ++departed_) kernel_stamps_[departed_].departed = departure->at;
+    }
+  }
 
   template <class Message>
   void hear() {
@@ -114,9 +140,11 @@ class RelayLine {
 
   Descriptor socket_;
   std::vector<Stamps> stamps_{kMaxOrders};
+  std::vector<KernelStamps> kernel_stamps_;
 
   alignas(kNoFalseSharing) ByteQueue in_{kBufferBytes};
   std::size_t answered_ = 0;
+  std::size_t departed_ = 0;
 
   alignas(kNoFalseSharing) std::size_t added_ = 0;
   std::size_t sent_ = 0;

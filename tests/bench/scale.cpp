@@ -12,9 +12,8 @@ const Subject kBusy{"busy"};
 
 void print_row(std::size_t orders, unsigned rounds) {
   test::Rig rig;
-  rig.keep_ledger = false;
   const test::Sets sets = gateway_sets(kBusy, orders);
-  rig.start_exchange();
+  start_exchange(rig);
   start_gateway(rig, sets);
   script(fmt::format("batch 64\nsend TwfNew {}\n", orders))(rig.address());
   const auto count = static_cast<double>(orders);

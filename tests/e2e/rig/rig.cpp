@@ -49,11 +49,15 @@ Rig::Rig()
     : gateway_config(source_dir() / "config/gateway.yaml"),
       roll_(roll_at(std::chrono::floor<std::chrono::hours>(wall_now()) + std::chrono::hours(12))) {}
 
-void Rig::start_exchange(const Sets& sets) {
+Launch Rig::exchange_launch(const Sets& sets) const {
   Sets ours{"listen=127.0.0.1:" + std::to_string(exchange_port), roll_};
   if (keep_ledger) ours.push_back("ledger=" + (dir / "ledger.csv").string());
+  return server("oms-exchange", source_dir() / "config/exchange.yaml", ours, sets);
+}
+
+void Rig::start_exchange(const Sets& sets) {
   exchange.reset();
-  exchange = std::make_unique<Process>(server("oms-exchange", source_dir() / "config/exchange.yaml", ours, sets));
+  exchange = std::make_unique<Process>(exchange_launch(sets));
   exchange->await("ready");
 }
 

@@ -36,6 +36,7 @@ class Rig {
   void start(const Sets& gateway_sets = {}, const Sets& exchange_sets = {});
   // Without waiting. `prefix` is a launcher such as taskset.
   void launch_gateway(const Sets& sets = {}, const std::vector<std::string>& prefix = {});
+  Launch exchange_launch(const Sets& sets = {}) const;
   Launch gateway_launch(const Sets& sets = {}) const;
 
   // Overrides for a second line, 279/51.
