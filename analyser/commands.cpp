@@ -3,6 +3,7 @@
 #include <iostream>
 #include <set>
 
+#include "analyser/brief.hpp"
 #include "analyser/classic.hpp"
 #include "analyser/compare.hpp"
 #include "analyser/dump.hpp"
@@ -22,6 +23,7 @@ using Visit = std::function<void(const Selection&)>;
 std::vector<Span> spans_for(const Options& options) {
   if (!options.span.empty()) return {span_named(options.span)};
   if (options.stages) return {kAllSpans.begin(), kAllSpans.end()};
+  if (options.format == "brief") return {kGateway, kOutbound};
   return {kMainSpans.begin(), kMainSpans.end()};
 }
 
@@ -34,7 +36,14 @@ Selection select_and_note(const std::string& log, const Filter& filter) {
 
 // One at a time, so that many logs take no more memory than the largest.
 void for_each_log(const Options& options, const Visit& visit) {
-  for (const std::string& log : options.logs) visit(select_and_note(log, options.filter));
+  for (const std::string& log : options.logs) {
+    const Selection selection = select_and_note(log, options.filter);
+    if (!options.span.empty() && needs_kernel_stamps(span_named(options.span)) &&
+        !selection.trace.has_kernel_stamps()) {
+      throw std::runtime_error(selection.trace.path + " has no kernel stamps; run the gateway with stamps.kernel=true");
+    }
+    visit(selection);
+  }
 }
 
 void summarise_classic(const Options& options) {
@@ -65,6 +74,10 @@ void summarise_to(std::ostream& out, const Options& options) {
     JsonSummary json(out);
     for_each_log(options, [&](const Selection& log) { json.add(log, spans); });
     json.finish();
+  } else if (options.format == "brief") {
+    Brief brief(options.logs, spans);
+    for_each_log(options, [&](const Selection& log) { brief.add(log); });
+    brief.print(out);
   } else if (options.format == "hgrm") {
     const Span span = options.span.empty() ? kGateway : spans[0];
     figures::Samples all;
@@ -90,8 +103,8 @@ Status run_summary(const Options& options) {
   } else if (options.out.empty()) {
     summarise_to(std::cout, options);
   } else {
-    const auto file =
-        std::filesystem::path(options.out) / ("latency." + (options.format == "table" ? "txt" : options.format));
+    const bool is_text = options.format == "table" || options.format == "brief";
+    const auto file = std::filesystem::path(options.out) / ("latency." + (is_text ? "txt" : options.format));
     // A log that turns out to be wrong must not cost the results of an earlier run.
     const std::filesystem::path part = file.string() + ".part";
     try {

@@ -139,7 +139,7 @@ bool dump_requests(std::ostream& out, const Trace& trace, const DumpOptions& opt
     for (const auto& [key, mark] : {std::pair{"t0", Mark::T0}, {"t1", Mark::T1}, {"t2", Mark::T2}, {"t3", Mark::T3}}) {
       entry.nonzero(key, trace.time(row, mark).value_or(0));
     }
-    print(out, entry, row.arrived, options);
+    print(out, entry, row.received, options);
     printed = true;
   }
   return printed;

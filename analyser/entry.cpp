@@ -76,6 +76,14 @@ Entry describe(const Sent& sent, std::string_view serials) {
   return entry.text("flags", flag_names({"was-blocked"}, sent.flags));
 }
 
+Entry describe(const Arrived& record, std::string_view) {
+  return Entry{"arrived"}.stamp("arrived", record.arrived).stamp("read", record.read);
+}
+
+Entry describe(const Departed& record, std::string_view) {
+  return Entry{"departed"}.stamp("presend", record.presend).stamp("departed", record.departed);
+}
+
 void add_leg_prices(Entry& entry, const LegPrices& prices) {
   entry.text("first_leg_price", to_string(prices[0])).text("second_leg_price", to_string(prices[1]));
 }
@@ -271,8 +279,8 @@ void Entry::replace(std::string_view key, std::string_view value) {
 
 Entry entry_of(const Record& record) {
   return describe_as<Event, Request, Sent, Dispatch, Start, Stop, Session, Line, Control, Limits, Settlement, Position,
-                     Lease, Unlogged, Stall, Usage, FixRequest, FixReport, FixNotice, CarriedOrder, Rolled,
-                     Reconciliation, ReferenceMark, InstrumentEntry, AccountEntry, UserEntry, RightEntry,
+                     Lease, Unlogged, Stall, Usage, Arrived, Departed, FixRequest, FixReport, FixNotice, CarriedOrder,
+                     Rolled, Reconciliation, ReferenceMark, InstrumentEntry, AccountEntry, UserEntry, RightEntry,
                      FixSessionEntry, LimitsEntry, LimitOverride>(record);
 }
 

@@ -14,6 +14,7 @@ constexpr auto kExamples = R"(Examples:
   oms-analyser logs                              percentiles of each form and group
   oms-analyser logs --stages --group g5          where one group's time went
   oms-analyser logs --format classic --out out   f9omstw's tables
+  oms-analyser block busy --format brief         medians and 99th percentiles, side by side
   oms-analyser explain logs                      why the slowest requests were slow
   oms-analyser compare old new --fail-if 'T2-T1:p99>20us'
   oms-analyser report block busy -o report.html
@@ -153,7 +154,7 @@ Command set_up(CLI::App& app, Options& options, const std::string& command) {
   app.description(
       std::string("Exact latency percentiles from Ordergate's log.\nOther commands, each with its own --help: ") +
       kCommandNames + '.');
-  add_format(app, options, {"table", "classic", "csv", "json", "hgrm"});
+  add_format(app, options, {"table", "brief", "classic", "csv", "json", "hgrm"});
   app.add_option("--out", options.out, "Write files into this folder")->type_name("DIR");
   add_spans(app, options);
   return run_summary;

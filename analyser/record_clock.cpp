@@ -52,6 +52,10 @@ Stamp stamp_of(const Record& record) {
       return record.as<ReferenceMark>().at;
     case RecordType::LimitOverride:
       return record.as<LimitOverride>().at;
+    case RecordType::Arrived:
+      return record.as<Arrived>().arrived;
+    case RecordType::Departed:
+      return record.as<Departed>().departed;
     case RecordType::Stall:
       return record.as<Stall>().from;
     case RecordType::Usage:
@@ -105,8 +109,9 @@ RecordClock::Times RecordClock::take(const Record& record) {
   }
   const Times times{!was_started || continues_step(record.type) ? *own : latest_, own};
   waiting_ = false;
-  // These two show when their span began, which may be long before they were written.
-  if (record.type != RecordType::Stall && record.type != RecordType::Usage) latest_ = *own;
+  // These show a time that may be long before they were written.
+  constexpr std::array kEvidence{RecordType::Stall, RecordType::Usage, RecordType::Arrived, RecordType::Departed};
+  if (std::ranges::count(kEvidence, record.type) == 0) latest_ = *own;
   return times;
 }
 

@@ -27,7 +27,7 @@ struct Layer {
 
 std::int64_t start_of(const Selection& log) {
   std::int64_t start = INT64_MAX;
-  for (const Group& group : log.groups) start = std::min(start, log.trace.rows[group.rows.front()].arrived);
+  for (const Group& group : log.groups) start = std::min(start, log.trace.rows[group.rows.front()].received);
   return start;
 }
 
@@ -62,10 +62,30 @@ Series series_of(const Layer& layer, const Span& span) {
     const Row& row = layer.trace->rows[index];
     if (const auto period = period_in(*layer.trace, row, span)) {
       series.samples.push_back(period->length());
-      series.times.push_back(row.arrived - layer.start);
+      series.times.push_back(row.received - layer.start);
     }
   }
   return series;
+}
+
+// The median and the 99th percentile at each pace. Nothing unless there are several paces.
+std::vector<Series> curves_by_load(const Selection& log, const Span& span) {
+  std::map<std::int64_t, Samples, std::greater<>> by_gap;
+  for (const Group& group : log.groups) {
+    const std::optional<std::int64_t> gap = planned_gap(log.trace, group.rows);
+    const Samples samples = gap ? series_of({"", &log.trace, group.rows, 0}, span).samples : Samples();
+    if (gap && !samples.empty()) std::ranges::copy(samples, std::back_inserter(by_gap[*gap]));
+  }
+  if (by_gap.size() < 2) return {};
+  std::vector<Series> curves;
+  for (const Percentile& percentile : {kP50, kP99}) {
+    Series& curve = curves.emplace_back(Series{std::string(percentile.label)});
+    for (auto& [gap, samples] : by_gap) {
+      curve.samples.push_back(percentile_of(samples, percentile));
+      curve.times.push_back(gap);
+    }
+  }
+  return curves;
 }
 
 Cells figures_of(const Layer& layer, const Span& span) {
@@ -89,7 +109,7 @@ class Report {
 
   std::string html() const {
     std::vector<Tab> spans;
-    for (const Span& span : {kGateway, kInbound, kExchange, kEndToEnd}) {
+    for (const Span& span : {kGateway, kWire, kInbound, kExchange, kEndToEnd}) {
       std::string html = plots(span);
       if (!html.empty()) spans.push_back({std::string(span.name), std::string(span.meaning), std::move(html)});
     }
@@ -124,7 +144,19 @@ class Report {
                    card("Histogram", "Share of requests, on a square-root scale.", histogram_plot(series))) +
            card("Over time", "Every request, from the first of its log. Dots mark the worst of each stretch.",
                 time_plot(series)) +
-           card(fmt::format("{} in \u00b5s", span.name), kTooFewNote, html_table(figures(span)));
+           load_plots(span) + card(fmt::format("{} in \u00b5s", span.name), kTooFewNote, html_table(figures(span)));
+  }
+
+  std::string load_plots(const Span& span) const {
+    std::string html;
+    for (std::size_t i = 0; i < logs_.size(); ++i) {
+      const std::vector<Series> curves = curves_by_load(logs_[i], span);
+      if (curves.empty()) continue;
+      html += card(logs_.size() == 1 ? "Against offered load" : "Against offered load: " + names_[i],
+                   "Paced groups by their planned requests a second. Groups of one pace count together.",
+                   legend({curves[0].name, curves[1].name}) + load_plot(curves));
+    }
+    return html;
   }
 
   Table figures(const Span& span) const {
@@ -169,8 +201,7 @@ class Report {
     causes.text_columns({"cause"}).number_columns({"requests", "of their time"}).text_columns({"what to try"});
     for (const CauseSum& sum : tail.causes) {
       const CauseText& text = text_of(sum.cause);
-      causes.rows.push_back(
-          {std::string(text.name), with_commas(sum.requests), share(sum.time, total), std::string(text.advice)});
+      causes.rows.push_back({std::string(text.name), with_commas(sum.requests), share(sum.time, total), sum.advice});
     }
     Table slowest = slowest_table(log.trace, tail, zone_);
     for (Cells& cells : slowest.rows) cells.back() = typeset(cells.back());

@@ -29,12 +29,13 @@ std::string_view name_of(Disposition disposition) {
 void begin_requests(figures::RowSink& rows) {
   using enum Column::Kind;
   static constexpr auto kColumns = std::to_array<Column>({
-      {"request", Integer},   {"group", Text},    {"ordno", Text},         {"state", Text},
-      {"planned", Integer},   {"t0", Integer},    {"t1", Integer},         {"dequeued", Integer},
-      {"presend", Integer},   {"t2", Integer},    {"t3", Integer},         {"form", Text},
-      {"kind", Text},         {"user", Text},     {"disposition", Text},   {"result", Text},
-      {"reject", Text},       {"ahead", Integer}, {"batch", Integer},      {"other_clock", Integer},
-      {"coarse_t0", Integer}, {"boot", Integer},  {"utc_offset", Integer}, {"log", Text},
+      {"request", Integer},   {"group", Text},       {"ordno", Text},         {"state", Text},
+      {"planned", Integer},   {"t0", Integer},       {"t1", Integer},         {"dequeued", Integer},
+      {"presend", Integer},   {"t2", Integer},       {"t3", Integer},         {"form", Text},
+      {"kind", Text},         {"user", Text},        {"disposition", Text},   {"result", Text},
+      {"reject", Text},       {"ahead", Integer},    {"batch", Integer},      {"other_clock", Integer},
+      {"coarse_t0", Integer}, {"boot", Integer},     {"utc_offset", Integer}, {"log", Text},
+      {"arrived", Integer},   {"departed", Integer},
   });
   rows.begin(kColumns);
 }
@@ -72,7 +73,9 @@ void add_requests(figures::RowSink& rows, const Selection& selection) {
               origin.clock == Clock::Coarse,
               origin.boot + 1,
               utc_offset,
-              trace.path});
+              trace.path,
+              stamp(Mark::Arrived),
+              stamp(Mark::Departed)});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "analyser/figures/distribution.hpp"
 #include "analyser/input/load.hpp"
 #include "analyser/typed_time.hpp"
 
@@ -20,7 +21,7 @@ bool admits(const Filter& filter, const Origin& origin) {
 }
 
 std::vector<Group> groups_of(const Trace& trace, const Filter& filter) {
-  const std::int64_t middle = trace.rows.empty() ? 0 : trace.rows[trace.rows.size() / 2].arrived;
+  const std::int64_t middle = trace.rows.empty() ? 0 : trace.rows[trace.rows.size() / 2].received;
   const auto time_typed = [&](const std::string& text) {
     return TypedTime(text, filter.zone).nearest_to(WallTime(Nanos(middle))).time_since_epoch().count();
   };
@@ -41,7 +42,7 @@ std::vector<Group> groups_of(const Trace& trace, const Filter& filter) {
     const std::size_t group = group_of_origin[row.origin];
     if (group == kLeftOut || row.disposition == Disposition::Adopted || row.disposition == Disposition::Carried)
       continue;
-    if (row.arrived >= from && row.arrived < to) groups[group].rows.push_back(index);
+    if (row.received >= from && row.received < to) groups[group].rows.push_back(index);
   }
   std::erase_if(groups, [](const Group& group) { return group.rows.empty(); });
   return groups;
@@ -86,8 +87,8 @@ Counts counts_of(const Trace& trace, std::span<const RowIndex> rows) {
     counts.other_clock += origin.clock == Clock::Other;
     counts.coarse_t0 += origin.clock == Clock::Coarse;
     const std::int64_t begin =
-        origin.clock != Clock::Gateways ? row.arrived : trace.time(row, Mark::T0).value_or(row.arrived);
-    const std::int64_t end = trace.time(row, Mark::T3).value_or(trace.time(row, Mark::T2).value_or(row.arrived));
+        origin.clock != Clock::Gateways ? row.received : trace.time(row, Mark::T0).value_or(row.received);
+    const std::int64_t end = trace.time(row, Mark::T3).value_or(trace.time(row, Mark::T2).value_or(row.received));
     std::int64_t& latest = extents.try_emplace(origin.boot, begin, end).first->second.second;
     latest = std::max(latest, end);
   }
@@ -95,6 +96,17 @@ Counts counts_of(const Trace& trace, std::span<const RowIndex> rows) {
   for (const auto& [boot, extent] : extents) seconds += static_cast<double>(extent.second - extent.first) / 1e9;
   if (rows.size() > 1 && seconds > 0) counts.per_second = static_cast<double>(rows.size()) / seconds;
   return counts;
+}
+
+std::optional<std::int64_t> planned_gap(const Trace& trace, std::span<const RowIndex> rows) {
+  figures::Samples gaps;
+  std::optional<std::int64_t> before;
+  for (const RowIndex index : rows) {
+    const auto planned = trace.time(trace.rows[index], Mark::Planned);
+    if (planned && before && *planned > *before) gaps.push_back(*planned - *before);
+    before = planned;
+  }
+  return gaps.empty() ? std::nullopt : std::optional(figures::percentile_of(gaps, kP50));
 }
 
 }  // namespace ordergate::analyser

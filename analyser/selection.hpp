@@ -53,4 +53,7 @@ struct Counts {
 
 Counts counts_of(const Trace& trace, std::span<const RowIndex> rows);
 
+// The median time from one planned request to the next. Nothing unless they were paced.
+std::optional<std::int64_t> planned_gap(const Trace& trace, std::span<const RowIndex> rows);
+
 }  // namespace ordergate::analyser

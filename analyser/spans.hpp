@@ -26,15 +26,19 @@ inline constexpr Span kPlannedTrip{"T3-planned", Mark::Planned, Mark::T3, "plann
 inline constexpr Span kRing{"ring", Mark::T1, Mark::Dequeued, "wait in the ring"};
 inline constexpr Span kCore{"core", Mark::Dequeued, Mark::Presend, "core"};
 inline constexpr Span kSend{"send", Mark::Presend, Mark::T2, "send()"};
+inline constexpr Span kWire{"wire", Mark::Arrived, Mark::Departed, "wire to wire"};
+inline constexpr Span kUnread{"T1-arrived", Mark::Arrived, Mark::T1, "wait in the socket"};
 
-inline constexpr std::array kMainSpans{kInbound, kGateway, kOutbound, kExchange, kPlannedOut};
-inline constexpr std::array kAllSpans{kInbound,  kGateway,   kRing, kCore,       kSend,       kOutbound,
-                                      kExchange, kRoundTrip, kLate, kPlannedOut, kPlannedTrip};
+inline constexpr std::array kMainSpans{kInbound, kGateway, kOutbound, kExchange, kPlannedOut, kWire};
+inline constexpr std::array kAllSpans{kInbound,   kGateway, kRing,       kCore,        kSend, kOutbound, kExchange,
+                                      kRoundTrip, kLate,    kPlannedOut, kPlannedTrip, kWire, kUnread};
 // End to end, without overlap: stage i begins at mark i.
 inline constexpr std::array kStages{kLate, kInbound, kRing, kCore, kSend, kExchange};
 
 // In any letter case. Throws, listing the names.
 Span span_named(std::string_view name);
+
+inline bool needs_kernel_stamps(const Span& span) { return span.from == Mark::Arrived; }
 
 // The clock that a span begins on, if it ends on the gateway's; a span on one clock counts as the gateway's.
 inline Clock clock_of(const Origin& origin, const Span& span) {

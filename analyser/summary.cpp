@@ -17,7 +17,7 @@ std::vector<SpanSummary> spans_of(const Trace& trace, const Group& group, const 
   std::vector<SpanSummary> result;
   for (const Span& span : spans) {
     const std::size_t expected = span.from == Mark::Planned ? counts.planned : counts.requests;
-    if (expected == 0) continue;
+    if (expected == 0 || (needs_kernel_stamps(span) && !trace.has_kernel_stamps())) continue;
     const auto measure = [&](Clock clock) {
       Samples samples = samples_of(trace, group.rows, span, clock);
       return distribution_of(samples);
@@ -46,7 +46,7 @@ std::string remarks_on(const SpanSummary& line) {
 
 Cells cells_of(const SpanSummary& line, bool with_moments) {
   const Distribution& d = line.distribution;
-  const bool is_part = !line.span.name.starts_with('T');
+  const bool is_part = !line.span.name.starts_with('T') && !needs_kernel_stamps(line.span);
   Cells cells{fmt::format("{}{}{}", is_part ? "  " : "", line.span.name, std::array{"", "*", "~"}.at(raw(line.clock)))};
   if (with_moments) {
     cells.push_back(std::to_string(d.count));

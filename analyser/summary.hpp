@@ -24,7 +24,7 @@ struct GroupSummary {
   std::vector<SpanSummary> spans;
 };
 
-// Spans from the planned time are left out where nothing was paced.
+// Spans from the planned time are left out where nothing was paced, and the kernel's where the log has none.
 GroupSummary summarise(const Trace& trace, const Group& group, std::span<const Span> spans);
 
 // "TwfNew g5: 10,000 requests, ...", with the rate.

@@ -10,8 +10,8 @@
 
 namespace ordergate::analyser {
 
-// The points on a request's way, in order.
-enum class Mark : std::uint8_t { Planned, T0, T1, Dequeued, Presend, T2, T3 };
+// The points on a request's way, in order up to T3. The rest are the kernel's stamps, which few logs have.
+enum class Mark : std::uint8_t { Planned, T0, T1, Dequeued, Presend, T2, T3, Arrived, Departed, AnswerArrived };
 inline constexpr std::array<std::string_view, 7> kMarkNames{"planned", "T0", "T1", "dequeued", "presend", "T2", "T3"};
 
 using RowIndex = std::uint32_t;
@@ -32,8 +32,8 @@ struct Origin {
 };
 
 struct Row {
-  std::int64_t arrived = 0;                              // T1, or the nearest time to it that is known
-  std::array<std::int32_t, kMarkNames.size()> packed{};  // see Trace::time()
+  std::int64_t received = 0;                             // T1, or the nearest time to it that is known
+  std::array<std::int32_t, kMarkNames.size()> packed{};  // see Trace::own_time()
   Serial serial{};
   RowIndex order = kNoRow;  // the request that made its order
   std::uint32_t origin = 0;
@@ -59,6 +59,12 @@ struct Run {
   std::vector<std::pair<std::string, std::string>> conditions;
 };
 
+// The kernel stamps a whole read or send(), so its time is found by the one that we took of that call.
+struct KernelTime {
+  std::int64_t ours = 0;
+  std::int64_t kernels = 0;
+};
+
 class Trace {
  public:
   std::string path;
@@ -69,21 +75,22 @@ class Trace {
   std::vector<Run> runs;
   std::vector<journal::Stall> stalls;  // in these two, the offset has been added
   std::vector<journal::Usage> usage;
+  std::vector<KernelTime> arrivals;  // both in the order of `ours`
+  std::vector<KernelTime> departures;
   std::vector<std::string> notes;  // what the reader of the figures should know about the file
 
   const Origin& origin_of(const Row& row) const { return origins[row.origin]; }
+  bool has_kernel_stamps() const { return !arrivals.empty() || !departures.empty(); }
 
-  // A packed time is 0 if missing; odd, its distance from `arrived`; even, a place in far_ counted from one.
   std::optional<std::int64_t> time(const Row& row, Mark mark) const {
-    const std::int32_t packed = row.packed[raw(mark)];
-    if (packed % 2 != 0) return row.arrived + (packed >> 1);
-    if (packed == 0) return std::nullopt;
-    return far_[static_cast<std::size_t>(packed / 2 - 1)];
+    if (mark <= Mark::T3) return own_time(row, mark);
+    if (mark == Mark::Departed) return kernel_time(departures, row, Mark::Presend);
+    return kernel_time(arrivals, row, mark == Mark::Arrived ? Mark::T1 : Mark::T3);
   }
 
   void set_time(Row& row, Mark mark, std::int64_t time) {
     constexpr std::int64_t kNear = INT32_MAX / 2;
-    const std::int64_t distance = time - row.arrived;
+    const std::int64_t distance = time - row.received;
     const bool near = distance > -kNear && distance < kNear;
     if (!near) far_.push_back(time);
     row.packed[raw(mark)] = static_cast<std::int32_t>(near ? distance * 2 + 1 : std::ssize(far_) * 2);
@@ -99,6 +106,21 @@ class Trace {
   }
 
  private:
+  // A packed time is 0 if missing; odd, its distance from `received`; even, a place in far_ counted from one.
+  std::optional<std::int64_t> own_time(const Row& row, Mark mark) const {
+    const std::int32_t packed = row.packed[raw(mark)];
+    if (packed % 2 != 0) return row.received + (packed >> 1);
+    if (packed == 0) return std::nullopt;
+    return far_[static_cast<std::size_t>(packed / 2 - 1)];
+  }
+
+  std::optional<std::int64_t> kernel_time(const std::vector<KernelTime>& times, const Row& row, Mark call) const {
+    const auto ours = times.empty() ? std::nullopt : own_time(row, call);
+    if (!ours) return std::nullopt;
+    const auto found = std::ranges::lower_bound(times, *ours, {}, &KernelTime::ours);
+    return found != times.end() && found->ours == *ours ? std::optional(found->kernels) : std::nullopt;
+  }
+
   std::vector<std::int64_t> far_;
 };
 

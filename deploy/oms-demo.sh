@@ -5,13 +5,15 @@ set -euo pipefail
 
 usage() {
   cat <<'END'
-Usage: oms-demo
+Usage: oms-demo [--full]
 
-Starts a simulated exchange and a gateway on free loopback ports, sends them bursts of orders, and prints the latency
-tables: once with a core thread that sleeps (block), once with one that spins (busy), and then side by side.
-It needs no privileges. It keeps its logs, about 100 MB, in a new folder under TMPDIR, or /tmp.
+Starts a simulated exchange and a gateway on free loopback ports, sends them bursts and paced orders, and prints their
+latencies side by side: with a core thread that sleeps (block), with one that spins (busy), and with one that spins and
+also receives (inline). It needs no privileges. It keeps its logs and an HTML report, about 200 MB, in a new folder
+under TMPDIR, or /tmp.
 
 Options:
+  --full      Also print what the client said and the whole tables, those of the cancels too
   -h,--help   Print this and exit
   --version   Print the version and exit
 
@@ -82,14 +84,16 @@ start_server() {
   address=${address##* }
 }
 
-run_policy() {
-  local policy=$1 folder=$logs/$1 status=0 totals
-  printf '\n===== core.wait=%s, core.cpu=%s =====\n' "$policy" "$core_cpu"
+# run_mode NAME WAIT MODE
+run_mode() {
+  local folder=$logs/$1 status=0 totals
+  ! $full || echo
+  echo "Running $1: core.wait=$2, core.mode=$3, core.cpu=$core_cpu"
   mkdir "$folder"
   start_server "$folder" oms-exchange --config "$data/config/exchange.yaml"
   start_server "$folder" oms-gateway --config "$data/config/gateway.yaml" \
     --set "exchange.lines.0.address=$address" --set "log_dir=$folder" --set "journal.ring_dir=$rings" \
-    --set "core.wait=$policy" --set "core.cpu=$core_cpu" --set receive.wait=block
+    --set "core.wait=$2" --set "core.mode=$3" --set "core.cpu=$core_cpu" --set receive.wait=block
 
   # In the background, so that a signal is handled at once.
   OMS_PASSWORD=demo "${pinned[@]}" "$bin/oms-client" -a "$address" -u demo \
@@ -97,30 +101,42 @@ run_policy() {
   started=($! "${started[@]}")
   wait $! || status=$?
   started=("${started[@]:1}")
-  cat "$folder/oms-client.txt"
-  ((status == 0)) || fail "oms-client ended with status $status"
+  ! $full || cat "$folder/oms-client.txt"
+  ((status == 0)) || fail "oms-client ended with status $status; see $folder/oms-client.txt"
   totals=$(grep '^total:' "$folder/oms-client.txt" | tail -n 1) || fail "oms-client printed no totals"
   [[ $totals == *' rejected=0 unanswered=0' ]] || fail "every request should have been accepted; $totals"
   stop_all || fail "a server did not stop cleanly; see $folder/oms-*.txt"
+  $full || return 0
   echo
   "$bin/oms-analyser" "$folder"
 }
 
+full=false
 case $* in
   '') ;;
+  --full) full=true ;;
   -h | --help) usage && exit ;;
   --version) echo "oms-demo @PROJECT_VERSION@" && exit ;;
-  *) fail "it takes no arguments; see oms-demo --help" ;;
+  *) fail "it takes only --full; see oms-demo --help" ;;
 esac
 
 logs=$(mktemp -d -t ordergate-demo.XXXXXX 2>&1) || fail "${logs#mktemp: }; set TMPDIR to a folder that you may write to"
 rings=$(mktemp -d -p /dev/shm ordergate-demo.XXXXXX 2>&1) || fail "${rings#mktemp: }; the gateway needs a tmpfs there"
+logs=$(realpath "$logs")
 trap clean_up EXIT
 trap 'exit 130' INT
 trap 'exit 143' TERM HUP PIPE
 
 share_cpus
-run_policy block
-run_policy busy
-printf '\n===== block (A) against busy (B) =====\n'
-"$bin/oms-analyser" compare "$logs/block" "$logs/busy"
+run_mode block block threaded
+run_mode busy busy threaded
+run_mode inline busy inline
+cd "$logs"
+if $full; then
+  printf '\n===== block (A) against busy (B) =====\n'
+  "$bin/oms-analyser" compare block busy
+fi
+echo
+"$bin/oms-analyser" block busy inline --form TwfNew --format brief
+"$bin/oms-analyser" report block busy inline --form TwfNew >/dev/null
+echo "The report is $PWD/report.html"

@@ -28,7 +28,7 @@ Table slowest_table(const Trace& trace, const Tail& tail, const Zone& zone) {
   for (const SlowRequest& slow : tail.listed) {
     const Row& row = *slow.row;
     table.rows.push_back({std::to_string(raw(row.serial)), escaped(row.order_number.view()), trace.origin_of(row).group,
-                          time_of_day(row.arrived, zone), duration(slow.total), std::string(kStageNames[slow.stage]),
+                          time_of_day(row.received, zone), duration(slow.total), std::string(kStageNames[slow.stage]),
                           duration(slow.in_stage), std::string(text_of(slow.verdict.cause).name),
                           slow.verdict.evidence});
   }
@@ -50,7 +50,7 @@ void print_tail(std::ostream& out, const Trace& trace, const Tail& tail, const Z
   for (const CauseSum& sum : tail.causes) {
     const CauseText& text = text_of(sum.cause);
     causes.rows.push_back({std::string(text.name), with_commas(sum.requests), share(sum.time, total)});
-    advice += fmt::format("  {}: {}\n", text.name, text.advice);
+    advice += fmt::format("  {}: {}\n", text.name, sum.advice);
   }
   out << trace.path << '\n' << headline_of(tail) << "\n\n" << to_text(stages) << '\n' << to_text(causes);
   out << "\nWhat to try\n" << advice;
@@ -72,13 +72,13 @@ void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail, co
   for (const CauseSum& sum : tail.causes) {
     const CauseText& text = text_of(sum.cause);
     json["tail"]["causes"].push_back(
-        {{"cause", text.key}, {"count", sum.requests}, {"time", sum.time}, {"advice", text.advice}});
+        {{"cause", text.key}, {"count", sum.requests}, {"time", sum.time}, {"advice", sum.advice}});
   }
   for (const SlowRequest& slow : tail.listed) {
     json["slowest"].push_back({{"request", raw(slow.row->serial)},
                                {"ordno", escaped(slow.row->order_number.view())},
                                {"group", trace.origin_of(*slow.row).group},
-                               {"time", date_and_time(slow.row->arrived, zone)},
+                               {"time", date_and_time(slow.row->received, zone)},
                                {"total", slow.total},
                                {"stage", kStageNames[slow.stage]},
                                {"in_stage", slow.in_stage},

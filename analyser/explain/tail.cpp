@@ -1,5 +1,7 @@
 #include "analyser/explain/tail.hpp"
 
+#include "analyser/explain/advice.hpp"
+
 namespace ordergate::analyser {
 namespace {
 
@@ -10,9 +12,12 @@ void for_each_stage(const Trace& trace, const Row& row, const Span& span, Visit 
   if (!whole || whole->length() <= 0) return;
   std::optional<Mark> from;
   std::int64_t reached = whole->from;
-  const Mark first = crosses_clocks(trace.origin_of(row), span) ? Mark::T1 : span.from;
-  for (Mark mark = first; mark <= span.to; mark = Mark(raw(mark) + 1)) {
-    const auto time = trace.time(row, mark);
+  Mark first = crosses_clocks(trace.origin_of(row), span) ? Mark::T1 : span.from;
+  // The kernel's stamps lie within the stages before T1 and before T2, and cut them short.
+  if (span.from == Mark::Arrived) first = Mark::T0;
+  const Mark last = span.to == Mark::Departed ? Mark::T2 : span.to;
+  for (Mark mark = first; mark <= last; mark = Mark(raw(mark) + 1)) {
+    const auto time = mark == first && span.from == Mark::Arrived ? whole->from : trace.time(row, mark);
     if (!time) continue;
     // An answer can be read before send() returns; what comes after the end delayed nobody.
     const std::int64_t to = std::clamp(*time, reached, whole->to);
@@ -53,7 +58,7 @@ std::optional<Period> period_in(const Trace& trace, const Row& row, const Span& 
   }
   const auto begin = trace.time(row, from);
   const auto end = trace.time(row, to);
-  return begin && end && from < to ? std::optional(Period{*begin, *end}) : std::nullopt;
+  return begin && end && from != to ? std::optional(Period{*begin, *end}) : std::nullopt;
 }
 
 StageTimes stage_times(const Trace& trace, std::span<const RowIndex> rows, const Span& span) {
@@ -109,7 +114,9 @@ Tail tail_of(const Trace& trace, std::span<const RowIndex> rows, const Span& spa
     SlowRequest slow = examine(trace, evidence, trace.rows[worst[rank]], span);
     if (rank < tail.size) {
       CauseSum& sum = tail.causes[raw(slow.verdict.cause)];
-      sum = {slow.verdict.cause, sum.requests + 1, sum.time + static_cast<double>(slow.total)};
+      if (sum.requests++ == 0) sum.advice = advice_for(slow.verdict.cause, trace, *slow.row);
+      sum.cause = slow.verdict.cause;
+      sum.time += static_cast<double>(slow.total);
       tail.threshold = slow.total;
     }
     if (rank < listed) tail.listed.push_back(std::move(slow));

@@ -39,7 +39,8 @@ struct SlowRequest {
 struct CauseSum {
   Cause cause{};
   std::size_t requests = 0;
-  double time = 0;  // of those requests, in all their stages
+  double time = 0;     // of those requests, in all their stages
+  std::string advice;  // for the run of the slowest of them
 };
 
 struct Tail {

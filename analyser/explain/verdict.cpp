@@ -36,7 +36,8 @@ class Inquiry {
 
   Verdict before_t1() {
     return first_of({&Inquiry::held_back, &Inquiry::process_stood_still, &Inquiry::ring_backed_up,
-                     &Inquiry::receive_thread_away, &Inquiry::behind_others_read})
+                     &Inquiry::slow_client, &Inquiry::receive_thread_away, &Inquiry::behind_others_read,
+                     &Inquiry::request_left_unread})
         .value_or(Verdict{Cause::Unexplained, "in the client, the network or the receive thread"});
   }
 
@@ -60,8 +61,11 @@ class Inquiry {
 
   Verdict at_exchange() {
     if (row_.replayed) return {Cause::LineDropped, "answered in the replay after a new logon"};
-    if (Finding found = first_of({&Inquiry::process_stood_still, &Inquiry::receive_thread_away})) return *found;
+    if (Finding found = process_stood_still()) return *found;
+    if (Finding found = time_to_arrive(Mark::AnswerArrived, Mark::T3) ? std::nullopt : receive_thread_away())
+      return *found;
     if (Finding found = queue(Mark::T3, kBriskExchangeNs, "answered")) return *found;
+    if (Finding found = lay_unread(Mark::AnswerArrived, "its answer")) return *found;
     const std::size_t others = evidence_.traffic(Mark::T3, period_).count;
     return {Cause::SlowExchange,
             (others == 0 ? "no other answer" : counted(others, "other answer")) + " came meanwhile"};
@@ -137,10 +141,10 @@ class Inquiry {
   Finding behind_others_read() { return queue(Mark::T1, kSlowestQueueNs, "read"); }
   Finding behind_others_dequeued() { return queue(Mark::Dequeued, kSlowestQueueNs, "taken"); }
 
-  // The exchange's reports share the ring, and leave no stamp when they are taken.
+  // Not every input is a request, and the others leave no stamp when they are taken.
   Finding behind_other_inputs() {
     if (!period_.mostly(row_.ahead * kSlowestInputNs / 2)) return std::nullopt;
-    return Verdict{Cause::Queued, "behind " + counted(row_.ahead, "input") + " in the ring, reports among them"};
+    return Verdict{Cause::Queued, "behind " + counted(row_.ahead, "input") + " in the ring"};
   }
 
   Finding throttled() {
@@ -156,6 +160,30 @@ class Inquiry {
     if (row_.batch < 2 || !queue(Mark::Dequeued, kSlowestQueueNs, "taken")) return std::nullopt;
     return Verdict{Cause::Queued, "in a batch of " + counted(row_.batch, "request")};
   }
+
+  // How long the message took to reach this host, if that was most of the period. The kernel stamps only the newest
+  // bytes of a read, so this can't be told of a message that was read with others.
+  std::optional<std::int64_t> time_to_arrive(Mark arrival, Mark read) {
+    const auto arrived = trace_.time(row_, arrival);
+    const auto read_at = trace_.time(row_, read);
+    if (!arrived || !read_at || evidence_.traffic(read, {*read_at, *read_at + 1}).count > 1) return std::nullopt;
+    const std::int64_t length = Period{period_.from, *arrived}.within(period_).length();
+    return period_.mostly(length) ? std::optional(length) : std::nullopt;
+  }
+
+  Finding slow_client() {
+    const auto length = time_to_arrive(Mark::Arrived, Mark::T1);
+    if (!length) return std::nullopt;
+    return Verdict{Cause::SlowClient, "it reached this host " + duration(*length) + " after T0"};
+  }
+
+  Finding lay_unread(Mark arrival, std::string_view what) const {
+    const auto arrived = trace_.time(row_, arrival);
+    const std::int64_t length = arrived ? Period{*arrived, period_.to}.within(period_).length() : 0;
+    if (!period_.mostly(length)) return std::nullopt;
+    return Verdict{Cause::ReceiveHeldUp, fmt::format("{} lay unread in the socket for {}", what, duration(length))};
+  }
+  Finding request_left_unread() { return lay_unread(Mark::Arrived, "it"); }
 
   // The receive thread takes both T1 and T3. One late party may be to blame itself, but when a client's request and
   // the exchange's answer both go unread, it is the thread that they share.

@@ -170,6 +170,39 @@ std::string time_plot(std::span<const Series> series) {
   return canvas.finish();
 }
 
+std::string load_plot(std::span<const Series> series) {
+  const auto rate_of = [](std::int64_t gap) { return 1e9 / static_cast<double>(gap); };
+  const auto label_of = [](double rate) {
+    return (rate >= 100 ? with_commas(static_cast<std::uint64_t>(std::llround(rate))) : fmt::format("{:.3g}", rate)) +
+           "/s";
+  };
+  constexpr double kMargin = 0.2;  // in powers of ten
+  const double low = std::log10(rate_of(series[0].times.front())) - kMargin;
+  const double high = std::log10(rate_of(series[0].times.back())) + kMargin;
+  const auto across = [&](double rate) { return (std::log10(rate) - low) / (high - low); };
+  std::vector<Tick> ticks;
+  for (int power = static_cast<int>(std::floor(low)); power <= high; ++power) {
+    for (const int factor : {1, 2, 5}) {
+      const double rate = factor * std::pow(10, power);
+      if (across(rate) >= 0 && across(rate) <= 1) ticks.push_back({across(rate), label_of(rate)});
+    }
+  }
+  const DurationAxis axis(series);
+  Canvas canvas("Latency against offered load", kFullWidth, 250, ticks, axis.ticks());
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    const Series& one = series[i];
+    std::string path;
+    for (std::size_t at = 0; at < one.samples.size(); ++at) {
+      const double rate = rate_of(one.times[at]);
+      path.append(path.empty() ? "M" : "L").append(canvas.point(across(rate), axis.place(one.samples[at])));
+      canvas.dot(i, across(rate), axis.place(one.samples[at]),
+                 fmt::format("{} at {}: {}", one.name, label_of(rate), pretty(one.samples[at])));
+    }
+    canvas.add(fmt::format("<path class='curve c{}' d='{}'/>\n", i, path));
+  }
+  return canvas.finish();
+}
+
 std::string share_plot(const Cells& part_names, std::span<const Bar> bars) {
   constexpr int kPitch = 27;
   constexpr std::size_t kLongestName = 27;

@@ -21,6 +21,9 @@ std::string histogram_plot(std::span<const Series> series);
 // As wide as the page.
 std::string time_plot(std::span<const Series> series);
 
+// As wide as the page. Each sample's time is the gap between requests at that load, and the gaps fall.
+std::string load_plot(std::span<const Series> series);
+
 struct Bar {
   std::string name;
   std::string remark;

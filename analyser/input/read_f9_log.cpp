@@ -72,7 +72,7 @@ class LogReader {
     const auto t0_us = parse_integer<std::int64_t>(record["UsrDef"]);
     Row& row = builder_.add(record.cells[1], group_in(record["ClOrdId"]), record["UserId"], Clock::Gateways, offset_);
     row.serial = Serial{number};
-    row.arrived = t1.value_or(0);
+    row.received = t1.value_or(0);
     if (t1) trace_.set_time(row, Mark::T1, *t1);
     // UsrDef is free text; only its test client puts the time there.
     constexpr std::int64_t kYear2001 = 1'000'000'000'000'000;

@@ -63,7 +63,7 @@ void read_f9_table(Trace& trace) {
       const auto& [t0, t1, t2] = *times;
       Row& row = builder.add(name.form, name.group, "", Clock::Gateways, offset);
       row.serial = Serial{*serial};
-      row.arrived = t1.value_or(t0.value_or(0));
+      row.received = t1.value_or(t0.value_or(0));
       row.disposition = t2 ? Disposition::Sending : Disposition::Abandoned;
       if (t0) trace.set_time(row, Mark::T0, *t0);
       if (t1) trace.set_time(row, Mark::T1, *t1);

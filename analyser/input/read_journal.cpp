@@ -20,6 +20,8 @@ class JournalReader {
 
   void read() {
     while (const std::optional<Record> record = reader_.next()) take(*record);
+    std::ranges::sort(trace_.arrivals, {}, &KernelTime::ours);
+    std::ranges::sort(trace_.departures, {}, &KernelTime::ours);
     if (unlogged_ > 0) {
       trace_.notes.push_back(fmt::format("{} more were refused while the log was unavailable", unlogged_));
     }
@@ -57,6 +59,10 @@ class JournalReader {
         return period(record.as<Stall>(), trace_.stalls);
       case RecordType::Usage:
         return period(record.as<Usage>(), trace_.usage);
+      case RecordType::Arrived:
+        return kernel_stamp(record.as<Arrived>().read, record.as<Arrived>().arrived, trace_.arrivals);
+      case RecordType::Departed:
+        return kernel_stamp(record.as<Departed>().presend, record.as<Departed>().departed, trace_.departures);
       case RecordType::Unlogged:
         unlogged_ += raw(record.as<Unlogged>().last) - raw(record.as<Unlogged>().first) + 1;
         return;
@@ -98,8 +104,8 @@ class JournalReader {
         builder_.add(request.kind == RequestKind::New ? "TwfNew" : "TwfChg",
                      group_in(whole_id.empty() ? request.tags.client_order_id.view() : whole_id.view()), client.user,
                      (request.flags & Request::kCoarseT0) != 0 ? Clock::Coarse : client.clock, reader_.offset());
-    const Stamp arrived = is_taken(request.t1) ? request.t1 : request.dequeued;
-    row.arrived = time_of(is_taken(arrived) ? arrived : Stamp{});
+    const Stamp received = is_taken(request.t1) ? request.t1 : request.dequeued;
+    row.received = time_of(is_taken(received) ? received : Stamp{});
     set(row, Mark::Planned, request.planned);
     set(row, Mark::T0, request.t0);
     set(row, Mark::T1, request.t1);
@@ -157,6 +163,10 @@ class JournalReader {
     period.from = Stamp(Nanos(time_of(period.from)));
     period.to = Stamp(Nanos(time_of(period.to)));
     periods.push_back(period);
+  }
+
+  void kernel_stamp(Stamp ours, Stamp kernels, std::vector<KernelTime>& times) const {
+    if (is_taken(ours) && is_taken(kernels)) times.push_back({time_of(ours), time_of(kernels)});
   }
 
   std::int64_t time_of(Stamp stamp) const { return stamp.time_since_epoch().count() + trace_.boot_offsets.back(); }

@@ -25,6 +25,10 @@ struct Trip {
   std::uint8_t sent_flags = 0;
   std::uint8_t event_flags = journal::Event::kFromExchange;
   bool fills = false;  // all its lots trade on entry
+  // With the kernel's stamps: how long before T1 and before T3 the bytes had come, and when after presend they left.
+  std::optional<Nanos> unread;
+  Nanos answer_unread = 1us;
+  Nanos to_device = 3us;
 };
 
 class Day {
@@ -75,6 +79,10 @@ class Day {
                          .line = 0,
                          .flags = trip.event_flags};
     trip.fills ? add_fill(request, event) : static_cast<void>(log.add(event));
+    if (!trip.unread) return;
+    log.add(journal::Arrived{request.t1, request.t1 - *trip.unread});
+    log.add(journal::Departed{t2 - trip.send, t2 - trip.send + trip.to_device});
+    log.add(journal::Arrived{event.at, event.at - trip.answer_unread});
   }
 
   Day& add(const Trip& trip) {

@@ -8,8 +8,10 @@ namespace ordergate::test {
 namespace {
 
 using namespace journal;
+using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
+using testing::Not;
 using testing::StartsWith;
 
 // Of the slowest request: "stage/cause: evidence".
@@ -112,6 +114,75 @@ TEST(Explain, SumsTheSlowestPerCent_WithAdvice) {
   EXPECT_EQ(count_of("held until", text), 2U);
   EXPECT_THAT(analyse({"explain", day.save(), "--span", "t1-t0"}).output, testing::Not(HasSubstr("flow limit")));
   EXPECT_EQ(analyse({"explain", day.save(), "--span", "T2-planned"}).status, 2);
+}
+
+TEST(Explain, KernelStamps_TellOurLateReadFromALateSender) {
+  EXPECT_EQ(verdict({.inbound = 5ms, .unread = 4ms}),
+            "client to gateway/receive_held_up: it lay unread in the socket for 4 ms");
+  EXPECT_EQ(verdict({.inbound = 5ms, .unread = 1ms}),
+            "client to gateway/slow_client: it reached this host 4 ms after T0");
+  EXPECT_THAT(verdict({.exchange = 5ms, .unread = 1us, .answer_unread = 4ms}),
+              StartsWith("exchange/receive_held_up: its answer lay unread"));
+  EXPECT_THAT(verdict({.exchange = 5ms, .unread = 1us}), StartsWith("exchange/slow_exchange"));
+  // Both were late by themselves. Without the stamps, that reads as a held-up receive thread.
+  EXPECT_THAT(verdict(Day().add({.exchange = 10ms, .unread = 1us}).add({.t1 = 10ms, .inbound = 9ms, .unread = 1us})),
+              StartsWith("exchange/slow_exchange"));
+  EXPECT_THAT(verdict(Day().add({.exchange = 9ms, .unread = 1us}).add({.t1 = 10ms, .inbound = 10ms, .unread = 1us})),
+              StartsWith("client to gateway/slow_client"));
+}
+
+TEST(Explain, StampOfAReadWithLaterRequests_BlamesNoClient) {
+  EXPECT_THAT(verdict(Day().add({.inbound = 5ms, .unread = 1us}).add({.ring = 20us, .unread = 1us})),
+              StartsWith("client to gateway/unexplained"));
+}
+
+TEST(Explain, WireToWire_IsSplitAtOurStamps) {
+  Day day;
+  day.add({.inbound = 1s, .send = 1s, .unread = 40us});
+  const auto tail =
+      nlohmann::json::parse(analyse({"explain", day.save(), "--span", "wire", "--format", "json"}).output);
+  EXPECT_EQ(tail["slowest"][0]["total"], 46'000);
+  EXPECT_EQ(tail["slowest"][0]["cause"], "receive_held_up");
+  EXPECT_EQ(tail["tail"]["stages"]["client to gateway"], 40'000);
+  EXPECT_EQ(tail["tail"]["stages"]["send()"], 3'000);
+}
+
+std::string advice(const Day& day) {
+  return nlohmann::json::parse(
+      analyse({"explain", day.save(), "--format", "json"}).output)["tail"]["causes"][0]["advice"];
+}
+
+TEST(Advice, NamesTheReceiveThreadsCpu_OnlyIfThereIsSuchAThreadWithoutOne) {
+  const Trip read_late{.inbound = 5ms, .unread = 4ms};
+  EXPECT_THAT(advice(Day("core.mode=threaded\nreceive.cpu=any\n").add(read_late)), HasSubstr("(receive.cpu)"));
+  EXPECT_THAT(advice(Day("core.mode=threaded\nreceive.cpu=2\n").add(read_late)), StartsWith("Keep clients"));
+  for (const Trip& trip : {read_late, Trip{.ring = 300us, .ahead = 220}}) {
+    EXPECT_THAT(
+        advice(Day("core.mode=inline\ncore.wait=busy\n").add(trip)),
+        AllOf(HasSubstr("core.mode=threaded"), Not(HasSubstr("receive.cpu")), Not(HasSubstr("receive thread"))));
+  }
+}
+
+TEST(Advice, IsToBlock_WhenASpinningCoreSharesItsCpu) {
+  const auto stalled = [](std::string_view conditions, Nanos waited_for_cpu) {
+    Day day(conditions);
+    day.add({.ring = 5ms}).stall(StallKind::Core, 0s, 5ms);
+    day.log.add(Usage{Day::kStart, Day::kStart + 20ms, waited_for_cpu});
+    return advice(day);
+  };
+  EXPECT_THAT(stalled("core.wait=busy\n", 5ms), HasSubstr("set core.wait=block"));
+  EXPECT_THAT(stalled("core.wait=busy\ncore.scheduling=CPU 1, x\nreceive.scheduling=CPU 1, y\n", 1us),
+              HasSubstr("set core.wait=block"));
+  EXPECT_THAT(stalled("core.wait=block\n", 5ms), StartsWith("Pin the core"));
+  EXPECT_THAT(stalled("core.wait=busy\ncore.cpu=1\ncore.scheduling=CPU 1, SCHED_FIFO priority 90\n", 1us),
+              StartsWith("Isolate the core's CPU and lock"));
+}
+
+TEST(Advice, FitsTheRunOfTheSlowRequest_NotTheLatest) {
+  Day day("core.mode=inline\n");
+  day.add({.inbound = 5ms, .unread = 4ms});
+  day.log.add(Start{.at = Day::kStart + 1s, .wall = Day::kWall + 1s, .boot = {1}}, "core.mode=threaded\n");
+  EXPECT_THAT(advice(day.add({.t1 = 2s})), HasSubstr("also receives"));
 }
 
 }  // namespace

@@ -91,4 +91,5 @@ try_library() {
 
 try_programs
 try_library
-expect 0 "*core.wait=block*T2-T1*core.wait=busy*T2-T1*against busy*The logs are kept in $PWD/*" oms-demo
+expect 0 "*T2-T1, us*block 50%*busy 50%*inline 50%*g5*10,000*s3*one per*T2-T0, us*The report is $PWD/*/report.html*" oms-demo
+expect 0 '*Against offered load: inline*' grep -o 'Against offered load: inline' "$PWD"/ordergate-demo.*/report.html

@@ -39,7 +39,7 @@ std::vector<GatheredColumn> time_and_spans_of(const analyser::Trace& trace, std:
     const analyser::Row& row = trace.rows[index];
     const analyser::Origin& origin = trace.origin_of(row);
     auto column = columns.begin();
-    (column++)->add(WallTime(Nanos(row.arrived)));
+    (column++)->add(WallTime(Nanos(row.received)));
     for (const analyser::Span& span : analyser::kAllSpans) {
       (column++)->add(crosses_clocks(origin, span) ? Cell() : Cell(length_of(trace, row, span)));
     }
