@@ -99,12 +99,17 @@ Counts counts_of(const Trace& trace, std::span<const RowIndex> rows) {
 }
 
 std::optional<std::int64_t> planned_gap(const Trace& trace, std::span<const RowIndex> rows) {
-  figures::Samples gaps;
-  std::optional<std::int64_t> before;
+  figures::Samples times;
   for (const RowIndex index : rows) {
-    const auto planned = trace.time(trace.rows[index], Mark::Planned);
-    if (planned && before && *planned > *before) gaps.push_back(*planned - *before);
-    before = planned;
+    if (const auto planned = trace.time(trace.rows[index], Mark::Planned)) times.push_back(*planned);
+  }
+  std::ranges::sort(times);
+  // Several clients may share a group, each in its own phase, so a gap is averaged over a few requests.
+  const std::size_t stride = times.size() < 48 ? 1 : 12;
+  figures::Samples gaps;
+  for (std::size_t at = stride; at < times.size(); ++at) {
+    const std::int64_t gap = (times[at] - times[at - stride]) / static_cast<std::int64_t>(stride);
+    if (gap > 0) gaps.push_back(gap);
   }
   return gaps.empty() ? std::nullopt : std::optional(figures::percentile_of(gaps, kP50));
 }

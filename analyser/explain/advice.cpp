@@ -66,7 +66,7 @@ constexpr auto kStopSpinning =
 std::string against_queues(const Setup& setup) {
   const std::string spread = "Spread the burst out, or let its orders share a write (the console's batch 64)";
   if (setup.is_inline()) return spread + "; with core.mode=threaded, orders don't wait for the clients' sockets.";
-  return spread + "; give the receive thread a CPU of its own.";
+  return setup.is_pinned("receive.cpu") ? spread + '.' : spread + "; give the receive thread a CPU of its own.";
 }
 
 std::string against_stalls(const Setup& setup) {

@@ -66,13 +66,12 @@ std::optional<std::size_t> receive_stamped(int socket, std::span<char> space, Wa
 }
 
 std::optional<Departure> next_departure(int socket) noexcept {
-  for (;;) {
-    Received received(socket, {}, MSG_ERRQUEUE);
-    if (received.count() < 0) return std::nullopt;
-    auto about = received.find<sock_extended_err>(SOL_IP, IP_RECVERR);
-    if (!about) about = received.find<sock_extended_err>(SOL_IPV6, IPV6_RECVERR);
-    if (about && about->ee_origin == SO_EE_ORIGIN_TIMESTAMPING) return Departure{about->ee_data + 1, received.stamp()};
-  }
+  Received received(socket, {}, MSG_ERRQUEUE);
+  if (received.count() < 0) return std::nullopt;
+  auto about = received.find<sock_extended_err>(SOL_IP, IP_RECVERR);
+  if (!about) about = received.find<sock_extended_err>(SOL_IPV6, IPV6_RECVERR);
+  if (!about || about->ee_origin != SO_EE_ORIGIN_TIMESTAMPING) return std::nullopt;
+  return Departure{about->ee_data + 1, received.stamp()};
 }
 
 }  // namespace ordergate

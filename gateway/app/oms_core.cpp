@@ -172,7 +172,7 @@ void OmsCore::publish_gauges() noexcept {
 }
 
 Stamp OmsCore::next_turn() noexcept {
-  const bool has_input = !channels_.inbound.empty() && !engine_.disk_wait.waiting();
+  const bool has_input = channels_.inbound.has_ready() && !engine_.disk_wait.waiting();
   if ((has_input && context_.room.for_outputs()) || channels_.core.waiting()) return {};
   // A time-out that found no room for its notice is due already. The engine's deadline then says when to look again.
   return context_.room.put_off_work() ? engine_.deadline() : std::min(engine_.deadline(), venue_.deadline());

@@ -34,6 +34,9 @@ class Inbound {
   bool has_taken(const LaneCounts& counts) const noexcept {
     return prompt.read() >= counts.prompt && backlog.read() >= counts.backlog && reports.read() >= counts.reports;
   }
+  bool has_ready() noexcept {
+    return ready_in(prompt) != nullptr || ready_in(backlog) != nullptr || ready_in(reports) != nullptr;
+  }
   bool empty() noexcept {
     return prompt.front() == nullptr && backlog.front() == nullptr && reports.front() == nullptr;
   }

@@ -73,10 +73,11 @@ void Connection::read() {
   if (!count) return on_broken(rings_ ? "the client has gone, or broke its ring" : "the client closed the connection");
   in_.commit(*count);
   if (!is_open()) return read_more();
+  const bool is_promoted = limit_bytes_ != kLogonBufferBytes;
   const LaneCounts before = feeder_.position();
   on_input();
-  // A read that brought no more than a heartbeat is not worth a record.
-  if (feeder_.position() != before || !in_.empty()) kernel_stamps_.on_read(read_at_, arrived);
+  // Neither a logon nor a read that brought no more than a heartbeat is worth a record.
+  if (is_promoted && (feeder_.position() != before || !in_.empty())) kernel_stamps_.on_read(read_at_, arrived);
 }
 
 void Connection::promote(std::size_t limit_bytes) {

@@ -50,7 +50,9 @@ class Feeder {
     const std::size_t ahead = prompt_.size();
     if (prompt_.has_released(share.prompt_end_)) share.prompt_count_ = 0;
     share.is_prompt_ = waiting_bytes <= kPromptBytes && backlog_.has_released(share.backlog_end_);
-    return static_cast<std::uint16_t>(share.is_prompt_ ? ahead : ahead + backlog_.size());
+    if (share.is_prompt_) return static_cast<std::uint16_t>(ahead);
+    const std::size_t reports = std::max<std::size_t>(reports_.size(), kReportsOvertaken) - kReportsOvertaken;
+    return static_cast<std::uint16_t>(ahead + backlog_.size() + reports);
   }
 
   // Clients may fill half of the prompt lane. The rest is for the lines, so that their events always get through.

@@ -56,5 +56,11 @@ TEST(Report, DrawsLatencyAgainstLoad_OnceThereAreSeveralPaces) {
   EXPECT_THAT(page, ContainsRegex("99% at 1,000/s: 50[^0-9]"));
 }
 
+TEST(Brief, PaceOfTwoClientsInOneGroup_IsThatOfBoth) {
+  Day day;
+  for (int i = 0; i < 50; ++i) day.add({.t1 = 1ms * i, .late = 1us}).add({.t1 = 1ms * i + 10us, .late = 1us});
+  EXPECT_THAT(analyse({day.save(), "--format", "brief"}).output, HasSubstr("one per 500 us"));
+}
+
 }  // namespace
 }  // namespace ordergate::test

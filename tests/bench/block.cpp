@@ -168,7 +168,7 @@ Trips read_trips(const std::filesystem::path& log) {
   if (arrived_by_t1.empty()) return trips;
   for (Trip& each : trips.all) {
     each.arrived = arrived_by_t1.at(each.t1);
-    each.departed = departed_by_presend.at(each.presend);
+    each.departed = departed_by_presend[each.presend];  // in a burst, some have none
   }
   return trips;
 }

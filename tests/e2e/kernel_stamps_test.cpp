@@ -46,14 +46,19 @@ TEST_P(KernelStamps, LieBetweenOurOwn_AlsoOnALinesNextConnection) {
   EXPECT_GT(stamped, 20U);
 }
 
-TEST_P(KernelStamps, Burst_HasThemForEveryOrder) {
+TEST_P(KernelStamps, Burst_HasThemForItsOrders) {
   start();
   EXPECT_EQ(rig.console("lf 0\n" + kSetOrder + "send TwfNew 3000 g\nwait\n").status, 0);
   rig.gateway->stop();
   const Rows rows = rig.requests();
   ASSERT_EQ(rows.size(), 3000U);
-  EXPECT_TRUE(
-      std::ranges::all_of(rows, [](const auto& row) { return stamp(row, "arrived") < stamp(row, "departed"); }));
+  EXPECT_NE(rows.back().at("departed"), "");
+  for (const auto& row : rows) {
+    ASSERT_LE(stamp(row, "arrived"), stamp(row, "t1"));
+    if (row.at("departed").empty()) continue;  // TCP has merged its send with the next
+    ASSERT_LE(stamp(row, "presend"), stamp(row, "departed"));
+    ASSERT_LE(stamp(row, "departed"), stamp(row, "t3"));
+  }
 }
 
 TEST_P(KernelStamps, OrderThatCameWhileTheGatewayStoodStill_ShowsItsWaitInTheSocket) {

@@ -66,11 +66,12 @@ void FixClient::take_input() {
     connection_->read_more();
 }
 
-// A congested line holds up requests, but not session messages. `frame` is empty for a message that came ahead of a
-// gap.
+// Any message may turn into an event, so each needs room for one. A congested line holds up requests, but not session
+// messages. `frame` is empty for a message that came ahead of a gap.
 bool FixClient::can_take(std::string_view frame) const noexcept {
+  if (!context_.feeder.has_room_for_clients()) return false;
   return context_.feeder.takes_request(connection_->share) ||
-         (context_.feeder.has_room_for_clients() && !frame.empty() && !fix::is_request(fix::Message(frame).type()));
+         (!frame.empty() && !fix::is_request(fix::Message(frame).type()));
 }
 
 bool FixClient::take_one(std::size_t& garbled_bytes) {

@@ -56,7 +56,8 @@ bool FixClients::any_held_up() const noexcept { return std::ranges::any_of(conne
 
 std::vector<FixClient*>::iterator FixClients::next_to_go_on() noexcept {
   return std::ranges::find_if(connected_, [&](FixClient* client) {
-    return client->held_up() && context_.feeder.takes_request(client->connection().share);
+    return client->held_up() && context_.feeder.has_room_for_clients() &&
+           context_.feeder.takes_request(client->connection().share);
   });
 }
 

@@ -60,8 +60,10 @@ void TmpLine::on(const in::BytesDeparted& departed) noexcept {
   if (!is_current(departed.link)) return;
   for (; !departing_.empty() && static_cast<std::int32_t>(departed.bytes - departing_[0].end) >= 0; departing_.pop()) {
     const journal::Departed record{departing_[0].presend, departed.at};
-    // It can only seem to be earlier if the wall clock has been stepped since.
-    if (record.departed >= record.presend && context_.room.in_log(LogUse::NewOrder)) context_.journal.write(record);
+    // The stamp of an earlier send has been lost. One can only seem to be before its send if the wall clock was
+    // stepped.
+    if (departing_[0].end != departed.bytes || record.departed < record.presend) continue;
+    if (context_.room.in_log(LogUse::NewOrder)) context_.journal.write(record);
   }
 }
 

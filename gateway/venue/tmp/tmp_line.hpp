@@ -37,7 +37,7 @@ class TmpLine final : public VenueLine {
   // is broken.
   bool flush() noexcept { return out_.empty() || blocked_ || send(); }
   void on_writable() noexcept { blocked_ = false; }
-  // Logs when the sends that those bytes cover departed.
+  // Logs it for the send that ended with those bytes.
   void on(const in::BytesDeparted& departed) noexcept;
   void publish_gauges() const noexcept;
   // Brings what write() touches into the cache.

@@ -1,5 +1,5 @@
 // What the core takes first when much is waiting.
-#include "tests/gateway/simulation/scenario.hpp"
+#include "tests/gateway/simulation/fix_scenario.hpp"
 
 namespace ordergate::simulation {
 namespace {
@@ -60,6 +60,17 @@ TEST_F(Fairness, Command_SeesItsClientsBurst_ThoughOthersHavePassedThat) {
   deliver(other());
   world().await("the answer", [&] { return !world().trader().commands_done.empty(); });
   EXPECT_THAT(world().trader().commands_done.front(), testing::HasSubstr("405 orders"));
+}
+
+using FixFairness = FixScenario;
+
+TEST_F(FixFairness, FloodOfHeartbeats_LeavesTheLinesTheirRoom) {
+  begin({.ring_bytes = std::size_t{4} << 20U});
+  const gateway::Inbound::Lane& lane = world().gateway().channels().inbound.prompt;
+  for (std::size_t i = 0; i < lane.capacity(); ++i) demo().post("0|");
+  while (demo().send(kAll) + world().step_receiver() != 0) continue;
+  EXPECT_NEAR(static_cast<double>(lane.depth()), static_cast<double>(lane.capacity()) / 2, 2);
+  rest("after");
 }
 
 }  // namespace
