@@ -46,7 +46,7 @@ struct FixedText {
     // Without an early exit, so that the compiler can check all bytes at once.
     const auto size = static_cast<std::uint8_t>(view().size());
     std::uint8_t wrong = 0;
-    for (std::uint8_t at = 0; at < N; ++at) {
+    for (std::uint8_t at = 0; at < N; ++at) {  // NOLINT(*-too-small-loop-variable): N fits, and bytes vectorise
       const bool printable = static_cast<std::uint8_t>(bytes[at] - ' ') <= '~' - ' ';
       wrong |= static_cast<std::uint8_t>((bytes[at] != '\0') & ((at >= size) | !printable));
     }

@@ -16,18 +16,22 @@ class Evidence {
   Stamp last_request() const noexcept { return last_request_; }
 
   void observe(const Observation& observation) noexcept {
-    if (const auto* stall = std::get_if<journal::Stall>(&observation)) {
+    const auto* stall = std::get_if<journal::Stall>(&observation);
+    if (stall != nullptr) {
       meters_.stalls[stall->kind].count.add(1);
       meters_.stalls[stall->kind].time.add(stall->to - stall->from);
     }
-    if (recent_.full()) recent_.pop();
-    recent_.push(observation);
+    FixedQueue<Observation>& recent =
+        stall != nullptr && stall->kind == journal::StallKind::Core ? core_stalls_ : others_;
+    if (recent.full()) recent.pop();
+    recent.push(observation);
   }
 
   // Logs the observations that a request was near, and forgets those that none can come near any more.
   void poll(Stamp now) noexcept {
-    while (!recent_.empty() && std::visit([&](const auto& span) { return log_or_forget(span, now); }, recent_[0])) {
-      recent_.pop();
+    const auto is_done = [&](const auto& span) { return log_or_forget(span, now); };
+    for (FixedQueue<Observation>* recent : {&others_, &core_stalls_}) {
+      while (!recent->empty() && std::visit(is_done, (*recent)[0])) recent->pop();
     }
   }
 
@@ -46,7 +50,9 @@ class Evidence {
   const Headroom& room_;
   CoreMeters& meters_;
   Stamp last_request_;
-  FixedQueue<Observation> recent_{64};
+  // A slow core can stall at every order. That must not push out the rarer evidence, such as that of a full line.
+  FixedQueue<Observation> core_stalls_{64};
+  FixedQueue<Observation> others_{64};
 };
 
 }  // namespace ordergate::gateway

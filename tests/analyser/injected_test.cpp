@@ -30,6 +30,9 @@ class Injected : public testing::Test {
     };
     const auto serve = [&](std::optional<Process>& server, std::string_view name, const Words& keys) {
       Words arguments{"--config", source_dir() / "config" / fmt::format("{}.yaml", name)};
+      // The shipped roll would end the session in a test that happens to run then.
+      const auto hour = (std::chrono::system_clock::now().time_since_epoch() / 1h + 12) % 24;
+      arguments.insert(arguments.end(), {"--set", fmt::format("trading_day={{zone: UTC, roll: '{:02}:00'}}", hour)});
       for (const std::string& key : keys) arguments.insert(arguments.end(), {"--set", key});
       server.emplace(launch(name, arguments)).await("ready");
     };
@@ -50,7 +53,7 @@ class Injected : public testing::Test {
   // Ends the session, and judges the requests of the group `hit` whose span is at least that long.
   void expect(Cause cause, const Span& span, Nanos least, const std::vector<Cause>& noise = {}) {
     client_->close_input();
-    ASSERT_EQ(client_->wait(), 0) << client_->errors();
+    ASSERT_EQ(client_->wait(), 0) << client_->errors() << gateway_->errors();
     ASSERT_EQ(gateway_->stop(), 0) << gateway_->errors();
     const Selection log = select(logs_.path(), {.groups = {"hit"}});
     Tail tail = tail_of(log.trace, log.rows(), span, log.trace.rows.size());

@@ -67,7 +67,7 @@ using FixFairness = FixScenario;
 TEST_F(FixFairness, FloodOfHeartbeats_LeavesTheLinesTheirRoom) {
   begin({.ring_bytes = std::size_t{4} << 20U});
   const gateway::Inbound::Lane& lane = world().gateway().channels().inbound.prompt;
-  for (std::size_t i = 0; i < lane.capacity(); ++i) demo().post("0|");
+  for (std::size_t i = 0; i < lane.capacity(); ++i) demo().post("0");
   while (demo().send(kAll) + world().step_receiver() != 0) continue;
   EXPECT_NEAR(static_cast<double>(lane.depth()), static_cast<double>(lane.capacity()) / 2, 2);
   rest("after");

@@ -1,12 +1,23 @@
-// Which send() a departure is logged for.
+// Which of the evidence on slow orders reaches the log.
 #include "tests/gateway/simulation/scenario.hpp"
 
 namespace ordergate::simulation {
 namespace {
 
-using Departures = Scenario;
+using Evidence = Scenario;
 
-TEST_F(Departures, SendWhoseStampWasLost_DoesNotGetTheNextOnes) {
+TEST_F(Evidence, OfAFullLine_OutlastsManyStallsOfTheCore) {
+  using journal::StallKind;
+  begin();
+  gateway::Evidence& evidence = world().gateway().core().engine().context.evidence;
+  const Stamp now = world().now();
+  evidence.observe(journal::Stall{now - 1ms, now, StallKind::LineFull});
+  for (int i = 0; i < 100; ++i) evidence.observe(journal::Stall{now, now, StallKind::Core});
+  answer_to(buy());
+  EXPECT_EQ(std::ranges::count(logged<journal::Stall>(), StallKind::LineFull, &journal::Stall::kind), 1);
+}
+
+TEST_F(Evidence, SendWhoseStampWasLost_DoesNotGetTheNextOnes) {
   begin({.gateway = {"stamps.kernel=true"}});
   for (int i = 0; i < 2; ++i) {
     world().pass(1s);
