@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "analyser/input/load.hpp"
 #include "core/platform/trading_calendar.hpp"
 
@@ -110,9 +112,9 @@ std::vector<DayLog> LogShelf::by_default(const Note& note) const {
 }
 
 TradeDate LogShelf::business_day_before(TradeDate date) const {
-  for (auto log = all_.rbegin(); log != all_.rend(); ++log) {
-    if (log->day >= date) continue;
-    if (const TradeDate first = opening_of(*log).first_order; first != TradeDate{} && first < date) return first;
+  for (const auto& log : std::views::reverse(all_)) {
+    if (log.day >= date) continue;
+    if (const TradeDate first = opening_of(log).first_order; first != TradeDate{} && first < date) return first;
   }
   return {};
 }

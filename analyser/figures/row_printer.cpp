@@ -24,8 +24,7 @@ char* put(char* at, std::string_view text) {
 bool put_if_plain(char* at, std::string_view text) {
   static constexpr auto kPlain = [] {
     std::array<bool, 256> plain{};
-    for (char c = ' '; c <= '~'; ++c)
-      plain[static_cast<std::size_t>(c)] = c != '"' && c != '\\' && c != ',' && c != ';';
+    for (unsigned char c = ' '; c <= '~'; ++c) plain[c] = c != '"' && c != '\\' && c != ',' && c != ';';
     return plain;
   }();
   for (const char c : text) {

@@ -83,7 +83,7 @@ TEST_F(Reconcile, EachKindOfDifference_IsNamed) {
       {"2027-01-04,A0009,10,TXFA7,B,3,23000\n", "ordno A0009 in the file, A0000 in the log"},
   };
   for (const auto& [rows, text] : changed) {
-    EXPECT_EQ(differences(kHeader + kSecond + rows),
+    EXPECT_EQ(differences((kHeader + kSecond).append(rows)),
               "different,2027-01-04,A0000,10,TXFA7,buy,3,23000,3,\"" + text + "\"\n");
   }
   EXPECT_THAT(against("TradeDate,account,symbol,side,qty,price,FCM,Exec Type\n").output,

@@ -141,6 +141,7 @@ void ReferenceWords::finish(std::string_view by, WallTime time, const Tell& tell
   Draft draft = *std::exchange(draft_, {});
   if (draft.is_whole) {
     std::vector<std::string> counts;
+    counts.reserve(draft.counts.size());
     for (const auto& [noun, count] : draft.counts) counts.push_back(figures::counted(count, noun));
     draft.entries.push_back(
         {.kind = "reference", .text = fmt::format("the day has {}", fmt::join(counts, ", ")), .governs = true});
