@@ -44,7 +44,7 @@ cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB sources CONFIGURE_DEPENDS
   ${root}/analyser/input/*.cpp ${root}/client/*.cpp ${root}/core/base/*.cpp ${root}/core/protocol/native/*.cpp)
 foreach(part books/coverage books/cursor books/day_reader books/fills books/log_shelf books/orders
-    request_rows selection typed_time)
+    figures/distribution request_rows selection typed_time)
   list(APPEND sources ${root}/analyser/${part}.cpp)
 endforeach()
 foreach(part journal/format journal/reader journal/ring platform/clock platform/dates platform/descriptor
