@@ -21,11 +21,6 @@ void Doorbell::sleep_until(Stamp deadline) noexcept {
   stay_awake();
 }
 
-void Doorbell::drain() const noexcept {
-  eventfd_t count = 0;
-  ::eventfd_read(event_.get(), &count);
-}
-
 void Doorbell::wake() noexcept {
   if (event_) {
     ::eventfd_write(event_.get(), 1);

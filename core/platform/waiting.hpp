@@ -26,7 +26,7 @@ inline void cpu_relax() noexcept {
 // Both sides exchange the same word, so one of them sees the other: either the look finds the work, or the ring wakes.
 class Doorbell {
  public:
-  // Futex: the owner sleeps in sleep_until(). EventFd: it sleeps in its own poll or epoll, on descriptor().
+  // Futex: the owner sleeps in sleep_until(). EventFd: it sleeps in epoll, on the edges of descriptor().
   enum class Kind : std::uint8_t { Futex, EventFd };
 
   explicit Doorbell(Kind kind = Kind::Futex);
@@ -40,8 +40,6 @@ class Doorbell {
   void sleep_until(Stamp deadline) noexcept;
 
   int descriptor() const noexcept { return event_.get(); }
-  // Makes descriptor() unreadable again.
-  void drain() const noexcept;
 
  private:
   static constexpr std::uint32_t kAwake = 0;

@@ -73,11 +73,11 @@ void Connection::read() {
   if (!count) return on_broken(rings_ ? "the client has gone, or broke its ring" : "the client closed the connection");
   in_.commit(*count);
   if (!is_open()) return read_more();
-  const bool is_promoted = limit_bytes_ != kLogonBufferBytes;
+  // Neither a logon nor a read that brought no more than a heartbeat is worth a record of its arrival.
+  if (!kernel_stamps_.wanted() || !is_promoted_) return on_input();
   const LaneCounts before = feeder_.position();
   on_input();
-  // Neither a logon nor a read that brought no more than a heartbeat is worth a record.
-  if (is_promoted && (feeder_.position() != before || !in_.empty())) kernel_stamps_.on_read(read_at_, arrived);
+  if (feeder_.position() != before || !in_.empty()) kernel_stamps_.on_read(read_at_, arrived);
 }
 
 void Connection::promote(std::size_t limit_bytes) {
@@ -86,6 +86,7 @@ void Connection::promote(std::size_t limit_bytes) {
   std::ignore = larger.append(out_.view());
   out_ = std::move(larger);
   limit_bytes_ = limit_bytes;
+  is_promoted_ = true;
   if (transport_ != Transport::SharedMemory) return;
   try {
     rings_ = SharedRings::offer(socket_.descriptor());

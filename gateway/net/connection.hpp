@@ -78,6 +78,7 @@ class Connection {
   Watch socket_;
   Transport transport_;
   std::unique_ptr<SharedRings> rings_;
+  bool is_promoted_ = false;
   bool wants_input_ = false;
   ByteQueue in_;
   ByteQueue out_;

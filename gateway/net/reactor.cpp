@@ -1,133 +1,98 @@
 #include "gateway/net/reactor.hpp"
 
-#include <boost/asio/bind_allocator.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/basic_stream_descriptor.hpp>
-#include <boost/asio/steady_timer.hpp>
-#include <unistd.h>
+#include <sys/epoll.h>
+#include <sys/timerfd.h>
 
-#include <cassert>
-#include <optional>
+#include <algorithm>
+#include <utility>
 
 namespace ordergate::gateway {
-namespace {
 
-namespace asio = boost::asio;
-using Stream = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
-
-// Room for one pending wait, so that waiting allocates nothing.
-struct Wait {
-  Watch::Handler handler;
-  bool pending = false;
-  alignas(std::max_align_t) std::array<char, 256> operation{};
-};
-
-template <class T>
-struct WaitAllocator {
-  using value_type = T;
-
-  explicit WaitAllocator(Wait& owner) noexcept : wait(&owner) {}
-  template <class U>
-  explicit WaitAllocator(const WaitAllocator<U>& other) noexcept : wait(other.wait) {}
-
-  T* allocate([[maybe_unused]] std::size_t count) noexcept {
-    assert(count * sizeof(T) <= wait->operation.size());
-    return reinterpret_cast<T*>(wait->operation.data());
-  }
-  void deallocate(T* /*operation*/, std::size_t /*count*/) noexcept {}
-  bool operator==(const WaitAllocator&) const = default;
-
-  Wait* wait;
-};
-
-}  // namespace
-
-struct Reactor::Loop {
-  Loop(Doorbell& bell, Nanos period) : doorbell(bell), tick(period) {}
-
-  void await_tick(Stamp due) {
-    timer.expires_at(due);
-    timer.async_wait([this](const boost::system::error_code& error) {
-      if (!error) await_tick(Stamp::clock::now() + tick);
-    });
-  }
-
-  // At once, so that the core makes no wake-up call while a handler runs.
-  void wake_up() {
-    if (std::exchange(asleep, false)) doorbell.stay_awake();
-  }
-
-  asio::io_context io{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};  // a hint of 1 would still lock
-  asio::steady_timer timer{io};
-  Doorbell& doorbell;
-  Nanos tick;
-  bool asleep = false;
-  bool ticking = false;
-  std::optional<Watch> doorbell_watch;
-};
-
-Reactor::Reactor(Doorbell& doorbell, Nanos tick) : loop_(std::make_unique<Loop>(doorbell, tick)) {
-  loop_->doorbell_watch.emplace(*this, Descriptor(::dup(doorbell.descriptor())), [this] {
-    loop_->doorbell.drain();
-    loop_->doorbell_watch->await_readable();
-  });
-  loop_->doorbell_watch->await_readable();
+Reactor::Reactor(Doorbell& doorbell, Nanos tick)
+    : doorbell_(doorbell),
+      tick_(tick),
+      epoll_(::epoll_create1(EPOLL_CLOEXEC)),
+      timer_(::timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {
+  if (!epoll_ || !timer_) throw_errno("cannot make the event loop");
+  add(doorbell.descriptor(), &doorbell_);
+  add(timer_.get(), &timer_);
 }
 
-Reactor::~Reactor() {
-  loop_->doorbell_watch.reset();
-  loop_->timer.cancel();
-  loop_->io.poll();  // lets the cancelled waits go, each from the room that it owns
+// It is edge-triggered, so the doorbell and the timer never have to be read.
+void Reactor::add(int descriptor, void* subject) {
+  epoll_event wanted{EPOLLIN | EPOLLET, {.ptr = subject}};
+  if (::epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, descriptor, &wanted) != 0) throw_errno("cannot watch a socket");
 }
 
-std::size_t Reactor::poll() { return loop_->io.poll_one(); }
+// Asked for one event at a time, epoll takes the ready descriptors in turn, and never names one that has been closed.
+std::size_t Reactor::poll() {
+  for (epoll_event event{}; ::epoll_wait(epoll_.get(), &event, 1, 0) == 1;) {
+    if (const std::size_t handlers = serve(event.data.ptr, event.events)) return handlers;
+  }
+  return 0;
+}
 
+// A time-out in epoll_wait() would start a timer for every sleep, which takes microseconds in a virtual machine.
 void Reactor::sleep_until(Stamp deadline) {
-  // Only a loop that sleeps needs the timer, so one that is stepped by hand never depends on real time.
-  if (!std::exchange(loop_->ticking, true)) loop_->await_tick(Stamp::clock::now() + loop_->tick);
-  if (deadline < loop_->timer.expiry()) loop_->await_tick(deadline);
-  loop_->asleep = true;
-  loop_->io.run_one();
-  loop_->wake_up();
+  if (timer_due_ == kNever || deadline < timer_due_) {
+    timer_due_ = std::clamp(deadline, Stamp(Nanos(1)), Stamp::clock::now() + tick_);  // zero would stop the timer
+    const std::int64_t ns = timer_due_.time_since_epoch().count();
+    const itimerspec due{.it_value = {ns / std::nano::den, ns % std::nano::den}};
+    ::timerfd_settime(timer_.get(), TFD_TIMER_ABSTIME, &due, nullptr);
+  }
+  epoll_event event{};
+  const int ready = ::epoll_wait(epoll_.get(), &event, 1, -1);
+  doorbell_.stay_awake();  // at once, so that the core makes no wake-up call while a handler runs
+  if (ready == 1) serve(event.data.ptr, event.events);
 }
 
-// A pending wait shares it, as Asio completes even a cancelled one.
-struct Watch::State : std::enable_shared_from_this<State> {
-  State(Reactor::Loop& owner, Descriptor descriptor) : loop(owner), stream(loop.io.get_executor(), descriptor.get()) {
-    descriptor.release();
+std::size_t Reactor::serve(void* subject, std::uint32_t events) {
+  if (subject == &timer_) timer_due_ = kNever;
+  if (subject == &timer_ || subject == &doorbell_) return 0;
+  serving_ = static_cast<Watch*>(subject);
+  if ((events & (EPOLLERR | EPOLLHUP)) != 0) events |= EPOLLIN | EPOLLOUT;
+  std::size_t handlers = 0;
+  for (const std::uint32_t event : {EPOLLOUT, EPOLLIN}) {
+    if (serving_ == nullptr || (events & serving_->awaited_ & event) == 0) continue;
+    serving_->awaited_ &= ~event;
+    // A copy, because it may destroy its Watch.
+    const Watch::Handler handler = event == EPOLLIN ? serving_->on_readable_ : serving_->on_writable_;
+    handler();
+    ++handlers;
   }
-
-  void await(Wait& wait, Stream::wait_type type) {
-    if (std::exchange(wait.pending, true)) return;
-    auto on_ready = [self = shared_from_this(), &wait](const boost::system::error_code& /*error*/) {
-      self->loop.wake_up();
-      wait.pending = false;
-      if (self->stream.is_open()) wait.handler();  // which meets any error in its own system call
-    };
-    stream.async_wait(type, asio::bind_allocator(WaitAllocator<char>(wait), std::move(on_ready)));
-  }
-
-  Reactor::Loop& loop;
-  Stream stream;
-  Wait readable;
-  Wait writable;
-};
+  if (handlers == 0) serving_->register_awaited();
+  return handlers;
+}
 
 Watch::Watch(Reactor& reactor, Descriptor descriptor, Handler on_readable, Handler on_writable)
-    : state_(std::make_shared<State>(*reactor.loop_, std::move(descriptor))) {
-  state_->readable.handler = std::move(on_readable);
-  state_->writable.handler = std::move(on_writable);
+    : reactor_(reactor),
+      descriptor_(std::move(descriptor)),
+      on_readable_(std::move(on_readable)),
+      on_writable_(std::move(on_writable)) {
+  reactor.add(descriptor_.get(), this);
 }
 
+// Closing alone would leave it in epoll for as long as the core holds a duplicate.
 Watch::~Watch() {
-  // Released and closed by hand: that takes it out of epoll even while the core holds a duplicate.
-  const Descriptor closing(state_->stream.release());
+  ::epoll_ctl(reactor_.epoll_.get(), EPOLL_CTL_DEL, descriptor(), nullptr);
+  if (reactor_.serving_ == this) reactor_.serving_ = nullptr;
 }
 
-int Watch::descriptor() const noexcept { return state_->stream.native_handle(); }
+void Watch::await_readable() noexcept { await(EPOLLIN); }
 
-void Watch::await_readable() { state_->await(state_->readable, Stream::wait_read); }
+void Watch::await_writable() noexcept { await(EPOLLOUT); }
 
-void Watch::await_writable() { state_->await(state_->writable, Stream::wait_write); }
+void Watch::await(std::uint32_t event) noexcept {
+  awaited_ |= event;
+  if ((registered_ & event) == 0) register_awaited();
+}
+
+// epoll always reports a hang-up. While nothing is awaited it is edge-triggered, so that it does so only once.
+void Watch::register_awaited() noexcept {
+  if (registered_ == 0 && awaited_ == 0) return;
+  registered_ = awaited_;
+  epoll_event wanted{awaited_ != 0 ? awaited_ : EPOLLET, {.ptr = this}};
+  ::epoll_ctl(reactor_.epoll_.get(), EPOLL_CTL_MOD, descriptor(), &wanted);
+}
 
 }  // namespace ordergate::gateway

@@ -125,6 +125,7 @@ void LineReader::on_readable() {
   if (!count) return close((errno == 0 || errno == ECONNRESET) && in_.empty());
   read_at_ = context_.host.now();
   in_.commit(*count);
+  if (!context_.kernel_stamps.wanted()) return decode_input();
   const std::uint64_t reports_before = context_.feeder.position().reports;
   decode_input();
   if (context_.feeder.position().reports != reports_before) context_.kernel_stamps.on_read(read_at_, arrived);

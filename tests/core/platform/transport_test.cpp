@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 
 #include <thread>
 
@@ -37,6 +38,11 @@ TEST(SpscRing, ItemsShowOnPublish_AndRoomReturnsOnRelease) {
   EXPECT_EQ(*ring.front(), 2);
 }
 
+void drain(const Doorbell& doorbell) {
+  eventfd_t count = 0;
+  ::eventfd_read(doorbell.descriptor(), &count);
+}
+
 // False if the wake-up was lost.
 bool sleep_unless(Doorbell& doorbell, const auto& has_work) {
   const Stamp deadline = monotonic_now() + kPatience;
@@ -48,7 +54,7 @@ bool sleep_unless(Doorbell& doorbell, const auto& has_work) {
   } else {
     readable(doorbell.descriptor());
     doorbell.stay_awake();
-    doorbell.drain();
+    drain(doorbell);
   }
   return monotonic_now() < deadline;
 }
@@ -87,7 +93,7 @@ TEST(Doorbell, WakesOnlyAnOwnerWhoIsAsleep) {
   doorbell.prepare_to_sleep();
   doorbell.ring();
   EXPECT_TRUE(readable(doorbell.descriptor(), {}));
-  doorbell.drain();
+  drain(doorbell);
   EXPECT_FALSE(readable(doorbell.descriptor(), {}));
 }
 
