@@ -195,7 +195,7 @@ void Exchange::deliver(Event& event, Stamp now) {
     if (line.holder != nullptr) line.holder->outbox_.add_unnumbered_report(event, now);
     return;
   }
-  const std::uint32_t seq = line.store(event);
+  const std::uint32_t seq = line.reports.add(event);
   if (line.holder != nullptr) line.holder->on_report(seq, now);
 }
 

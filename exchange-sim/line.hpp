@@ -7,7 +7,7 @@
 
 #include "core/protocol/tmp/codec.hpp"
 #include "exchange-sim/line_lock.hpp"
-#include "exchange-sim/matcher.hpp"
+#include "exchange-sim/report_store.hpp"
 
 namespace ordergate::sim {
 
@@ -19,18 +19,15 @@ class Line {
       : config(line),
         index(place),
         lock(limits),
+        reports(matcher, place),
         matcher_(matcher),
         dice_(std::uint64_t{line.faults.seed} << 32U | std::uint64_t{line.fcm_id} << 16U | line.session_id) {}
 
   // From 0 to count - 1. The same seed gives the same throws on every platform.
   std::uint32_t throw_dice(std::uint32_t count) { return static_cast<std::uint32_t>(dice_() % count); }
 
-  std::uint32_t last_seq() const noexcept { return reports_.size(); }
-  // Gives the event the next number.
-  std::uint32_t store(const Event& event) { return reports_.add(event) + 1; }
-  const Event& stored(std::uint32_t seq) const noexcept { return reports_[seq - 1]; }
   void end_run() {
-    reports_ = {};
+    reports.clear();
     lock.clear_counts();
   }
 
@@ -45,13 +42,13 @@ class Line {
   const LineConfig& config;
   const std::uint16_t index;
   LineLock lock;
+  ReportStore reports;
   Session* holder = nullptr;   // the session whose L40 was accepted
   bool short_reports = false;  // as the latest logon asked
 
  private:
   const Matcher& matcher_;
   std::mt19937_64 dice_;
-  ChunkedVector<Event> reports_;
 };
 
 }  // namespace ordergate::sim

@@ -240,6 +240,7 @@ std::uint8_t Matcher::change(Job& job) {
     reduce(job, index, order.leaves);
   } else if (request.exec_type == ExecType::Reduce) {
     if (request.qty == 0) return kBadQty;
+    job.orders.keep_as_entered(index);
     order.user_define = request.user_define;
     reduce(job, index, Qty{request.qty});
   } else {
@@ -264,6 +265,7 @@ std::uint8_t Matcher::reprice(Job& job, OrderIndex index) {
   const auto price = price_for(job);
   if (!price) return kNoSameSideOrder;
 
+  job.orders.keep_as_entered(index);
   Order& order = job.orders[index];
   const Qty leaves = order.leaves;
   book_of(job).side(order.buys()).take(job.orders, index, leaves);

@@ -39,6 +39,8 @@ struct Event {
   std::uint8_t status = 0;
   std::uint8_t pri_type = 0;
   std::uint8_t time_in_force = 0;
+
+  bool operator==(const Event&) const = default;
 };
 
 struct Outcome {
@@ -57,6 +59,8 @@ class Matcher {
   Outcome execute(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, std::uint8_t refusal);
   // All but the line's ids and the sequence numbers.
   tmp::Report report_of(const Event& event) const noexcept;
+  // The reply to a new order that rested without trading, whatever has happened to it since.
+  Event plain_ack(std::uint16_t line, OrderIndex index) const noexcept;
   // The event must be for a configured line.
   const Order& order_of(const Event& event) const noexcept;
   // Null for an outright order. A combination lives as long as the matcher.

@@ -1,4 +1,4 @@
-// Writes out one of the matcher's events as the report that goes on a line.
+// Writes out one of the matcher's events as the report that goes on a line, and makes an ack again from its order.
 #include <utility>
 
 #include "exchange-sim/leg_prices.hpp"
@@ -19,6 +19,25 @@ void describe_combination(tmp::Report& report, const Combination& combination, b
 }
 
 }  // namespace
+
+Event Matcher::plain_ack(std::uint16_t line, OrderIndex index) const noexcept {
+  const LineConfig& config = config_.lines[line];
+  const Order& order = systems_[config.session][config.market].orders.as_entered(index);
+  return {.user_define = order.user_define,
+          .time = order.entered,
+          .order = index,
+          .ord_id = order.ord_id,
+          .uniq_id = order.uniq_id,
+          .price = order.price,
+          .qty = order.qty,
+          .leaves = order.qty,
+          .before = order.qty,
+          .line = line,
+          .message_type = order.long_symbol ? tmp::MessageType::R32 : tmp::MessageType::R02,
+          .exec_type = tmp::ExecType::New,
+          .pri_type = order.pri_type,
+          .time_in_force = order.time_in_force};
+}
 
 tmp::Report Matcher::report_of(const Event& event) const noexcept {
   const Order& order = order_of(event);

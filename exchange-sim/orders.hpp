@@ -24,6 +24,7 @@ struct Order {
   tmp::MsgTime entered;
   OrderIndex ahead = kNoOrder;  // its neighbours in the queue at its price
   OrderIndex behind = kNoOrder;
+  OrderIndex before_change = kNoOrder;  // a copy from before its first reduction or reprice
   std::int32_t price = 0;
   std::uint32_t ivac_no = 0;
   std::uint32_t ord_id = 0;
@@ -67,6 +68,15 @@ class Orders {
   Order& operator[](OrderIndex index) noexcept { return orders_[index]; }
   const Order& operator[](OrderIndex index) const noexcept { return orders_[index]; }
   OrderIndex add(const Order& order) { return orders_.add(order); }
+
+  // Before its terms change: the ack is made again from the order for a replay, and must still say the same.
+  void keep_as_entered(OrderIndex index) {
+    if (Order& order = orders_[index]; order.before_change == kNoOrder) order.before_change = orders_.add(order);
+  }
+  const Order& as_entered(OrderIndex index) const noexcept {
+    const Order& order = orders_[index];
+    return order.before_change == kNoOrder ? order : orders_[order.before_change];
+  }
 
   OrderIndex find(const OrderKey& key) const {
     const auto root = roots_.find(key.fcm_id);

@@ -47,7 +47,7 @@ bool Outbox::encode_front() {
   if (!front.frame.empty()) return bytes_.append(front.frame);
   for (; front.first <= front.last; ++front.first) {
     if (bytes_.room() < tmp::kMaxReportBytes) return false;
-    bytes_.commit(line_->encode(bytes_.prepare(tmp::kMaxReportBytes), line_->stored(front.first), front.first));
+    bytes_.commit(line_->encode(bytes_.prepare(tmp::kMaxReportBytes), line_->reports.at(front.first), front.first));
   }
   return true;
 }

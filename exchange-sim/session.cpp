@@ -106,7 +106,7 @@ void Session::on_link_message(const tmp::Frame& frame, Moment now) {
     return restart_logon(kOk, state_ == State::Trading ? "the peer sent L10" : "", now);
   if (is(MessageType::L20, State::AwaitL20)) {
     append_no_ = static_cast<std::uint16_t>(100 + line_->throw_dice(900));
-    end_out_bound_num_ = line_->last_seq();
+    end_out_bound_num_ = line_->reports.last_seq();
     send(tmp::L30{{}, append_no_, end_out_bound_num_, tmp::system_type(line_->config.market, line_->config.session)},
          now);
     return await(State::AwaitL40, now);
@@ -176,7 +176,7 @@ void Session::on_l40(const tmp::L40& logon, Moment now) {
   if (line_->config.faults.skip_single_replay != 0 && end_out_bound_num_ - replayed_seq_ == 1) ++replayed_seq_;
   replay_bytes_ = 0;
   for (std::uint32_t seq = replayed_seq_; seq < end_out_bound_num_;) {
-    replay_bytes_ += static_cast<std::uint32_t>(tmp::frame_bytes(line_->stored(++seq).message_type));
+    replay_bytes_ += static_cast<std::uint32_t>(tmp::frame_bytes(line_->reports.at(++seq).message_type));
   }
   continue_replay(now);
 }
@@ -190,7 +190,7 @@ void Session::continue_replay(Moment now) {
   std::size_t size = 0;
   while (replayed_seq_ < end_out_bound_num_ && size + tmp::kMaxReportBytes <= block.size()) {
     ++replayed_seq_;
-    size += line_->encode(std::span(block).subspan(size), line_->stored(replayed_seq_), replayed_seq_);
+    size += line_->encode(std::span(block).subspan(size), line_->reports.at(replayed_seq_), replayed_seq_);
   }
   block.resize(size);
   send(tmp::L41{{}, replayed_seq_ == end_out_bound_num_, replay_bytes_, block}, now);
@@ -204,7 +204,7 @@ void Session::start_trading(Moment now) {
   has_logged_on_ = true;
   note("logged on");
   // Fills that came during the logon.
-  for (std::uint32_t seq = end_out_bound_num_; seq < line_->last_seq();) outbox_.add_report(++seq, now.steady);
+  for (std::uint32_t seq = end_out_bound_num_; seq < line_->reports.last_seq();) outbox_.add_report(++seq, now.steady);
 }
 
 void Session::announce(MessageType type, std::uint32_t number, std::string_view text, Moment now) {

@@ -71,6 +71,29 @@ TEST(SimLogon, Replay_GivesTheOriginalFramesAndThenFillsFromDuringTheLogon) {
   EXPECT_EQ(second.exchange_link(tmp::L60{}), Texts{"A0001 F 1>0 1@23000"});
 }
 
+TEST(SimLogon, Replay_GivesAnAckAsItWas_AfterItsOrderHasChanged) {
+  for (const std::uint8_t ap_code : {tmp::kApCodeFullReports, tmp::kApCodeShortReports}) {
+    Rig rig;
+    Texts original;
+    {
+      Broker first(rig);
+      first.logon.ap_code = ap_code;
+      first.log_on();
+      for (const std::uint32_t number : {0U, 1U, 2U}) first.submit(buy(number, 5));
+      rig.pass(1s);
+      for (tmp::Request change : {as(Reduce, buy(0)), as(Reprice, buy(1, 5, 22000)), as(Reprice, buy(1, 5, 22001))}) {
+        change.user_define.fill('x');
+        first.submit(change);
+      }
+      first.submit(sell(3, 6));
+      ASSERT_EQ(first.read().size(), 10U);
+      original = first.frames;
+    }
+    Broker second(rig);
+    EXPECT_EQ(second.log_on(), original);
+  }
+}
+
 TEST(SimSession, SequenceGap_RestartsTheLogonAndLosesLaterRequests) {
   Rig rig;
   Broker broker(rig);
