@@ -34,16 +34,17 @@ Selection select_and_note(const std::string& log, const Filter& filter) {
   return selection;
 }
 
+Selection select_for(const Options& options, const std::string& log) {
+  Selection selection = select_and_note(log, options.filter);
+  if (!options.span.empty() && needs_kernel_stamps(span_named(options.span)) && !selection.trace.has_kernel_stamps()) {
+    throw std::runtime_error(selection.trace.path + " has no kernel stamps; run the gateway with stamps.kernel=true");
+  }
+  return selection;
+}
+
 // One at a time, so that many logs take no more memory than the largest.
 void for_each_log(const Options& options, const Visit& visit) {
-  for (const std::string& log : options.logs) {
-    const Selection selection = select_and_note(log, options.filter);
-    if (!options.span.empty() && needs_kernel_stamps(span_named(options.span)) &&
-        !selection.trace.has_kernel_stamps()) {
-      throw std::runtime_error(selection.trace.path + " has no kernel stamps; run the gateway with stamps.kernel=true");
-    }
-    visit(selection);
-  }
+  for (const std::string& log : options.logs) visit(select_for(options, log));
 }
 
 void summarise_classic(const Options& options) {
@@ -138,8 +139,7 @@ Status run_compare(const Options& options) {
   std::vector<Condition> conditions(options.conditions.size());
   std::ranges::transform(options.conditions, conditions.begin(), parse_condition);
   const std::vector<Span> spans = spans_for(options);
-  const Comparison comparison{select_and_note(options.logs.at(0), options.filter),
-                              select_and_note(options.logs.at(1), options.filter)};
+  const Comparison comparison{select_for(options, options.logs.at(0)), select_for(options, options.logs.at(1))};
   comparison.print(std::cout, spans);
   bool met = false;
   for (const Condition& condition : conditions) met = comparison.check(std::cout, condition) || met;

@@ -13,6 +13,7 @@ struct Span {
   Mark from;
   Mark to;
   std::string_view meaning;
+  bool is_part = false;  // of T2-T1, under which a table indents it
 };
 
 inline constexpr Span kInbound{"T1-T0", Mark::T0, Mark::T1, "client to gateway"};
@@ -23,9 +24,9 @@ inline constexpr Span kRoundTrip{"T3-T0", Mark::T0, Mark::T3, "client to the ans
 inline constexpr Span kLate{"T0-planned", Mark::Planned, Mark::T0, "client's delay"};
 inline constexpr Span kPlannedOut{"T2-planned", Mark::Planned, Mark::T2, "planned time to the wire"};
 inline constexpr Span kPlannedTrip{"T3-planned", Mark::Planned, Mark::T3, "planned time to the answer"};
-inline constexpr Span kRing{"ring", Mark::T1, Mark::Dequeued, "wait in the ring"};
-inline constexpr Span kCore{"core", Mark::Dequeued, Mark::Presend, "core"};
-inline constexpr Span kSend{"send", Mark::Presend, Mark::T2, "send()"};
+inline constexpr Span kRing{"ring", Mark::T1, Mark::Dequeued, "wait in the ring", true};
+inline constexpr Span kCore{"core", Mark::Dequeued, Mark::Presend, "core", true};
+inline constexpr Span kSend{"send", Mark::Presend, Mark::T2, "send()", true};
 inline constexpr Span kWire{"wire", Mark::Arrived, Mark::Departed, "wire to wire"};
 inline constexpr Span kUnread{"T1-arrived", Mark::Arrived, Mark::T1, "wait in the socket"};
 

@@ -46,8 +46,8 @@ std::string remarks_on(const SpanSummary& line) {
 
 Cells cells_of(const SpanSummary& line, bool with_moments) {
   const Distribution& d = line.distribution;
-  const bool is_part = !line.span.name.starts_with('T') && !needs_kernel_stamps(line.span);
-  Cells cells{fmt::format("{}{}{}", is_part ? "  " : "", line.span.name, std::array{"", "*", "~"}.at(raw(line.clock)))};
+  const char* clock_mark = std::array{"", "*", "~"}.at(raw(line.clock));
+  Cells cells{fmt::format("{}{}{}", line.span.is_part ? "  " : "", line.span.name, clock_mark)};
   if (with_moments) {
     cells.push_back(std::to_string(d.count));
     cells = cells + (d.count > 0 ? Cells{micros(d.min), micros(d.mean), micros(d.deviation)} : Cells(3, "-"));
@@ -74,10 +74,7 @@ std::string caption_of(const GroupSummary& group) {
   add(counts.abandoned, "abandoned");
   add(counts.rejected, "rejected by the gateway");
   add(counts.exchange_rejected, "rejected by the exchange");
-  if (const auto rate = counts.per_second) {
-    const auto whole = static_cast<std::uint64_t>(std::llround(*rate));
-    text += fmt::format(", {} a second", whole >= 100 ? with_commas(whole) : fmt::format("{:.3g}", *rate));
-  }
+  if (const auto per_second = counts.per_second) text += fmt::format(", {} a second", figures::rate(*per_second));
   return text;
 }
 

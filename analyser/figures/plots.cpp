@@ -172,10 +172,7 @@ std::string time_plot(std::span<const Series> series) {
 
 std::string load_plot(std::span<const Series> series) {
   const auto rate_of = [](std::int64_t gap) { return 1e9 / static_cast<double>(gap); };
-  const auto label_of = [](double rate) {
-    return (rate >= 100 ? with_commas(static_cast<std::uint64_t>(std::llround(rate))) : fmt::format("{:.3g}", rate)) +
-           "/s";
-  };
+  const auto label_of = [](double per_second) { return rate(per_second) + "/s"; };
   constexpr double kMargin = 0.2;  // in powers of ten
   const double low = std::log10(rate_of(series[0].times.front())) - kMargin;
   const double high = std::log10(rate_of(series[0].times.back())) + kMargin;

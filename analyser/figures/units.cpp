@@ -28,6 +28,11 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+std::string rate(double per_second) {
+  const auto whole = static_cast<std::uint64_t>(std::llround(per_second));
+  return whole >= 100 ? with_commas(whole) : fmt::format("{:.3g}", per_second);
+}
+
 std::string share(double part, double whole) { return fmt::format("{:.1f}%", whole > 0 ? 100 * part / whole : 0); }
 
 std::string utc(std::int64_t ns) { return iso_time(WallTime(Nanos(ns))); }

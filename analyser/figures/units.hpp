@@ -20,6 +20,8 @@ inline std::string duration(std::int64_t ns) { return duration(static_cast<doubl
 std::string with_commas(std::uint64_t count);
 // "1 request", "2,000 requests".
 std::string counted(std::uint64_t count, std::string_view noun);
+// Whole from 100 on, and three digits below that: "1,250", "0.333".
+std::string rate(double per_second);
 // "12.5%".
 std::string share(double part, double whole);
 

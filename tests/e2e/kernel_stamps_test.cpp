@@ -87,6 +87,8 @@ TEST(WithoutKernelStamps, TheirColumnsAreEmpty_AndTheirSpanSaysWhy) {
   EXPECT_EQ(rig.requests().at(0).at("arrived") + rig.requests().at(0).at("departed"), "");
   EXPECT_THAT(run({{program("oms-analyser"), rig.log_file(), "--span", "wire"}}).errors,
               HasSubstr("stamps.kernel=true"));
+  EXPECT_THAT(run({{program("oms-analyser"), "compare", rig.log_file(), rig.log_file(), "--span", "wire"}}).errors,
+              HasSubstr("stamps.kernel=true"));
 }
 
 }  // namespace
