@@ -213,11 +213,13 @@ Entry describe(const Usage& usage, std::string_view) {
 }
 
 Entry describe(const FixRequest& request, std::string_view text) {
-  const auto [id, symbol] = cut(text, '\t');
+  const auto [id, symbol, echo] = FixRequestText(text);
   Entry entry{"fix-request"};
-  entry.number("fix_session", raw(request.key)).text("msg_type", letter(request.kind)).text("clordid", id);
+  entry.number("fix_session", raw(request.key))
+      .text("msg_type", fix::letters_of(fix::MsgType{raw(request.kind)}).view())
+      .text("clordid", id);
   entry.text("ordno", request.order_number.view()).text("symbol", symbol).text("side", letter(request.side));
-  entry.number("next_in", request.next_in);
+  entry.nonzero("account", raw(request.account)).number("next_in", request.next_in);
   return entry.text("flags", flag_names({"uses-up-id", "is-request", "cancels-all", "frees-id"}, request.flags));
 }
 
@@ -225,7 +227,7 @@ Entry describe(const FixReport& record, std::string_view) {
   const auto report = std::bit_cast<fix::Report>(record.message);
   Entry entry{"fix-report"};
   entry.number("fix_session", raw(record.envelope.key)).number("seq", record.envelope.seq);
-  entry.text("msg_type", letter(report.type)).text("clordid", report.cl_ord_id.view());
+  entry.text("msg_type", fix::letters_of(report.type).view()).text("clordid", report.cl_ord_id.view());
   entry.text("other_id", report.other_id.view()).text("ordno", report.order_number.view());
   entry.text("exec_id", fmt::format("{:x}", report.exec_id)).text("exec_type", letter(report.exec_type));
   entry.text("ord_status", letter(report.ord_status)).number("order_qty", report.order_qty.lots);

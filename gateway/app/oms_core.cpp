@@ -31,6 +31,7 @@ std::size_t OmsCore::poll() noexcept {
   const Stamp now = context_.clock.read();
   venue_.poll();
   work += engine_.poll();
+  if (fix_) work += fix_->poll();
   if (context_.room.for_outputs()) venue_.flush();
   signal_congestion();
   take_observations();

@@ -59,7 +59,7 @@ struct FixMessage {
   journal::FixEnvelope envelope;
   Message message;
 };
-using FixReport = FixMessage<fix::Report>;
+using FixReport = FixMessage<fix::DetailedReport>;
 using FixNotice = FixMessage<fix::Notice>;
 
 }  // namespace out

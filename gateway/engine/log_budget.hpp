@@ -32,10 +32,12 @@ struct StepBounds {
   template <Fields Kind>
   static constexpr std::size_t kBytesOf = journal::room_to_encode<Kind>({}) + kShortTextBytes;
 
+  static constexpr std::size_t kFixReportBytes =
+      journal::room_to_encode<journal::FixReport>({}) + journal::FixReport::kMostTextBytes;
   static constexpr std::size_t kLogBytes =
-      kOutcomes * (kBytesOf<journal::Event> + kMessagesPerOutcome * journal::room_to_encode<journal::FixReport>({})) +
-      2 * kBytesOf<journal::FixRequest> + kBytesOf<journal::Unlogged> + kBytesOf<journal::Request> +
-      kBytesOf<journal::Control> + 2 * kBytesOf<journal::Line> + journal::kCommitBytes;
+      kOutcomes * (kBytesOf<journal::Event> + kMessagesPerOutcome * kFixReportBytes) +
+      2 * kBytesOf<journal::FixRequest> + sizeof(journal::FixEcho) + kBytesOf<journal::Unlogged> +
+      kBytesOf<journal::Request> + kBytesOf<journal::Control> + 2 * kBytesOf<journal::Line> + journal::kCommitBytes;
   static_assert(kLogBytes >= journal::kMaxRecordBytes, "a step may also be one record of any size");
 };
 

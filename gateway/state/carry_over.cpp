@@ -174,12 +174,13 @@ class Handover {
   // The order keeps its latest ClOrdID, so that its session hears of it and can change it.
   RequestId add_cl_ord_id(const ClOrdIdEntry* entry) {
     if (entry == nullptr) return {};
+    const std::string_view echo = closing_.fix()->echo_of(*entry);
     result_.records.add(journal::FixRequest{.key = closing_.fix()->sessions()[entry->session].key,
                                             .next_in = 1,
                                             .kind = journal::FixRequestKind::NewOrder,
                                             .side = entry->side,
                                             .flags = journal::FixRequest::kUsesUpId | journal::FixRequest::kIsRequest},
-                        std::string(entry->id.view()) + '\t');
+                        fmt::format("{}\t{}{}", entry->id.view(), echo.empty() ? "" : "\t", echo));
     return last_cl_ord_id_ = after(last_cl_ord_id_);
   }
 

@@ -93,6 +93,11 @@ void add_fix(Hash& hash, const FixState& fix, std::size_t orders) noexcept {
   add_marks(hash, fix.cancel_marks());
   for (const ClOrdIdEntry& entry : fix.cl_ord_ids().slots().first(fix.cl_ord_ids().size())) {
     hash.add(entry.id.view(), entry.serial, entry.order_number, entry.session, entry.kind, entry.side);
+    hash.add(fix.echo_of(entry));
+    if (const FixRejection* rejection = fix.rejection_of(entry.serial)) {
+      const Reject& why = rejection->reject;
+      hash.add(why.code, why.limit, why.actual, rejection->terms, rejection->symbol.view());
+    }
   }
   for (std::uint32_t index = 0; index < orders; ++index) {
     const FixOrder& order = fix[index];

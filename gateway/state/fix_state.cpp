@@ -12,6 +12,8 @@ using journal::FixRequestKind;
 
 // More messages than a run can have sent since its last sync. The client is given the difference as one gap fill.
 constexpr std::uint32_t kSkippedAfterLoss = 10'000'000;
+constexpr std::size_t kMostRejections = 65'536;
+constexpr std::size_t kMostEchoes = 16'384;
 constexpr FixIndex kDroppedSession = ReferenceData::kMaxFixSessions;
 
 std::uint32_t hash_of(FixIndex session, const ClOrdIdEntry::Text& id) noexcept {
@@ -20,8 +22,12 @@ std::uint32_t hash_of(FixIndex session, const ClOrdIdEntry::Text& id) noexcept {
 
 std::size_t place_of(Side side) noexcept { return side == Side::Buy ? 0 : 1; }
 
-std::uint64_t subject_of(FixIndex session, const oms::Legs& symbol, Side side) noexcept {
-  return (std::uint64_t{session} << oms::Legs::kKeyBits | symbol.key()) << 1U | place_of(side);
+// Blank legs stand for all symbols.
+std::uint64_t subject_of(FixIndex session, std::optional<oms::AccountIndex> account, const oms::Legs& symbol,
+                         Side side) noexcept {
+  const std::uint64_t whose = (account ? std::uint64_t{raw(*account)} + 1 : 0) << 8U | session;
+  static_assert(std::bit_width(FixState::kMostAccounts) + 8 + oms::Legs::kKeyBits + 1 == 64);
+  return (whose << oms::Legs::kKeyBits | symbol.key()) << 1U | place_of(side);
 }
 
 }  // namespace
@@ -30,7 +36,10 @@ FixState::FixState(const StateShape& shape)
     : cancel_marks_(shape.cancel_marks),
       taken_id_capacity_(shape.cl_ord_ids),
       cl_ord_ids_(taken_id_capacity_ + other_id_capacity(), huge_page_memory()),
-      orders_(shape.orders, huge_page_memory()) {
+      orders_(shape.orders, huge_page_memory()),
+      rejections_(std::min(cl_ord_ids_.capacity(), kMostRejections)),
+      echoes_(std::min(taken_id_capacity_, kMostEchoes)),
+      echo_places_(cl_ord_ids_.capacity()) {
   sessions_.reserve(ReferenceData::kMaxFixSessions);
 }
 
@@ -58,14 +67,33 @@ const ClOrdIdEntry* FixState::entry_of(const oms::Origin& origin) const noexcept
   return entry.serial == origin.serial && entry.session != kDroppedSession ? &entry : nullptr;
 }
 
-bool FixState::wants_cancelled(std::uint32_t order_index, const oms::Order& order) const noexcept {
-  const ClOrdIdEntry* entry = orders_[order_index].cl_ord_id;
-  if (entry == nullptr) return false;
-  return order_index < sessions_[entry->session].cancel_below[place_of(order.terms.side)] ||
-         cancel_marks_.covers(subject_of(entry->session, order.legs(), order.terms.side), order_index);
+FixRejection* FixState::find_rejection(Serial serial) noexcept {
+  return rejections_.find(raw(serial), [&](const FixRejection& each) { return each.serial == serial; });
 }
 
-void FixState::on_message(const FixRequest& message, std::string_view id, Serial next_serial) noexcept {
+const FixRejection* FixState::rejection_of(Serial serial) const noexcept {
+  return rejections_.find(raw(serial), [&](const FixRejection& each) { return each.serial == serial; });
+}
+
+std::string_view FixState::echo_of(const ClOrdIdEntry& entry) const noexcept {
+  const std::uint16_t place = echoes_.size() != 0 ? echo_places_[cl_ord_ids_.index_of(entry)] : 0;
+  return place != 0 ? echoes_.slots()[place - 1U].text.view() : std::string_view();
+}
+
+bool FixState::wants_cancelled(std::uint32_t order_index, const oms::Order& order,
+                               oms::AccountIndex account) const noexcept {
+  const ClOrdIdEntry* entry = orders_[order_index].cl_ord_id;
+  if (entry == nullptr) return false;
+  if (order_index < sessions_[entry->session].cancel_below[place_of(order.terms.side)]) return true;
+  if (cancel_marks_.empty()) return false;
+  const auto covers = [&](std::optional<oms::AccountIndex> whose, const oms::Legs& symbol) {
+    return cancel_marks_.covers(subject_of(entry->session, whose, symbol, order.terms.side), order_index);
+  };
+  return covers(std::nullopt, order.legs()) ||
+         (raw(account) < kMostAccounts && (covers(account, order.legs()) || covers(account, {})));
+}
+
+void FixState::on_message(const FixRequest& message, const journal::FixRequestText& text, Serial next_serial) noexcept {
   FixSessionState* session = find(message.key);
   if (session != nullptr) session->next_in = message.next_in;
   if ((message.flags & FixRequest::kFreesId) != 0) free_latest_id();
@@ -78,19 +106,23 @@ void FixState::on_message(const FixRequest& message, std::string_view id, Serial
       .session = session != nullptr ? static_cast<FixIndex>(session - sessions_.data()) : kDroppedSession,
       .kind = message.kind,
       .side = message.side};
-  id.copy(entry.id.bytes.data(), entry.id.bytes.size());
+  text.id.copy(entry.id.bytes.data(), entry.id.bytes.size());
+  if (!announced_echo_.empty()) announced_echo_ = {};
+  text.echo.copy(announced_echo_.bytes.data(), announced_echo_.bytes.size());
   cl_ord_ids_.insert(hash_of(entry.session, entry.id), entry);
   ++other_ids_;  // until its request is taken
 }
 
 void FixState::on_mass_cancel(const FixRequest& message, std::optional<oms::Legs> symbol,
-                              std::uint32_t below) noexcept {
+                              std::optional<oms::AccountIndex> account, std::uint32_t below) noexcept {
   FixSessionState* session = find(message.key);
   if (session == nullptr) return;
   for (const Side side : {Side::Buy, Side::Sell}) {
     if (!message.covers(side)) continue;
-    if (symbol) {
-      cancel_marks_.set(subject_of(static_cast<FixIndex>(session - sessions_.data()), *symbol, side), below);
+    if (symbol || account) {
+      cancel_marks_.set(
+          subject_of(static_cast<FixIndex>(session - sessions_.data()), account, symbol.value_or(oms::Legs{}), side),
+          below);
     } else {
       session->cancel_below[place_of(side)] = below;
     }
@@ -112,6 +144,7 @@ void FixState::on_taken(const journal::Request& request, std::uint32_t order_ind
   if (entry_of({.serial = request.serial, .id = request.id}) == nullptr) return;
   ClOrdIdEntry& entry = cl_ord_ids_.slots()[raw(request.id) - 1];
   --other_ids_;
+  if (!announced_echo_.empty()) keep_echo(entry);
   if (request.kind == RequestKind::New) {
     entry.order_number = request.order_number;
     order.cl_ord_id = &entry;
@@ -119,6 +152,31 @@ void FixState::on_taken(const journal::Request& request, std::uint32_t order_ind
     order.pending_kind = entry.kind;
     order.pending_request = request.serial;
   }
+}
+
+void FixState::keep_echo(const ClOrdIdEntry& entry) noexcept {
+  const std::uint32_t hash = journal::crc32c(announced_echo_.view());
+  const SharedEcho* echo = echoes_.find(hash, [&](const SharedEcho& each) { return each.text == announced_echo_; });
+  if (echo == nullptr) echo = echoes_.insert(hash, {announced_echo_});
+  if (echo != nullptr)
+    echo_places_[cl_ord_ids_.index_of(entry)] = static_cast<std::uint16_t>(echoes_.index_of(*echo) + 1);
+}
+
+void FixState::on_refused(const journal::Request& request, std::string_view symbol) noexcept {
+  if (request.kind != RequestKind::New || entry_of({.serial = request.serial, .id = request.id}) == nullptr) return;
+  rejections_.insert(
+      raw(request.serial),
+      {.terms = request.terms, .symbol = Symbol::from(symbol).value_or(Symbol{}), .serial = request.serial});
+}
+
+void FixState::on_rejected(const journal::Event& event, std::optional<std::uint32_t> order_index) noexcept {
+  const Serial serial = event.outcome.request;
+  FixRejection* rejection = find_rejection(serial);
+  if (rejection == nullptr && order_index && serial == event.outcome.order &&
+      orders_[*order_index].cl_ord_id != nullptr) {
+    rejection = rejections_.insert(raw(serial), {.serial = serial});
+  }
+  if (rejection != nullptr) rejection->reject = reject_of(event);
 }
 
 void FixState::on_outcome(std::uint32_t order_index, const oms::Origin& asker, const oms::Outcome& outcome) noexcept {
@@ -134,7 +192,11 @@ void FixState::on_outcome(std::uint32_t order_index, const oms::Origin& asker, c
   } else if (outcome.kind == EventKind::Cancelled && outcome.removed_qty) {
     order.ending = FixOrder::Ending::Cancelled;
   }
-  if (entry != nullptr && entry->kind != FixRequestKind::NewOrder && outcome.answers()) order.cl_ord_id = entry;
+  if (entry == nullptr || entry->kind == FixRequestKind::NewOrder || !outcome.answers()) return;
+  if (echoes_.size() != 0 && order.cl_ord_id != nullptr) {
+    echo_places_[cl_ord_ids_.index_of(*entry)] = echo_places_[cl_ord_ids_.index_of(*order.cl_ord_id)];
+  }
+  order.cl_ord_id = entry;
 }
 
 void FixState::on_carried(const journal::CarriedOrder& carried, std::uint32_t order_index) noexcept {
@@ -162,6 +224,7 @@ void FixState::drop_message_without_request(Serial last_serial) noexcept {
 void FixState::free_latest_id() noexcept {
   assert(other_ids_ != 0);
   ClOrdIdEntry& entry = cl_ord_ids_.slots()[cl_ord_ids_.size() - 1];
+  if (FixRejection* rejection = find_rejection(entry.serial)) rejections_.erase(raw(entry.serial), *rejection);
   cl_ord_ids_.erase(hash_of(entry.session, entry.id), entry);
   --other_ids_;
 }
@@ -172,6 +235,10 @@ void FixState::clear() noexcept {
   cl_ord_ids_.clear();
   other_ids_ = 0;
   last_loss_.reset();
+  if (!rejections_.slots().empty()) rejections_.clear();
+  if (echoes_.size() == 0) return;
+  echoes_.clear();
+  std::ranges::fill(echo_places_, std::uint16_t{0});
 }
 
 void FixState::fetch_ahead(std::size_t order_index) const noexcept {

@@ -153,7 +153,10 @@ void State::apply(const journal::Request& request, std::string_view symbol, cons
   counters_.last_serial = request.serial;
   Session* session = sessions_.find(request.session);
   if (session != nullptr) session->last_request = request.id;
-  if (request.disposition == Disposition::Rejected || request.disposition == Disposition::Abandoned) return;
+  if (request.disposition == Disposition::Rejected || request.disposition == Disposition::Abandoned) {
+    if (fix_) fix_->on_refused(request, symbol);
+    return;
+  }
 
   const bool is_new = request.kind == RequestKind::New;
   const oms::UserIndex user = session != nullptr ? session->user : oms::kNobody;
@@ -212,8 +215,10 @@ void State::on(const journal::Event& event) {
   const oms::Outcome& outcome = event.outcome;
   counters_.last_report = event.number;
   if (event.line_seq != 0) lines_.on_report(event.line, event.line_seq);
-  if (outcome.order == Serial{}) return;
+  const bool tells_fix_why = fix_ && outcome.kind == EventKind::Rejected;
+  if (outcome.order == Serial{}) return tells_fix_why ? fix_->on_rejected(event, std::nullopt) : void();
   const oms::Order& order = order_named(outcome.order_number);
+  if (tells_fix_why) fix_->on_rejected(event, book_.orders().index_of(order));
   const oms::Change* change = change_of(order, outcome.request);
   if (fix_) fix_->on_outcome(book_.orders().index_of(order), asker_of(order, change), outcome);
   book_.apply(order, change, outcome);
@@ -297,12 +302,14 @@ void State::on(const journal::Unlogged& unlogged) {
 
 void State::on(const journal::FixRequest& message, std::string_view text) {
   if ((message.flags & journal::FixRequest::kUsesUpId) != 0 && fix_->cl_ord_ids().full()) fail_for_capacity();
-  const auto [id, symbol] = cut(text, '\t');
-  fix_->on_message(message, id, after(last_serial()));
+  const journal::FixRequestText parts(text);
+  fix_->on_message(message, parts, after(last_serial()));
   if ((message.flags & journal::FixRequest::kCancelsAll) == 0) return;
-  if (const auto legs = oms::find_legs(symbol, directory()); legs || symbol.empty()) {
+  const auto account = message.account != AccountId{} ? directory().find_account(message.account) : std::nullopt;
+  if (!account && message.account != AccountId{}) return;
+  if (const auto legs = oms::find_legs(parts.symbol, directory()); legs || parts.symbol.empty()) {
     counters_.cancel_below = static_cast<std::uint32_t>(book_.orders().size());
-    fix_->on_mass_cancel(message, legs, cancel_below());
+    fix_->on_mass_cancel(message, legs, account, cancel_below());
   }
 }
 
@@ -323,7 +330,8 @@ bool State::wants_cancelled(const oms::Order& order) const noexcept {
   const std::uint32_t index = book_.orders().index_of(order);
   if (index >= cancel_below()) return false;
   const Session* session = sessions_.find(order.origin.session);
-  return (session != nullptr && index < session->cancel_below) || (fix_ && fix_->wants_cancelled(index, order)) ||
+  return (session != nullptr && index < session->cancel_below) ||
+         (fix_ && fix_->wants_cancelled(index, order, account_of(order))) ||
          stops_.wants_cancelled(index, order, account_of(order), directory());
 }
 

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <random>
 
+#include "core/protocol/fix/decode.hpp"
 #include "core/protocol/fix/frame.hpp"
-#include "core/protocol/fix/request.hpp"
 #include "tests/quickfix/order.hpp"
 
 namespace ordergate::bench {

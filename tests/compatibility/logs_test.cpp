@@ -19,6 +19,13 @@ class ReleasedLog : public testing::TestWithParam<std::string> {
  protected:
   std::string pinned(const std::string& name) const { return site.pinned(day + '/' + name); }
 
+  // One Text of the release had 64 bytes, which locks some engines out at every resend. It has lost its last word.
+  std::string pinned_resend() const {
+    constexpr std::string_view kEnd = "with that ClOrdID today";
+    std::string text = pinned("resend.fix");
+    return text.replace(text.find(kEnd), kEnd.size(), "with that ClOrdID");
+  }
+
   // The analyser reads the file alone, so of the killed day it sees the morning.
   void expect_dump_begins_as_released(const std::string& log) const {
     const std::vector<std::string> today = lines_of(site.analyse({"dump", log, "--format", "json"}));
@@ -109,7 +116,7 @@ TEST_P(ReleasedLog, Upgrade_NativeSessionResumesWithItsMissedReports) {
 TEST_P(ReleasedLog, Upgrade_FixSessionsKeepTheirNumbersAndGetTheSameResend) {
   site.resume(day);
   RawFix fix(site.fix_port);
-  expect_each_line_kept(pinned("resend.fix"), resent_messages(fix, "demo", next_fix_seq(site, day)));
+  expect_each_line_kept(pinned_resend(), resent_messages(fix, "demo", next_fix_seq(site, day)));
   RawFix copies(site.fix_port, "BACKOFFICE");
   expect_each_line_kept(pinned("drop-copy.fix"), resent_messages(copies, "secret", 1));
 }
@@ -153,7 +160,7 @@ TEST_P(ReleasedLog, Upgrade_TradesOn_AndTheMixedLogSurvivesAKillAndIsReadWhole) 
   expect_each_line_kept(pinned("halts.txt"), halts(site));
   {
     RawFix fix(site.fix_port);
-    expect_each_line_kept(pinned("resend.fix"), resent_messages(fix, "demo", next_fix_seq(site, day)));
+    expect_each_line_kept(pinned_resend(), resent_messages(fix, "demo", next_fix_seq(site, day)));
   }
   EXPECT_EQ(Trader(site.rig).ask(cancel_of("A0009")).state, OrderState::Cancelled);
   EXPECT_EQ(site.rig.gateway->stop(), 0);

@@ -16,23 +16,30 @@ constexpr char kNext = 0, kNumbered = 1, kAgain = 2, kFramed = 3, kBytes = 4, kW
 void check_reply(std::string_view reply) {
   const Frame frame = next_frame(reply);
   assert(frame.status == Frame::Status::Whole && frame.bytes.size() == reply.size());
-  assert(!Message(reply).fault());
+  assert(!Message(reply).fault() && Message(reply)[Tag::Text].size() < 64);
   assert(is_printable(test::FixMessage(reply).text()));
 }
 
 // With the longest header that there can be.
-void check_encoding(const Report& report) {
+void check_encoding(const Report& report, const ReportDetail& detail = {}) {
   const std::string comp_id(32, 'C');
   Space space;
-  check_reply(encode(space, {comp_id, comp_id, UINT32_MAX, kMorning, kMorning + 1h}, report));
+  check_reply(encode(space, {comp_id, comp_id, UINT32_MAX, kMorning, kMorning + 1h}, report, detail));
+}
+
+std::string_view id_of(const Message& message) {
+  if (message.type() == MsgType::OrderMassStatusRequest) return message[Tag::MassStatusReqId];
+  return message[message.type() == MsgType::RequestForPositions ? Tag::PosReqId : Tag::ClOrdId];
 }
 
 void check_request(std::string_view frame) {
   const Message message(frame);
   Request request;
   if (message.fault() || !is_request(message.type()) || decode(message, request)) return;
-  assert(!request.cl_ord_id.empty() && request.cl_ord_id.view() == message[Tag::ClOrdId]);
-  assert(request.symbol.view() == message[Tag::Symbol] && request.other_id.valid());
+  assert(!request.cl_ord_id.empty() && request.cl_ord_id.view() == id_of(message));
+  assert(request.symbol.valid() && request.other_id.valid());
+  assert(request.symbol.view() == message[Tag::Symbol] || message.has(Tag::SecurityId) ||
+         message.has(Tag::MaturityMonthYear) || is_inquiry(request.type));
   const OrderTerms& terms = request.terms;
   if (request.type == MsgType::NewOrderSingle && request.unsupported == RejectCode::None) {
     assert(terms.qty.lots == std::stod(std::string(message[Tag::OrderQty])));
@@ -49,7 +56,8 @@ void check_request(std::string_view frame) {
                   .side = request.side,
                   .cl_ord_id = request.cl_ord_id,
                   .symbol = request.symbol,
-                  .other_id = request.other_id});
+                  .other_id = request.other_id},
+                 {.echo = request.echo});
 }
 
 // Any numbers, in a report whose texts are as long as they can be.
@@ -129,7 +137,7 @@ void check_taken(const Acceptor& acceptor) {
     assert(std::ranges::any_of(acceptor.frames, [&](const std::string& frame) {
       const Message message(frame);
       return parse_integer<std::uint32_t>(message[Tag::MsgSeqNum]) == taken.seq && !message.fault() &&
-             message[Tag::ClOrdId] == taken.request.cl_ord_id.view() && message[Tag::SenderCompId] == "DEMO";
+             id_of(message) == taken.request.cl_ord_id.view() && message[Tag::SenderCompId] == "DEMO";
     }));
   }
 }
@@ -162,6 +170,9 @@ std::vector<std::string> seeds() {
   return {std::string{kStream, 1} + test::fix_frame("35=" + order + '|') + "8=FI" + test::fix_frame("35=0|"),
           std::string{kBody, 1} + order,
           std::string{kBody, 1} + replace,
+          std::string{kBody, 1} +
+              "D|50=ann|11=a|55=TXO|167=OPT|200=202701w2|201=0|202=23000|54=1|38=1|40=1|386=2|336=DAY|336=A",
+          logon + next("AF|584=a|585=1|48=TXFA7|1028=N") + next("AN|710=p|724=0|453=1|448=10|452=24|802=1|523=x"),
           std::string{kReport, 1} + std::string(sizeof(Report) + 2, '\1'),
           logon + next(order) + next(replace) + next("F|11=c|41=b") + next("H|11=a|790=s") + next("q|11=d|530=1|55=X"),
           logon + next("1|112=t") + next("2|7=1|16=0") + next("3|45=1") + next("4|36=9") + next("AE") + next("5|58=x"),

@@ -28,12 +28,14 @@ void FixWords::tell_of(const journal::FixRequest& request, std::string_view text
   if (request.flags == journal::FixRequest::kFreesId) return;
   awaits_own_answer_ = !request.announces_request();
   if ((request.flags & journal::FixRequest::kCancelsAll) == 0) return;
-  const auto [id, symbol] = cut(text, '\t');
+  const auto [id, symbol, echo] = journal::FixRequestText(text);
+  const std::string account = request.account == AccountId{} ? "" : fmt::format(" of account {}", raw(request.account));
   const std::string_view side = request.side == 0 ? "" : request.covers(Side::Buy) ? "buy " : "sell ";
-  Happening happening =
-      about(request.key, "cancel-all",
-            fmt::format("cancel all of its {}orders{}{} (ClOrdId {})", side, symbol.empty() ? "" : " in ", symbol, id));
+  Happening happening = about(request.key, "cancel-all",
+                              fmt::format("cancel all of its {}orders{}{}{} (ClOrdId {})", side, account,
+                                          symbol.empty() ? "" : " in ", symbol, id));
   happening.symbol = symbol;
+  happening.account = request.account;
   happening.about_user = happening.user;
   happening.governs = true;
   tell(happening);

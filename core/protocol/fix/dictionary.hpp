@@ -1,4 +1,5 @@
-// What the gateway knows of each tag: whether it keeps it, which messages have it, and where it may stand.
+// The tags whose values the gateway reads, the messages that may have each, and where a Message keeps them.
+// field_rules.hpp has what it knows of every tag, read or not.
 #pragma once
 
 #include <array>
@@ -11,102 +12,94 @@ namespace ordergate::fix::dictionary {
 
 inline constexpr unsigned kLastDefinedTag = 956;
 inline constexpr unsigned kFirstUserTag = 5000;
-inline constexpr unsigned kSignature = 89;
-inline constexpr unsigned kSignatureLength = 93;
 
-// The types that the gateway takes.
-inline constexpr std::string_view kTypes = "012345ADFGHq";
+// The types that the gateway takes, as MsgType has them.
+inline constexpr std::string_view kTypes = "012345ADFGHq<=";
+// Trading software often repeats an order's fields in every request about it.
+inline constexpr std::string_view kRequests = "DFGHq<=";
 
 struct Kept {
   Tag tag;
   std::string_view types;  // that have it
+  // In these types, whoever reads the value also checks it, so the splitter only notes where it is. Tags that have
+  // any come first, because the splitter has a bit for each of them.
+  std::string_view plain_in;
 };
 
 inline constexpr auto kKept = std::to_array<Kept>({
-    {Tag::T0, kTypes},
-    {Tag::BeginString, kTypes},
-    {Tag::BodyLength, kTypes},
-    {Tag::MsgType, kTypes},
-    {Tag::SenderCompId, kTypes},
-    {Tag::TargetCompId, kTypes},
-    {Tag::MsgSeqNum, kTypes},
-    {Tag::SendingTime, kTypes},
-    {Tag::OrigSendingTime, kTypes},
-    {Tag::PossDupFlag, kTypes},
-    {Tag::PossResend, kTypes},
-    {Tag::OnBehalfOfCompId, kTypes},
-    {Tag::DeliverToCompId, kTypes},
-    {Tag::SecureData, kTypes},
-    {Tag::Text, kTypes},
-    {Tag::CheckSum, ""},
-    {Tag::TestReqId, "01"},
-    {Tag::BeginSeqNo, "2"},
-    {Tag::EndSeqNo, "2"},
-    {Tag::RefSeqNum, "3"},
-    {Tag::GapFillFlag, "4"},
-    {Tag::NewSeqNo, "4"},
-    {Tag::EncryptMethod, "A"},
-    {Tag::HeartBtInt, "A"},
-    {Tag::ResetSeqNumFlag, "A"},
-    {Tag::NextExpectedMsgSeqNum, "A"},
-    {Tag::Username, "A"},
-    {Tag::Password, "A"},
-    // Trading software often repeats an order's fields in every request about it.
-    {Tag::ClOrdId, "DFGHq"},
-    {Tag::OrigClOrdId, "FGH"},
-    {Tag::Account, "DFGHq"},
-    {Tag::Symbol, "DFGHq"},
-    {Tag::Side, "DFGHq"},
-    {Tag::TransactTime, "DFGHq"},
-    {Tag::OrderQty, "DFGH"},
-    {Tag::OrdType, "DFGH"},
-    {Tag::Price, "DFGH"},
-    {Tag::TimeInForce, "DFGH"},
-    {Tag::PositionEffect, "DFGH"},
-    {Tag::ExecInst, "DFGH"},
-    {Tag::StopPx, "DFGH"},
-    {Tag::MinQty, "DFGH"},
-    {Tag::MaxFloor, "DFGH"},
-    {Tag::MaxShow, "DFGH"},
-    {Tag::EffectiveTime, "DFGH"},
-    {Tag::DiscretionOffsetValue, "DFGH"},
-    {Tag::NoPartyIds, "DFGHq"},
-    {Tag::NoTradingSessions, kTypes},
-    {Tag::TradingSessionId, kTypes},
-    {Tag::OrdStatusReqId, "H"},
-    {Tag::MassCancelRequestType, "q"},
+    {Tag::T0, kTypes, kTypes},
+    {Tag::BeginString, kTypes, kTypes},
+    {Tag::BodyLength, kTypes, kTypes},
+    {Tag::SenderCompId, kTypes, kTypes},
+    {Tag::TargetCompId, kTypes, kTypes},
+    {Tag::MsgSeqNum, kTypes, kTypes},
+    {Tag::SendingTime, kTypes, kTypes},
+    {Tag::OrigSendingTime, kTypes, kTypes},
+    {Tag::PossDupFlag, kTypes, kTypes},
+    {Tag::PossResend, kTypes, kTypes},
+    {Tag::Text, kTypes, kTypes},
+    {Tag::TestReqId, "01", "01"},
+    {Tag::BeginSeqNo, "2", "2"},
+    {Tag::EndSeqNo, "2", "2"},
+    {Tag::GapFillFlag, "4", "4"},
+    {Tag::NewSeqNo, "4", "4"},
+    {Tag::EncryptMethod, "A", "A"},
+    {Tag::HeartBtInt, "A", "A"},
+    {Tag::ResetSeqNumFlag, "A", "A"},
+    {Tag::Username, "A", "A"},
+    {Tag::Password, "A", "A"},
+    {Tag::OrigClOrdId, "FGH", "FGH"},
+    {Tag::OrdStatusReqId, "H", "H"},
+    {Tag::MassCancelRequestType, "q", "q"},
+    {Tag::ClOrdId, kRequests, kRequests},
+    {Tag::OrderId, kRequests, kRequests},
+    {Tag::Account, kRequests, kRequests},
+    {Tag::Symbol, kRequests, kRequests},
+    {Tag::Side, kRequests, kRequests},
+    {Tag::TransactTime, kRequests, kRequests},
+    {Tag::OrderQty, "DFGH", "DG"},
+    {Tag::OrdType, "DFGH", "DG"},
+    {Tag::Price, "DFGH", "DG"},
+    {Tag::TimeInForce, "DFGH", "DG"},
+    {Tag::PositionEffect, "DFGH", "DG"},
+    {Tag::MsgType, kTypes, ""},
+    {Tag::OnBehalfOfCompId, kTypes, ""},
+    {Tag::DeliverToCompId, kTypes, ""},
+    {Tag::SecureData, kTypes, ""},
+    {Tag::SenderSubId, kTypes, ""},
+    {Tag::TargetSubId, kTypes, ""},
+    {Tag::SenderLocationId, kTypes, ""},
+    {Tag::TargetLocationId, kTypes, ""},
+    {Tag::NoTradingSessions, kTypes, ""},
+    {Tag::TradingSessionId, kTypes, ""},
+    {Tag::RefSeqNum, "3", ""},
+    {Tag::NextExpectedMsgSeqNum, "A", ""},
+    {Tag::MassStatusReqId, "<", ""},
+    {Tag::MassStatusReqType, "<", ""},
+    {Tag::PosReqId, "=", ""},
+    {Tag::PosReqType, "=", ""},
+    {Tag::ClearingBusinessDate, "=", ""},
+    {Tag::NoPartyIds, kRequests, ""},
+    {Tag::SecurityId, kRequests, ""},
+    {Tag::SecurityType, kRequests, ""},
+    {Tag::CfiCode, kRequests, ""},
+    {Tag::MaturityMonthYear, kRequests, ""},
+    {Tag::MaturityDate, kRequests, ""},
+    {Tag::PutOrCall, kRequests, ""},
+    {Tag::StrikePrice, kRequests, ""},
+    {Tag::ContractMultiplier, kRequests, ""},
+    {Tag::TradeDate, kRequests, ""},
+    {Tag::AccountType, kRequests, ""},
 });
-
-inline constexpr std::array kHeaderTags{8U,   9U,   34U,  35U,  43U,  49U,  50U,  52U,  56U,  57U,
-                                        90U,  91U,  97U,  115U, 116U, 122U, 128U, 129U, 142U, 143U,
-                                        144U, 145U, 212U, 213U, 347U, 369U, 627U, 628U, 629U, 630U};
-// Each gives the length of the data field after it, which may hold any byte.
-inline constexpr std::array kLengthTags{90U,  93U,  95U,  212U, 348U, 350U, 352U, 354U,
-                                        356U, 358U, 360U, 362U, 364U, 445U, 618U, 621U};
-
-enum class Part : std::uint8_t { Header, Body, Trailer };
-
-struct Role {
-  std::uint8_t slot = 0;  // from 1; 0 is not kept
-  Part part = Part::Body;
-  bool is_length = false;
-  std::uint16_t types = 0;  // a bit for each of kTypes
-};
 
 // No tag is 0, so that place serves T0.
 constexpr unsigned place_of(unsigned tag) noexcept { return tag == raw(Tag::T0) ? 0 : tag; }
 
-inline constexpr auto kRoles = [] {
-  std::array<Role, kLastDefinedTag + 1> roles{};
-  for (std::size_t i = 0; i < kKept.size(); ++i) {
-    Role& role = roles[place_of(raw(kKept[i].tag))];
-    role.slot = static_cast<std::uint8_t>(i + 1);
-    for (const char type : kKept[i].types) role.types |= static_cast<std::uint16_t>(1U << kTypes.find(type));
-  }
-  for (const unsigned tag : kHeaderTags) roles[tag].part = Part::Header;
-  for (const unsigned tag : kLengthTags) roles[tag].is_length = true;
-  roles[kSignature].part = roles[kSignatureLength].part = Part::Trailer;
-  return roles;
+// By a tag's place: its place in kKept, counted from 1, or 0 if it is not kept.
+inline constexpr auto kSlots = [] {
+  std::array<std::uint8_t, kLastDefinedTag + 1> slots{};
+  for (std::size_t i = 0; i < kKept.size(); ++i) slots[place_of(raw(kKept[i].tag))] = static_cast<std::uint8_t>(i + 1);
+  return slots;
 }();
 
 }  // namespace ordergate::fix::dictionary

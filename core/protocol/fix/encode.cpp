@@ -1,6 +1,7 @@
 #include "core/protocol/fix/encode.hpp"
 
 #include "core/protocol/fix/choices.hpp"
+#include "core/protocol/fix/echo.hpp"
 #include "core/protocol/fix/frame.hpp"
 #include "core/protocol/fix/reasons.hpp"
 #include "core/protocol/fix/tags.hpp"
@@ -13,7 +14,7 @@ class Writer {
  public:
   Writer(Space& space, const Header& header, MsgType type) noexcept
       : body_(space.data() + kPreambleBytes), at_(body_), end_(space.data() + space.size()) {
-    letter(Tag::MsgType, raw(type));
+    text(Tag::MsgType, letters_of(type).view());
     text(Tag::SenderCompId, header.sender);
     text(Tag::TargetCompId, header.target);
     number(Tag::MsgSeqNum, header.seq);
@@ -31,6 +32,23 @@ class Writer {
     *at_++ = kSoh;
   }
   void letter(Tag tag, char value) noexcept { text(tag, {&value, value == 0 ? 0U : 1U}); }
+
+  // A Text that is too long ends at a word, with three dots.
+  void sentence(std::string_view value) noexcept {
+    if (value.size() <= kMaxTextBytes) return text(Tag::Text, value);
+    constexpr std::string_view kDots = "...";
+    constexpr std::size_t kRoom = kMaxTextBytes - kDots.size();
+    std::array<char, kMaxTextBytes> space{};
+    std::size_t size = value.copy(space.data(), std::min(value.rfind(' ', kRoom), kRoom));
+    size += kDots.copy(&space[size], kDots.size());
+    text(Tag::Text, {space.data(), size});
+  }
+
+  // Whole fields, each with its delimiter.
+  void fields(std::string_view text) noexcept {
+    assert(text.size() < static_cast<std::size_t>(end_ - at_));
+    at_ += text.copy(at_, text.size());
+  }
 
   void number(Tag tag, std::uint64_t value, int base = 10) noexcept {
     open(tag, kValueBytes);
@@ -118,15 +136,20 @@ void write_legs(Writer& writer, const Report& report) noexcept {
     const auto verb = [](Side side) { return side == Side::Buy ? "buy " : "sell "; };
     const auto& [first, second] = combination->legs;
     Sentence space;
-    writer.text(Tag::Text,
-                fill_in(space, {verb(sides[0]), first.view(), " @ %L, ", verb(sides[1]), second.view(), " @ %A"},
-                        {{}, report.leg_last_px[0].millionths, report.leg_last_px[1].millionths}));
+    writer.sentence(fill_in(space, {verb(sides[0]), first.view(), " @ %L, ", verb(sides[1]), second.view(), " @ %A"},
+                            {{}, report.leg_last_px[0].millionths, report.leg_last_px[1].millionths}));
   }
 }
 
-void write_execution(Writer& writer, const Report& report, const Reject& reject) noexcept {
+void write_execution(Writer& writer, const Report& report, const ReportDetail& detail, const Reject& reject) noexcept {
   const bool is_status = report.exec_type == ExecType::OrderStatus;
-  writer.text(is_status ? Tag::OrdStatusReqId : Tag::OrigClOrdId, report.other_id.view());
+  if ((detail.flags & ReportDetail::kMassStatus) != 0) {
+    writer.text(Tag::MassStatusReqId, report.other_id.view());
+    writer.number(Tag::TotNumReports, detail.total);
+    writer.letter(Tag::LastRptRequested, (detail.flags & ReportDetail::kLast) != 0 ? 'Y' : 'N');
+  } else {
+    writer.text(is_status ? Tag::OrdStatusReqId : Tag::OrigClOrdId, report.other_id.view());
+  }
   writer.number(Tag::ExecId, report.exec_id, 16);
   writer.letter(Tag::ExecType, raw(report.exec_type));
   writer.letter(Tag::OrdStatus, raw(report.ord_status));
@@ -134,6 +157,7 @@ void write_execution(Writer& writer, const Report& report, const Reject& reject)
     writer.number(Tag::OrdRejReason, ord_rej_reason(reject));
   }
   if (report.exec_type == ExecType::Restated) writer.letter(Tag::ExecRestatementReason, '4');  // the broker's option
+  writer.text(Tag::ExecRestatementReason, exec_restatement_reason(detail.cause));
   if (report.account != AccountId{}) writer.number(Tag::Account, raw(report.account));
   writer.text(Tag::Symbol, or_else(report.symbol.view(), "[N/A]"));
   writer.letter(Tag::Side, report.side == 0 ? side_of({}) : report.side);
@@ -169,6 +193,42 @@ void write_mass_cancel(Writer& writer, const Report& report, const Reject& rejec
   if (reject.code == RejectCode::UnknownSymbol) writer.letter(Tag::MassCancelRejectReason, '1');
   writer.text(Tag::Symbol, report.symbol.view());
   writer.letter(Tag::Side, report.side);
+}
+
+// What a RequestForPositionsAck and a PositionReport both have.
+void write_position_answer(Writer& writer, const Report& report, const ReportDetail& detail,
+                           const Reject& reject) noexcept {
+  constexpr unsigned kNoPositions = 2;
+  writer.number(Tag::PosMaintRptId, report.exec_id, 16);
+  writer.text(Tag::PosReqId, report.cl_ord_id.view());
+  writer.number(Tag::TotalNumPosReports, detail.total);
+  writer.number(Tag::PosReqResult, !reject && detail.total == 0 ? kNoPositions : pos_req_result(reject));
+  writer.number(Tag::Account, raw(report.account));
+  writer.letter(Tag::AccountType, detail.account_type);
+  writer.text(Tag::Symbol, report.symbol.view());
+  if (report.type == MsgType::RequestForPositionsAck) writer.letter(Tag::PosReqStatus, reject ? '2' : '0');
+}
+
+// FIX requires settlement prices. The gateway has only the reference price, which it marks as theoretical.
+void write_position(Writer& writer, const Report& report, const ReportDetail& detail) noexcept {
+  const auto lots = static_cast<std::uint64_t>(detail.position);
+  writer.letter(Tag::PosReqType, '0');
+  writer.number(Tag::ClearingBusinessDate, raw(report.trade_date));
+  writer.price(Tag::SettlPrice, report.price);
+  writer.letter(Tag::SettlPriceType, '2');
+  writer.price(Tag::PriorSettlPrice, report.price);
+  writer.number(Tag::NoPositions, 1);
+  writer.text(Tag::PosType, "TOT");
+  writer.number(Tag::LongQty, detail.position > 0 ? lots : 0);
+  writer.number(Tag::ShortQty, detail.position < 0 ? 0 - lots : 0);
+}
+
+std::string_view text_of(const Report& report, const ReportDetail& detail, const Reject& reject,
+                         Sentence& space) noexcept {
+  if ((report.flags & Report::kInDoubt) != 0) return "in doubt: the line dropped; the answer follows when it is back";
+  if (reject) return explain(reject, space);
+  if ((detail.flags & ReportDetail::kMassStatus) != 0 && detail.total == 0) return "no open orders";
+  return explain(detail.cause, detail.exchange_status, space);
 }
 
 // Writes a notice's header and fields, up to its Text. The result is empty if the notice is no message.
@@ -242,25 +302,36 @@ std::string_view encode(Space& space, const Header& header, const Notice& notice
   std::optional<Writer> writer = std::visit(NoticeWriter{space, header}, notice);
   if (!writer) return {};
   Sentence sentence;
-  writer->text(Tag::Text, explain(notice, sentence));
+  writer->sentence(explain(notice, sentence));
   return writer->finish();
 }
 
-std::string_view encode(Space& space, const Header& header, const Report& report) noexcept {
+std::string_view encode(Space& space, const Header& header, const Report& report, const ReportDetail& detail) noexcept {
   const Reject reject{report.reject, report.reject_limit, report.reject_actual};
+  const EchoParts echo = EchoParts::of(detail.echo.view());
   Writer writer(space, header, report.type);
-  writer.text(Tag::ClOrdId, report.cl_ord_id.view());
-  if (report.type == MsgType::OrderMassCancelReport) {
-    write_mass_cancel(writer, report, reject);
+  writer.fields(echo.address);
+  if (report.type == MsgType::RequestForPositionsAck || report.type == MsgType::PositionReport) {
+    writer.fields(echo.parties);
+    write_position_answer(writer, report, detail, reject);
+    if (report.type == MsgType::PositionReport) write_position(writer, report, detail);
   } else {
-    writer.text(Tag::OrderId, or_else(report.order_number.view(), "NONE"));
-    (report.type == MsgType::ExecutionReport ? write_execution : write_cancel_reject)(writer, report, reject);
+    writer.text(Tag::ClOrdId, report.cl_ord_id.view());
+    if (report.type != MsgType::OrderMassCancelReport)
+      writer.text(Tag::OrderId, or_else(report.order_number.view(), "NONE"));
+    if (report.type == MsgType::OrderMassCancelReport) {
+      write_mass_cancel(writer, report, reject);
+    } else if (report.type == MsgType::ExecutionReport) {
+      writer.fields(echo.parties);
+      writer.fields(echo.session);
+      write_execution(writer, report, detail, reject);
+    } else {
+      write_cancel_reject(writer, report, reject);
+    }
+    writer.time(Tag::TransactTime, detail.exchange_time != WallTime{} ? detail.exchange_time : header.sent);
   }
-  writer.time(Tag::TransactTime, header.sent);
   Sentence sentence;
-  const bool in_doubt = (report.flags & Report::kInDoubt) != 0;
-  writer.text(Tag::Text, in_doubt ? "in doubt: the line dropped, and the answer will follow when it is back"
-                                  : explain(reject, sentence));
+  writer.sentence(text_of(report, detail, reject, sentence));
   return writer.finish();
 }
 

@@ -13,15 +13,19 @@ struct Header {
   std::string_view sender;
   std::string_view target;
   std::uint32_t seq = 0;
-  WallTime sent;                   // when it was first sent, which is also its TransactTime
+  WallTime sent;                   // when it was first sent
   std::optional<WallTime> resent;  // set for a possible duplicate
 };
 
 // Holds the longest message.
-using Space = std::array<char, 1024>;
+using Space = std::array<char, 1536>;
 
-// Both return a part of `space`. The result is empty for a notice that is no message.
+// All return a part of `space`. The result is empty for a notice that is no message.
 std::string_view encode(Space& space, const Header& header, const Notice& notice) noexcept;
-std::string_view encode(Space& space, const Header& header, const Report& report) noexcept;
+std::string_view encode(Space& space, const Header& header, const Report& report,
+                        const ReportDetail& detail = {}) noexcept;
+inline std::string_view encode(Space& space, const Header& header, const DetailedReport& message) noexcept {
+  return encode(space, header, message.report, message.detail);
+}
 
 }  // namespace ordergate::fix

@@ -1,10 +1,19 @@
 // A client's application message, in the gateway's types.
 #pragma once
 
-#include "core/base/time.hpp"
-#include "core/protocol/fix/message.hpp"
+#include "core/protocol/fix/tags.hpp"
+#include "core/protocol/fix/terms.hpp"
 
 namespace ordergate::fix {
+
+// What a message says of its instrument that only the reference data can confirm. What it leaves out is zero.
+struct InstrumentClaims {
+  std::uint32_t multiplier = 0;
+  TradeDate last_day{};
+  Market market = Market::Unstated;
+
+  bool operator==(const InstrumentClaims&) const = default;
+};
 
 struct Request {
   Stamp t0;             // zero if the client gave none
@@ -16,21 +25,28 @@ struct Request {
   MsgType type{};
   char side = 0;  // as the client gave it
   char mass_cancel_type = 0;
+  char account_type = 0;  // of a RequestForPositions
   bool has_price = false;
   bool poss_dup = false;
   bool poss_resend = false;
-  Id cl_ord_id;
-  Id other_id;  // OrigClOrdID; of a status request, OrdStatusReqID
-  Symbol symbol;
+  OrderNumber order_number;  // OrderID
+  TradeDate trade_date{};    // of a RequestForPositions, ClearingBusinessDate
+  InstrumentClaims claims;
+  Id cl_ord_id;   // of an inquiry, MassStatusReqID or PosReqID
+  Id other_id;    // OrigClOrdID; of a status request, OrdStatusReqID
+  Symbol symbol;  // the exchange's, however the message named the instrument
+  Echo echo;
 };
+
+// Whether any number of reports may answer it.
+constexpr bool is_inquiry(MsgType type) noexcept {
+  return type == MsgType::OrderMassStatusRequest || type == MsgType::RequestForPositions;
+}
 
 constexpr bool is_request(MsgType type) noexcept {
   return type == MsgType::NewOrderSingle || type == MsgType::OrderCancelRequest ||
          type == MsgType::OrderCancelReplaceRequest || type == MsgType::OrderStatusRequest ||
-         type == MsgType::OrderMassCancelRequest;
+         type == MsgType::OrderMassCancelRequest || is_inquiry(type);
 }
-
-// Reads the body into a blank request. What comes from the header is the session's to fill in.
-Fault decode(const Message& message, Request& request) noexcept;
 
 }  // namespace ordergate::fix

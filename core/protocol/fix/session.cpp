@@ -33,6 +33,8 @@ Fault check_logon(const Message& message, std::uint32_t& heartbeat_s) noexcept {
   if (encryption != 0) return {Why::Encrypted, Tag::EncryptMethod};
   if (const Fault fault = need_number(message, Tag::HeartBtInt, heartbeat_s)) return fault;
   if (heartbeat_s > kMaxHeartbeatSeconds) return {Why::BadValue, Tag::HeartBtInt};
+  // Such as a TestMessageIndicator of Y: every order here is a real one.
+  if (message.unsupported() != Tag{}) return {Why::BadValue, message.unsupported()};
   return check_flag(message, Tag::ResetSeqNumFlag);
 }
 
@@ -268,11 +270,12 @@ void Session::reject(const Incoming& incoming, Fault fault) noexcept {
   if (fault.why < Why::UnsupportedType) {
     return owner_.on_notice(SessionReject{.ref_seq = seq, .why = fault.why, .tag = raw(fault.tag), .ref_type = type});
   }
+  const Tag id = message.type() == MsgType::OrderMassStatusRequest ? Tag::MassStatusReqId : Tag::ClOrdId;
   owner_.on_notice(BusinessReject{.ref_seq = seq,
                                   .why = fault.why,
                                   .tag = raw(fault.tag),
                                   .ref_type = type,
-                                  .ref_id = Id::from(message[Tag::ClOrdId]).value_or(Id{})});
+                                  .ref_id = Id::from(message[id]).value_or(Id{})});
 }
 
 void Session::log_out(const Logout& logout) noexcept {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/base/byte_queue.hpp"
+#include "core/protocol/fix/decode.hpp"
 #include "core/protocol/fix/notice.hpp"
-#include "core/protocol/fix/request.hpp"
 
 namespace ordergate::fix {
 

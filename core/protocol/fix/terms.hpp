@@ -5,11 +5,15 @@
 #include "core/base/combination.hpp"
 #include "core/base/order_number.hpp"
 #include "core/base/reject.hpp"
+#include "core/base/time.hpp"
 
 namespace ordergate::fix {
 
 // A ClOrdID, or another label of the client's that is echoed.
 using Id = FixedText<48>;
+
+// The fields of a request that its reports repeat, as FIX's text. See echo.hpp.
+using Echo = FixedText<192>;
 
 // The session of an order whose TradingSessionID names none.
 inline constexpr TradingSession kUnknownSession{'?'};
@@ -32,7 +36,18 @@ enum class MsgType : char {
   BusinessMessageReject = 'j',
   OrderMassCancelRequest = 'q',
   OrderMassCancelReport = 'r',
+  // FIX names these with two letters, so each has a character that no MsgType has.
+  OrderMassStatusRequest = '<',
+  RequestForPositions = '=',
+  RequestForPositionsAck = '>',
+  PositionReport = '?',
 };
+
+// As it is written in a message.
+constexpr FixedText<2> letters_of(MsgType type) noexcept {
+  if (type < MsgType::OrderMassStatusRequest || type > MsgType::PositionReport) return {{raw(type)}};
+  return {{'A', std::string_view("FNOP")[static_cast<std::size_t>(raw(type) - raw(MsgType::OrderMassStatusRequest))]}};
+}
 
 // The reason of a Reject, a BusinessMessageReject or a Logout.
 enum class Why : std::uint8_t {
@@ -61,6 +76,7 @@ enum class Why : std::uint8_t {
   ConditionalTagMissing = 51,
   MayHaveBeenSent = 52,
   OverMessageRate = 53,
+  TooManyInquiries = 54,
 
   Version = 100,
   SequenceTooLow = 101,
@@ -107,7 +123,7 @@ constexpr char side_of(Side side) noexcept {
   return side == Side::Sell ? '2' : '7';  // undisclosed
 }
 
-// An ExecutionReport, an OrderCancelReject or an OrderMassCancelReport.
+// Any application message but a BusinessMessageReject.
 struct Report {
   static constexpr std::uint8_t kCopy = 1;
   static constexpr std::uint8_t kInDoubt = 2;
@@ -115,7 +131,7 @@ struct Report {
   static constexpr std::uint8_t kHasLegPrices = 8;
   static constexpr std::uint8_t kLegGroup = 16;  // the legs go into NoLegs, not into Text
 
-  Price price;
+  Price price;  // in a PositionReport, the instrument's reference price
   Price last_px;
   Price avg_px;
   std::int64_t reject_limit = 0;
@@ -138,11 +154,46 @@ struct Report {
   char mass_cancel_type = 0;  // MassCancelRequestType
   std::uint8_t flags = 0;
   TradeDate trade_date{};
-  Id cl_ord_id;
+  Id cl_ord_id;  // in an answer about positions, PosReqID
   Symbol symbol;
-  Id other_id;  // OrigClOrdID; in an order status, OrdStatusReqID
+  Id other_id;  // OrigClOrdID; in an order status, OrdStatusReqID or MassStatusReqID
   LegPrices leg_last_px;
 };
 static_assert(sizeof(Report) == 232);
+
+// Why an order was cancelled, when its session sent no OrderCancelRequest for it.
+enum class CancelCause : std::uint8_t {
+  None = 0,
+  Exchange = 1,
+  TimeInForce = 2,  // the rest of an IOC or FOK order
+  OtherClient = 3,
+  MassCancel = 4,  // the session's own
+  Halt = 5,
+  Disconnection = 6,
+  CancelAll = 7,
+  SessionClose = 8,
+};
+
+// The rest of a report, which is the text of its record. All of it is zero in a log of release 0.1.0.
+struct ReportDetail {
+  static constexpr std::uint8_t kMassStatus = 1;
+  static constexpr std::uint8_t kLast = 2;  // of the answers to an OrderMassStatusRequest
+
+  WallTime exchange_time;             // zero unless the exchange reported the event
+  std::int64_t position = 0;          // lots; negative is short
+  std::uint32_t total = 0;            // of the reports that answer the same request
+  std::uint16_t exchange_status = 0;  // of a cancel by the exchange
+  CancelCause cause{};
+  std::uint8_t flags = 0;
+  char account_type = 0;  // AccountType
+  std::array<std::uint8_t, 7> reserved{};
+  Echo echo;  // the record leaves out its padding
+};
+static_assert(sizeof(ReportDetail) == 224);
+
+struct DetailedReport {
+  Report report;
+  ReportDetail detail;
+};
 
 }  // namespace ordergate::fix

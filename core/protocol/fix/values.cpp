@@ -41,4 +41,22 @@ bool is_decimal(std::string_view text) noexcept {
   return sys_days(date) + hours(hour) + minutes(minute) + seconds(second) + Nanos(ns);
 }
 
+std::optional<std::uint32_t> to_date(std::string_view text) noexcept {
+  using namespace std::chrono;
+  const auto number = to_number(text);
+  if (!number || text.size() != 8) return std::nullopt;
+  const year_month_day date{year(static_cast<int>(*number / 10'000)), month(*number / 100 % 100), day(*number % 100)};
+  return date.ok() ? number : std::nullopt;
+}
+
+std::optional<MonthYear> to_month_year(std::string_view text) noexcept {
+  const std::uint32_t number = to_number(text.substr(0, 6)).value_or(0);
+  MonthYear result{.year = number / 100, .month = number % 100};
+  if (text.size() < 6 || result.month < 1 || result.month > 12) return std::nullopt;
+  if (text.size() == 6) return result;
+  if (text.size() == 8 && text[6] == 'w' && text[7] >= '1' && text[7] <= '5') result.week = text[7];
+  result.date = to_date(text).value_or(0);
+  return result.week != 0 || result.date != 0 ? std::optional(result) : std::nullopt;
+}
+
 }  // namespace ordergate::fix

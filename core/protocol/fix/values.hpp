@@ -27,5 +27,16 @@ constexpr std::optional<std::uint32_t> to_number(std::string_view text) noexcept
 bool is_decimal(std::string_view text) noexcept;
 // UTCTimestamp, with up to twelve decimals. A year that WallTime can't hold gives its first or last moment.
 std::optional<WallTime> to_time(std::string_view text) noexcept;
+// LocalMktDate, as the number yyyymmdd.
+std::optional<std::uint32_t> to_date(std::string_view text) noexcept;
+
+// "202701", "20270120" or "202701w2".
+struct MonthYear {
+  unsigned year = 0;
+  unsigned month = 0;
+  std::uint32_t date = 0;  // yyyymmdd, if it names a day
+  char week = 0;           // '1' to '5', if it names one
+};
+std::optional<MonthYear> to_month_year(std::string_view text) noexcept;
 
 }  // namespace ordergate::fix

@@ -1,5 +1,7 @@
 #include "gateway/access/fix/fix_reporter.hpp"
 
+#include "core/protocol/fix/echo.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
@@ -17,6 +19,22 @@ Price average(oms::Value value, Qty lots) noexcept {
 OrdStatus status_by_lots(const fix::Report& report) noexcept {
   if (!report.leaves_qty) return report.cum_qty == report.order_qty ? OrdStatus::Filled : OrdStatus::Canceled;
   return report.cum_qty ? OrdStatus::PartiallyFilled : OrdStatus::New;
+}
+
+OrdStatus pending_status(journal::FixRequestKind kind) noexcept {
+  return kind == journal::FixRequestKind::Cancel ? OrdStatus::PendingCancel : OrdStatus::PendingReplace;
+}
+
+// A pending change outranks what the lots say. `answered` is a request that is no longer pending.
+void keep_pending(fix::Report& report, const FixOrder& fix_order, Serial answered) noexcept {
+  if (!report.leaves_qty || fix_order.pending_request == Serial{} || fix_order.pending_request == answered) return;
+  report.ord_status = pending_status(fix_order.pending_kind);
+}
+
+// What a request leaves out is as its order had it.
+fix::Echo merged(std::string_view of_request, std::string_view of_order) noexcept {
+  if (of_request.empty() && of_order.empty()) return {};
+  return fix::EchoParts::of(of_request).or_else(fix::EchoParts::of(of_order)).joined();
 }
 
 // An order that the client has been told is over stays so, even when a fill follows that this news overtook.
@@ -95,12 +113,47 @@ fix::Report FixReporter::describe(const oms::Order& order, Serial answered) cons
                      .symbol = state_.symbol_of(order)};
   report.ord_status = order.unanswered() ? OrdStatus::PendingNew : status_by_lots(report);
   if (order.state == OrderState::Rejected) report.ord_status = OrdStatus::Rejected;
-  if (order.open && fix_order.pending_request != Serial{} && fix_order.pending_request != answered) {
-    const bool cancels = fix_order.pending_kind == journal::FixRequestKind::Cancel;
-    report.ord_status = cancels ? OrdStatus::PendingCancel : OrdStatus::PendingReplace;
-  }
+  keep_pending(report, fix_order, answered);
   keep_ended(report, fix_order);
   return report;
+}
+
+fix::Report FixReporter::describe_status(const oms::Order& order) const noexcept {
+  fix::Report report = describe(order);
+  report.exec_type = ExecType::OrderStatus;  // whose ExecID is 0
+  if (report.leaves_qty && order.pending_cancels != 0) report.ord_status = OrdStatus::PendingCancel;
+  if (order.state == OrderState::InDoubt) report.flags |= fix::Report::kInDoubt;
+  const FixRejection* rejection =
+      order.state == OrderState::Rejected ? fix_.rejection_of(order.origin.serial) : nullptr;
+  if (rejection != nullptr) set_reject(report, rejection->reject);
+  return report;
+}
+
+std::string_view FixReporter::echo_of(const oms::Order* order) const noexcept {
+  const ClOrdIdEntry* entry = order != nullptr ? fix_order_of(*order).cl_ord_id : nullptr;
+  return entry != nullptr ? fix_.echo_of(*entry) : std::string_view();
+}
+
+// For a cancel that no FIX request asked for. The gateway's own cancels don't say why they were made, so that is read
+// from what covers the order now.
+fix::CancelCause FixReporter::cause_of_cancel(const out::Report& news, const oms::Order& order) const noexcept {
+  using Cause = fix::CancelCause;
+  const oms::Outcome& outcome = news.event.outcome;
+  if (news.kind != RequestKind::Cancel && news.kind != RequestKind::Reduce) {
+    constexpr std::uint16_t kRemovedByPriceBand = 47;
+    const bool is_immediate = outcome.time_in_force != TimeInForce::Rod;
+    return is_immediate && outcome.exchange_status != kRemovedByPriceBand ? Cause::TimeInForce : Cause::Exchange;
+  }
+  if (news.asker.session != SessionId{}) return Cause::OtherClient;
+  if (!state_.wants_cancelled(order)) return Cause::SessionClose;
+  const std::uint32_t index = state_.book().orders().index_of(order);
+  const oms::AccountIndex account = state_.account_of(order);
+  if (fix_.wants_cancelled(index, order, account)) return Cause::MassCancel;
+  if (order.user != oms::kNobody ? state_.halts().halted(order.user, account, order.legs())
+                                 : state_.halts().everything.halted)
+    return Cause::Halt;
+  const Session* session = state_.sessions().find(order.origin.session);
+  return session != nullptr && index < session->cancel_below ? Cause::Disconnection : Cause::CancelAll;
 }
 
 void FixReporter::on_outcome(const out::Report& news, const oms::Order* order) noexcept {
@@ -110,6 +163,10 @@ void FixReporter::on_outcome(const out::Report& news, const oms::Order* order) n
   if (fix_order.cl_ord_id == nullptr && drop_copies_.empty()) return;
   const bool of_change = news.kind != RequestKind::New;
   const ClOrdIdEntry* change = of_change ? fix_.entry_of(news.asker) : nullptr;
+  std::string_view asked = change != nullptr ? fix_.echo_of(*change) : std::string_view();
+  if (change != nullptr && current_request != nullptr && current_request->cl_ord_id == change->id)
+    asked = current_request->echo.view();
+  detail_ = {.exchange_time = news.exchange_time, .echo = merged(asked, echo_of(order))};
   fix::Report report = describe(*order, outcome.request);
   set_reject(report, reject_of(news.event));
   if ((news.event.flags & journal::Event::kHasLegs) != 0) {
@@ -132,7 +189,7 @@ void FixReporter::on_outcome(const out::Report& news, const oms::Order* order) n
       return;
     default:
       // The cancel of a queued order is told by the answer that follows.
-      if (outcome.reject != RejectCode::CancelledInQueue) report_lots(report, outcome, change, fix_order);
+      if (outcome.reject != RejectCode::CancelledInQueue) report_lots(report, news, *order, change);
   }
 }
 
@@ -140,7 +197,7 @@ void FixReporter::report_refusal(fix::Report& report, const ClOrdIdEntry* asker,
   if (asker != nullptr) {
     chain(report, *asker);
     report.type = MsgType::OrderCancelReject;
-    return sender_.send(sender_.peers()[asker->session], report);
+    return sender_.send(sender_.peers()[asker->session], report, detail_);
   }
   report.exec_type = ExecType::Rejected;
   report.ord_status = OrdStatus::Rejected;
@@ -161,12 +218,17 @@ void FixReporter::report_pending(fix::Report& report, const ClOrdIdEntry* asker,
 }
 
 // One outcome may be an acknowledgement, a fill and the removal of the rest, which FIX tells one by one.
-void FixReporter::report_lots(fix::Report& report, const oms::Outcome& outcome, const ClOrdIdEntry* asker,
-                              const FixOrder& fix_order) noexcept {
+void FixReporter::report_lots(fix::Report& report, const out::Report& news, const oms::Order& order,
+                              const ClOrdIdEntry* asker) noexcept {
+  const oms::Outcome& outcome = news.event.outcome;
+  const FixOrder& fix_order = fix_order_of(order);
   const auto tell = [&](ExecType type, std::uint64_t exec_id = 0) {
     if (asker != nullptr && type != ExecType::Trade) chain(report, *std::exchange(asker, nullptr));
     report.exec_type = type;
     report.ord_status = type == ExecType::Expired ? OrdStatus::Expired : status_by_lots(report);
+    // The change that this outcome answers is pending until its own report has been sent.
+    if (type == ExecType::Trade || type == ExecType::Restated)
+      keep_pending(report, fix_order, asker != nullptr ? Serial{} : outcome.request);
     keep_ended(report, fix_order);
     broadcast(report, fix_order.cl_ord_id, exec_id);
     report.other_id = {};
@@ -196,6 +258,11 @@ void FixReporter::report_lots(fix::Report& report, const oms::Outcome& outcome, 
     tell(amended);
   } else if (outcome.removed_qty || outcome.kind == EventKind::Cancelled) {
     report.leaves_qty = {};  // lots that are still open here have traded, and their report is on its way
+    const bool was_asked_for = asker != nullptr && asker->kind == journal::FixRequestKind::Cancel;
+    if (outcome.kind != EventKind::Expired && !was_asked_for) {
+      detail_.cause = cause_of_cancel(news, order);
+      detail_.exchange_status = outcome.exchange_status;
+    }
     tell(outcome.kind == EventKind::Expired ? ExecType::Expired : ExecType::Canceled);
   }
 }
@@ -220,6 +287,7 @@ void FixReporter::report_without_order(const out::Report& refusal) noexcept {
                            ? describe_refused(terms, refusal.symbol, entry->side, entry->id)
                            : describe_refused(terms, refusal.symbol, fix::side_of(terms.side), label_of(refusal.asker));
   set_reject(report, reject_of(refusal.event));
+  detail_ = {.echo = entry != nullptr && current_request != nullptr ? current_request->echo : fix::Echo{}};
   broadcast(report, entry);
 }
 
@@ -240,42 +308,98 @@ void FixReporter::refuse(const FixPeer& peer, const fix::Request& request, const
     report.answers = request.type;
     report.other_id = request.other_id;
   }
-  sender_.send(peer, report);
+  sender_.send(peer, report, {.echo = merged(request.echo.view(), echo_of(order))});
 }
 
-void FixReporter::tell_status(const FixPeer& peer, const fix::Request& request, const oms::Order* order) noexcept {
+void FixReporter::tell_status(const FixPeer& peer, const fix::Request& request, const ClOrdIdEntry* named,
+                              const oms::Order* order) noexcept {
   fix::Report report =
       describe_refused({.price_type = {}, .time_in_force = {}}, request.symbol, request.side, request.cl_ord_id);
-  if (order == nullptr) {
+  const bool was_refused = named != nullptr && named->kind == journal::FixRequestKind::NewOrder &&
+                           named->serial != Serial{} && named->order_number.empty();
+  if (order != nullptr) {
+    report = describe_status(*order);
+  } else if (!was_refused) {
     report.reject = RejectCode::UnknownOrder;
-  } else {
-    report = describe(*order);
-    if (report.leaves_qty && order->pending_cancels != 0) report.ord_status = OrdStatus::PendingCancel;
-    if (order->state == OrderState::InDoubt) report.flags |= fix::Report::kInDoubt;
+  } else if (const FixRejection* rejection = fix_.rejection_of(named->serial)) {
+    report = describe_refused(rejection->terms, rejection->symbol, named->side, named->id);
+    set_reject(report, rejection->reject);
   }
-  report.exec_type = ExecType::OrderStatus;  // whose ExecID is 0
+  report.exec_type = ExecType::OrderStatus;
   if (request.type == MsgType::OrderStatusRequest) report.other_id = request.other_id;
-  sender_.send(peer, report);
+  sender_.send(peer, report, {.echo = merged(request.echo.view(), echo_of(order))});
+}
+
+void FixReporter::tell_mass_status(const FixPeer& peer, const fix::Request& request, const oms::Order* order,
+                                   std::uint32_t total, bool is_last, const Reject& why) noexcept {
+  fix::Report report = order != nullptr
+                           ? describe_status(*order)
+                           : describe_refused({.account = request.terms.account, .price_type = {}, .time_in_force = {}},
+                                              request.symbol, request.side, {});
+  if (why) set_reject(report, why);
+  report.exec_type = ExecType::OrderStatus;
+  report.other_id = request.cl_ord_id;
+  // It is addressed to whoever asked, but the Parties are each order's own.
+  fix::EchoParts echo = fix::EchoParts::of(echo_of(order));
+  echo.address = fix::EchoParts::of(request.echo.view()).address;
+  constexpr std::uint8_t kEarlier = fix::ReportDetail::kMassStatus;
+  constexpr std::uint8_t kLast = kEarlier | fix::ReportDetail::kLast;
+  sender_.send(peer, report, {.total = total, .flags = is_last ? kLast : kEarlier, .echo = echo.joined()});
+}
+
+fix::Report FixReporter::describe_positions(const fix::Request& request, MsgType type) const noexcept {
+  return {.exec_id = new_exec_id(),
+          .account = request.terms.account,
+          .type = type,
+          .trade_date = request.trade_date,
+          .cl_ord_id = request.cl_ord_id,
+          .symbol = request.symbol};
+}
+
+void FixReporter::acknowledge_positions(const FixPeer& peer, const fix::Request& request, std::uint32_t total,
+                                        const Reject& why) noexcept {
+  fix::Report report = describe_positions(request, MsgType::RequestForPositionsAck);
+  set_reject(report, why);
+  sender_.send(peer, report, {.total = total, .account_type = request.account_type, .echo = request.echo});
+}
+
+void FixReporter::tell_position(const FixPeer& peer, const fix::Request& request, const oms::Holding& holding,
+                                std::uint32_t total) noexcept {
+  fix::Report report = describe_positions(request, MsgType::PositionReport);
+  report.symbol = state_.directory()[holding.instrument].symbol;
+  report.price = state_.reference().limits.instruments[raw(holding.instrument)].reference;
+  sender_.send(
+      peer, report,
+      {.position = holding.position, .total = total, .account_type = request.account_type, .echo = request.echo});
 }
 
 void FixReporter::confirm_mass_cancel(const FixPeer& peer, const fix::Request& request) noexcept {
-  sender_.send(peer, fix::Report{.exec_id = new_exec_id(),
-                                 .type = MsgType::OrderMassCancelReport,
-                                 .side = request.side,
-                                 .mass_cancel_type = request.mass_cancel_type,
-                                 .cl_ord_id = request.cl_ord_id,
-                                 .symbol = request.mass_cancel_type == '1' ? request.symbol : Symbol{}});
+  sender_.send(peer,
+               fix::Report{.exec_id = new_exec_id(),
+                           .type = MsgType::OrderMassCancelReport,
+                           .side = request.side,
+                           .mass_cancel_type = request.mass_cancel_type,
+                           .cl_ord_id = request.cl_ord_id,
+                           .symbol = request.mass_cancel_type == '1' ? request.symbol : Symbol{}},
+               {.echo = request.echo});
 }
 
 void FixReporter::broadcast(fix::Report report, const ClOrdIdEntry* owner, std::uint64_t exec_id) noexcept {
   report.exec_id = exec_id != 0 ? exec_id : new_exec_id();
-  if (owner != nullptr) sender_.send(sender_.peers()[owner->session], report);
+  if (owner != nullptr) sender_.send(sender_.peers()[owner->session], report, detail_);
   if (drop_copies_.empty()) return;
   const auto account = state_.directory().find_account(report.account);
   report.flags |= fix::Report::kCopy;
+  fix::ReportDetail detail = detail_;
+  // The SubIDs address a desk of the order's own session.
+  if (!detail.echo.empty()) {
+    const fix::EchoParts parts = fix::EchoParts::of(detail_.echo.view());
+    detail.echo = fix::EchoParts{{}, parts.session, parts.parties}.joined();
+  }
   for (const FixPeer* peer : drop_copies_) {
     const bool is_owner = owner != nullptr && owner->session == peer->index;
-    if (account && !is_owner && state_.directory()[peer->config->user].has(*account)) sender_.send(*peer, report);
+    if (account && !is_owner && state_.directory()[peer->config->user].has(*account))
+      sender_.send(*peer, report, detail);
   }
 }
 

@@ -29,9 +29,10 @@ FixRequests::FixRequests(Engine& engine, const LogDay& day)
     : engine_(engine),
       context_(engine.context),
       fix_(*context_.state.fix()),
-      day_began_(day.began),
+      day_(day),
       sender_(context_),
-      reporter_(context_, sender_, day.yyyymmdd) {
+      reporter_(context_, sender_, day.yyyymmdd),
+      inquiries_(context_, reporter_, engine.allowance) {
   engine.outcomes.add_observer(reporter_);
   engine.reference.set_observer(*this);
 }
@@ -64,6 +65,7 @@ void FixRequests::on(const in::Logoff& input) noexcept {
 }
 
 void FixRequests::log_out_all(fix::Why why) noexcept {
+  inquiries_.clear();
   for (FixPeer& peer : sender_.peers()) {
     if (peer.connection == ConnectionId{} || !context_.room.for_step()) continue;
     sender_.send(peer, fix::Logout{why}, peer.state.next_in);
@@ -100,6 +102,7 @@ void FixRequests::on(const in::FixRequest& input, std::uint8_t flags) noexcept {
   const fix::Request& request = input.request;
   FixPeer* peer = peer_if_logged(input.link, use_of(request));
   if (peer == nullptr) return;
+  if (fix::is_inquiry(request.type)) return on_inquiry(*peer, input);
   const bool asks_status = request.type == MsgType::OrderStatusRequest;
   const ClOrdIdEntry* used = fix_.find(peer->index, request.cl_ord_id);
   if (used != nullptr && !asks_status && is_yesterdays(*used)) used = nullptr;
@@ -117,7 +120,7 @@ void FixRequests::on(const in::FixRequest& input, std::uint8_t flags) noexcept {
   if (asks_status) {
     log_message(*peer, input);
     if (over_rate) return reject_message(*peer, input, fix::Why::OverMessageRate);
-    return reporter_.tell_status(*peer, request, order_of(used));
+    return on_status(*peer, input, used);
   }
   if (used != nullptr) return on_repeat(*peer, input, *used);
   if (!is_request) return on_mass_cancel(*peer, input);
@@ -140,9 +143,23 @@ bool FixRequests::is_yesterdays(const ClOrdIdEntry& entry) const noexcept {
 void FixRequests::log_message(const FixPeer& peer, const in::FixRequest& input, std::uint8_t record_flags,
                               const oms::Order* order) noexcept {
   const fix::Request& request = input.request;
-  context_.journal.write(Record{peer.config->key, input.next_in, order != nullptr ? order->number : OrderNumber{},
-                                journal::FixRequestKind{raw(request.type)}, request.side, record_flags},
-                         request.cl_ord_id.view(), request.mass_cancel_type == '1' ? request.symbol.view() : "");
+  const Record record{peer.config->key,
+                      input.next_in,
+                      order != nullptr ? order->number : OrderNumber{},
+                      journal::FixRequestKind{raw(request.type)},
+                      request.side,
+                      record_flags,
+                      (record_flags & Record::kCancelsAll) != 0 ? request.terms.account : AccountId{}};
+  if (!record.announces_request() || request.echo.empty()) {
+    return context_.journal.write(record, request.cl_ord_id.view(),
+                                  request.mass_cancel_type == '1' ? request.symbol.view() : "");
+  }
+  std::array<char, sizeof(fix::Id) + 2 + sizeof(fix::Echo)> text;
+  std::size_t size = 0;
+  for (const std::string_view part : {request.cl_ord_id.view(), std::string_view("\t\t"), request.echo.view()}) {
+    size += part.copy(text.data() + size, part.size());
+  }
+  context_.journal.write(record, {text.data(), size});
 }
 
 // A message that doesn't become a request keeps its ClOrdID only while the share for those has room.
@@ -163,9 +180,43 @@ Reject FixRequests::lack_of_room(const fix::Request& request) const noexcept {
 
 Reject FixRequests::object_to_terms(const fix::Request& request) noexcept {
   if (request.unsupported != RejectCode::None) return {request.unsupported, 0, raw(request.unsupported_tag)};
+  if (const Reject misfit = check_claims(request, context_.state)) return misfit;
   // A client's FIX engine sends again all that it queued while it was away, however long that was.
   const bool stale = request.poss_dup && request.first_sent < context_.clock.moment().wall - fix::kTimeTolerance;
   return stale ? Reject{RejectCode::Stale} : Reject{};
+}
+
+// An order for another day is refused, because the exchange would trade it today.
+Reject FixRequests::object_to_trade_date(const fix::Request& request) noexcept {
+  const auto legs = oms::find_legs(request.symbol.view(), context_.state.directory());
+  if (!legs) return {};
+  MarketHours& hours = engine_.hours;
+  const bool is_named = std::ranges::count(kTradingSessions, request.terms.session) != 0;
+  const auto has_that_date = [&](TradingSession preferred) {
+    const TradingSession session = is_named ? request.terms.session : hours.choose_session(legs->first, preferred);
+    return hours.trade_date(legs->first, session) == request.trade_date;
+  };
+  return std::ranges::any_of(kTradingSessions, has_that_date)
+             ? Reject{}
+             : Reject{RejectCode::Unsupported, 0, raw(fix::Tag::TradeDate)};
+}
+
+// For a request about many orders or positions.
+Reject FixRequests::object_to_scope(const FixPeer& peer, const fix::Request& request) const noexcept {
+  if (request.unsupported != RejectCode::None) return {request.unsupported, 0, raw(request.unsupported_tag)};
+  const oms::Directory& directory = context_.state.directory();
+  const bool by_symbol = fix::is_inquiry(request.type) ? !request.symbol.empty() : request.mass_cancel_type == '1';
+  if (by_symbol && !oms::find_legs(request.symbol.view(), directory)) return {RejectCode::UnknownSymbol};
+  if (request.terms.session == fix::kUnknownSession) return {RejectCode::BadSession};
+  if (request.terms.account != AccountId{} || request.type == MsgType::RequestForPositions) {
+    const auto account = directory.find_account(request.terms.account);
+    if (!account || !directory[peer.config->user].has(*account))
+      return {RejectCode::UnknownAccount, 0, raw(request.terms.account)};
+  }
+  // Without a symbol these would narrow it down, which the gateway doesn't do.
+  if (!by_symbol && request.claims != fix::InstrumentClaims{})
+    return {RejectCode::UnknownSymbol, 0, raw(fix::Tag::Symbol)};
+  return check_claims(request, context_.state);
 }
 
 // Whether the message may have been carried out without a trace in today's log: before the roll, or before a power
@@ -174,7 +225,7 @@ bool FixRequests::is_in_doubt(const fix::Request& request, const ClOrdIdEntry* u
   if (cancels(request)) return false;
   if (used != nullptr) return used->serial == Serial{} && used->kind != journal::FixRequestKind::MassCancel;
   if (request.type == MsgType::OrderStatusRequest) return false;
-  const WallTime logged_from = std::max(day_began_, fix_.last_loss().value_or(day_began_));
+  const WallTime logged_from = std::max(day_.began, fix_.last_loss().value_or(day_.began));
   return (request.poss_dup && request.first_sent < logged_from) || (request.poss_resend && fix_.last_loss());
 }
 
@@ -210,7 +261,9 @@ bool FixRequests::on_new_order(const FixPeer& peer, const in::FixRequest& input,
   // Without hours any text is taken for a TradingSessionID, as clients send names of their own.
   if (order.terms.session == fix::kUnknownSession && !engine_.hours.any())
     order.terms.session = TradingSession::Unstated;
-  return engine_.requests.take(order, session_of(peer), flags, object_to_terms(request));
+  Reject objection = object_to_terms(request);
+  if (!objection && request.trade_date != TradeDate{}) objection = object_to_trade_date(request);
+  return engine_.requests.take(order, session_of(peer), flags, objection);
 }
 
 bool FixRequests::on_change(const FixPeer& peer, const in::FixRequest& input, std::uint8_t flags) noexcept {
@@ -224,7 +277,8 @@ bool FixRequests::on_change(const FixPeer& peer, const in::FixRequest& input, st
     objection = is_final(order->state) ? Reject{RejectCode::TooLate} : check_identity(request, *order, context_.state);
     if (!objection && replaces) objection = object_to_terms(request);
     const FixOrder& fix_order = fix_[context_.state.book().orders().index_of(*order)];
-    if (!objection && replaces) objection = plan_replace(request, *named, *order, fix_order, change.amendment);
+    if (!objection && replaces)
+      objection = plan_replace(request, *named, *order, fix_order, engine_.hours.any(), change.amendment);
   }
   return engine_.requests.take(change, session_of(peer), flags, objection);
 }
@@ -245,18 +299,49 @@ void FixRequests::on_repeat(const FixPeer& peer, const in::FixRequest& input, co
     const bool names_order = request.type != MsgType::OrderMassCancelRequest;
     refuse(peer, request, names_order ? order_of(named) : nullptr, {RejectCode::DuplicateClOrdId});
   } else if (request.type == MsgType::NewOrderSingle) {
-    reporter_.tell_status(peer, request, order_of(&used));
+    reporter_.tell_status(peer, request, &used, order_of(&used));
   }
+}
+
+void FixRequests::on_status(FixPeer& peer, const in::FixRequest& input, const ClOrdIdEntry* named) noexcept {
+  const oms::Order* order = order_of(named);
+  const OrderNumber number = input.request.order_number;
+  const bool is_another = !number.empty() && (order == nullptr || order->number != number);
+  reporter_.tell_status(peer, input.request, is_another ? nullptr : named, is_another ? nullptr : order);
+}
+
+void FixRequests::on_inquiry(FixPeer& peer, const in::FixRequest& input) noexcept {
+  const Reject over_rate = engine_.risk.check_rate(peer.config->user, context_.clock.read());
+  engine_.allowance.charge(session_of(peer));
+  log_message(peer, input);
+  if (over_rate) return reject_message(peer, input, fix::Why::OverMessageRate);
+  if (!inquiries_.has_room_for(peer)) return reject_message(peer, input, fix::Why::TooManyInquiries);
+
+  fix::Request request = input.request;
+  const bool of_positions = request.type == MsgType::RequestForPositions;
+  if (of_positions && request.terms.account == AccountId{} && request.unsupported == RejectCode::None)
+    request.terms.account = peer.config->account;
+  if (request.terms.session == fix::kUnknownSession && !engine_.hours.any())
+    request.terms.session = TradingSession::Unstated;
+  if (request.trade_date == TradeDate{}) request.trade_date = TradeDate{day_.yyyymmdd};
+  Reject why = object_to_scope(peer, request);
+  if (!why && of_positions && raw(request.trade_date) < day_.yyyymmdd)
+    why = {RejectCode::Unsupported, 0, raw(fix::Tag::ClearingBusinessDate)};
+  if (!why) return inquiries_.add(peer, request);
+  of_positions ? reporter_.acknowledge_positions(peer, request, 0, why)
+               : reporter_.tell_mass_status(peer, request, nullptr, 0, true, why);
 }
 
 // It needs no room among the ClOrdIDs and is never over the rate, so that it works when nothing else does.
 void FixRequests::on_mass_cancel(const FixPeer& peer, const in::FixRequest& input) noexcept {
   const fix::Request& request = input.request;
   const oms::Directory& directory = context_.state.directory();
-  Reject reject{request.unsupported, 0, raw(request.unsupported_tag)};
-  if (request.mass_cancel_type == '1' && !oms::find_legs(request.symbol.view(), directory)) {
-    reject = {RejectCode::UnknownSymbol};
-  } else if (request.mass_cancel_type == '1' && fix_.cancel_marks().room() < 2) {
+  Reject reject = object_to_scope(peer, request);
+  const auto account =
+      request.terms.account != AccountId{} ? directory.find_account(request.terms.account) : std::nullopt;
+  const bool needs_marks = request.mass_cancel_type == '1' || account;
+  if (!reject && needs_marks &&
+      (fix_.cancel_marks().room() < 2 || (account && raw(*account) >= FixState::kMostAccounts))) {
     reject = {RejectCode::MassCancelCapacity};
   }
   if (!directory[peer.config->user].trader) reject = {RejectCode::NotPermitted};
@@ -277,7 +362,7 @@ void FixRequests::reject_message(FixPeer& peer, const in::FixRequest& input, fix
   sender_.send(peer,
                fix::BusinessReject{.ref_seq = input.next_in - 1,
                                    .why = why,
-                                   .ref_type = {{raw(input.request.type)}},
+                                   .ref_type = fix::letters_of(input.request.type),
                                    .ref_id = input.request.cl_ord_id},
                input.next_in);
 }

@@ -2,7 +2,7 @@
 // mean, and hands the request to the engine. Owned by the core thread.
 #pragma once
 
-#include "gateway/access/fix/fix_reporter.hpp"
+#include "gateway/access/fix/fix_inquiries.hpp"
 #include "gateway/engine/engine.hpp"
 
 namespace ordergate::gateway {
@@ -28,6 +28,8 @@ class FixRequests final : ReferenceObserver {
   void on(const in::FixRequest& input, std::uint8_t flags) noexcept;
   void on(const in::Logoff& input) noexcept;
 
+  // The work that no input asks for. Returns how much there was.
+  std::size_t poll() noexcept { return inquiries_.under_way() ? inquiries_.poll() : 0; }
   void log_out_all(fix::Why why) noexcept;
 
  private:
@@ -41,6 +43,8 @@ class FixRequests final : ReferenceObserver {
   std::uint8_t spare_id_flag() const noexcept;
   Reject lack_of_room(const fix::Request& request) const noexcept;
   Reject object_to_terms(const fix::Request& request) noexcept;
+  Reject object_to_scope(const FixPeer& peer, const fix::Request& request) const noexcept;
+  Reject object_to_trade_date(const fix::Request& request) noexcept;
   bool is_in_doubt(const fix::Request& request, const ClOrdIdEntry* used) const noexcept;
 
   void on_request(const FixPeer& peer, const in::FixRequest& input, std::uint8_t flags) noexcept;
@@ -51,6 +55,8 @@ class FixRequests final : ReferenceObserver {
   // These messages never become requests of the engine.
   void on_doubt(FixPeer& peer, const in::FixRequest& input, const ClOrdIdEntry* used) noexcept;
   void on_repeat(const FixPeer& peer, const in::FixRequest& input, const ClOrdIdEntry& used) noexcept;
+  void on_status(FixPeer& peer, const in::FixRequest& input, const ClOrdIdEntry* named) noexcept;
+  void on_inquiry(FixPeer& peer, const in::FixRequest& input) noexcept;
   void on_mass_cancel(const FixPeer& peer, const in::FixRequest& input) noexcept;
   void refuse(const FixPeer& peer, const fix::Request& request, const oms::Order* order, const Reject& why) noexcept;
   void reject_message(FixPeer& peer, const in::FixRequest& input, fix::Why why) noexcept;
@@ -58,9 +64,10 @@ class FixRequests final : ReferenceObserver {
   Engine& engine_;
   EngineContext& context_;
   const FixState& fix_;
-  WallTime day_began_;
+  LogDay day_;
   FixSender sender_;
   FixReporter reporter_;
+  FixInquiries inquiries_;
 };
 
 }  // namespace ordergate::gateway

@@ -29,7 +29,9 @@ void FixResend::fill(Page& page, const History& history, WallTime now) {
     const journal::Record record = history.read(kept.offset, record_space);
     const WallTime sent = record.as<journal::FixEnvelope>().sent;
     record.type == journal::RecordType::FixReport
-        ? add(std::bit_cast<fix::Report>(record.as<journal::FixReport>().message), sent)
+        ? add(fix::DetailedReport{std::bit_cast<fix::Report>(record.as<journal::FixReport>().message),
+                                  fields_from<fix::ReportDetail>(record.text)},
+              sent)
         : add(fix::restore(record.as<journal::FixNotice>().message), sent);
     ++left_.first;
   }

@@ -1,5 +1,7 @@
 #include "gateway/access/fix/fix_sender.hpp"
 
+#include "core/protocol/fix/echo.hpp"
+
 namespace ordergate::gateway {
 
 FixSender::FixSender(EngineContext& context) : context_(context) {
@@ -16,19 +18,22 @@ void FixSender::follow_reference() noexcept {
   }
 }
 
-void FixSender::send(const FixPeer& peer, const fix::Report& report) noexcept {
-  if ((report.flags & fix::Report::kCombination) == 0 || !peer.config->leg_groups) return log_and_post(peer, report);
-  fix::Report with_group = report;
-  with_group.flags |= fix::Report::kLegGroup;
-  log_and_post(peer, with_group);
-}
-
-void FixSender::log_and_post(const FixPeer& peer, const fix::Report& report) noexcept {
+void FixSender::send(const FixPeer& peer, const fix::Report& report, const fix::ReportDetail& detail) noexcept {
+  static_assert(sizeof detail == journal::FixReport::kMostTextBytes);
+  fix::DetailedReport message{report, detail};
+  fix::Echo& echo = message.detail.echo;
+  if (peer.config->leg_groups) {
+    if ((report.flags & fix::Report::kCombination) != 0) message.report.flags |= fix::Report::kLegGroup;
+  } else if (!echo.empty()) {
+    const fix::EchoParts parts = fix::EchoParts::of(detail.echo.view());
+    if (parts.repeats_a_tag()) echo = fix::EchoParts{parts.address, parts.session}.joined();
+  }
   const journal::FixReport record{{context_.clock.moment().wall, peer.config->key, peer.state.next_out},
-                                  std::bit_cast<decltype(record.message)>(report)};
-  context_.journal.write(record);
+                                  std::bit_cast<decltype(record.message)>(message.report)};
+  context_.journal.write(record,
+                         bytes_of(message.detail).substr(0, offsetof(fix::ReportDetail, echo) + echo.view().size()));
   if (peer.connection == ConnectionId{}) return;
-  context_.outbox.put(out::FixReport{{peer.connection, peer.index}, context_.journal.end(), record.envelope, report});
+  context_.outbox.put(out::FixReport{{peer.connection, peer.index}, context_.journal.end(), record.envelope, message});
 }
 
 void FixSender::send(FixPeer& peer, const fix::Notice& notice, std::uint32_t next_in) noexcept {

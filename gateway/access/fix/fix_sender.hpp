@@ -23,13 +23,11 @@ class FixSender {
   // A peer never moves.
   void follow_reference() noexcept;
 
-  void send(const FixPeer& peer, const fix::Report& report) noexcept;
+  void send(const FixPeer& peer, const fix::Report& report, const fix::ReportDetail& detail) noexcept;
   // `next_in` is the client's next MsgSeqNum. A Logout ends the connection.
   void send(FixPeer& peer, const fix::Notice& notice, std::uint32_t next_in) noexcept;
 
  private:
-  void log_and_post(const FixPeer& peer, const fix::Report& report) noexcept;
-
   EngineContext& context_;
   std::vector<FixPeer> peers_;
 };

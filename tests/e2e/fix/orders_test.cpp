@@ -187,10 +187,24 @@ TEST_F(FixOrders, CancelThatCrossesTheLastFill_IsTooLate_AndTheOrderStaysFilled)
   EXPECT_THAT(firm.ask("H", "11=a" + kOfBuy), has("11=a|150=I|39=2|151=0|14=10"));
 }
 
+TEST_F(FixOrders, InquiriesEchoesAndCauses_AreTakenByTheEngine) {
+  EXPECT_THAT(firm.ask("AF", "584=none|585=7"), has("35=8|150=I|584=none|911=0|912=Y"));
+  EXPECT_THAT(firm.ask("D", buy("a", 10) + "|50=ann|57=desk|336=DAY|386=1|1028=N"),
+              has("150=0|57=ann|50=desk|336=DAY"));
+  other_sells(4);
+  EXPECT_THAT(firm.next(), has("150=F|57=ann"));
+  EXPECT_THAT(firm.ask("AF", "584=all|585=7"), has("11=a|150=I|39=1|584=all|911=1|912=Y"));
+  EXPECT_THAT(firm.ask("AN", "710=p|724=0|1=10|581=1"), has("35=AO|710=p|727=1|728=0|729=0"));
+  EXPECT_THAT(firm.next(), has("35=AP|710=p|55=XJFL9|704=4|705=0"));
+  EXPECT_THAT(firm.ask("AN", "710=q|724=1"), has("35=AO|728=4|729=2"));
+  firm.ask("D", buy("b", 1) + "|59=3");
+  EXPECT_THAT(firm.next(), has("11=b|150=4|378=8|58~time_in_force"));
+}
+
 TEST_F(FixOrders, FillWhileAReductionIsPending_IsReportedAgainstTheOrderAsItStands) {
   firm.ask("D", buy("a", 10));
   cross_with_a_sale(4, "G", buy("b", 7) + "|41=a");
-  EXPECT_THAT(firm.next(), has("11=a|150=F|32=4|38=10|151=6|14=4"));
+  EXPECT_THAT(firm.next(), has("11=a|150=F|39=E|32=4|38=10|151=6|14=4"));
   EXPECT_THAT(firm.next(), has("11=b|41=a|150=5|39=1|38=7|151=3|14=4|6=8000"));
 }
 

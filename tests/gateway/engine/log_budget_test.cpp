@@ -27,7 +27,7 @@ TEST_P(LogBudgets, AfterTheLargestStepAndTheLossOfEveryLine_AHaltStillFits) {
   EXPECT_LE(budget.limit(LogUse::HaltOfEverything) + control, ring_bytes);
 }
 
-INSTANTIATE_TEST_SUITE_P(RingBytes, LogBudgets, testing::Values(1U << 16U, 1U << 20U, 1U << 30U));
+INSTANTIATE_TEST_SUITE_P(RingBytes, LogBudgets, testing::Values(1U << 17U, 1U << 20U, 1U << 30U));
 
 }  // namespace
 }  // namespace ordergate::gateway

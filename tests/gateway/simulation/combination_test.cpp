@@ -243,8 +243,7 @@ TEST_F(FixSpread, ZeroIsALimit_AndAMassCancelTakesItsOwnSymbol) {
   ASSERT_TRUE(gets(fix_order("a", 5, -1, Side::Buy, kCalendar), {"150=0"}));
   EXPECT_TRUE(gets("G|11=b|41=a|55=TXFA7/B7|44=0", {"150=5|44=0"}));
   EXPECT_TRUE(gets("F|11=c|41=b|55=TXFA7", {"35=9|58=not_the_orders*"}));
-  EXPECT_TRUE(gets(fix_order("d", 1, 0, Side::Buy, "TXFB7/A7"),
-                   {"150=8|103=1|555=|58=leg_order: the legs are in the wrong order; write TXFA7/B7*"}));
+  EXPECT_TRUE(gets(fix_order("d", 1, 0, Side::Buy, "TXFB7/A7"), {"150=8|103=1|555=|58=leg_order: write TXFA7/B7*"}));
   EXPECT_TRUE(gets("q|11=e|530=1|55=TXFA7", {"35=r|531=1"}));
   EXPECT_TRUE(gets("q|11=f|530=1|55=TXFA7/B7", {"35=r|531=1", "150=4|11=b"}));
 }

@@ -67,7 +67,7 @@ TEST_F(FixLogons, NextExpectedMsgSeqNumBeyondOurs_IsRefusedAndUsesUpNoNumber) {
   begin();
   ASSERT_TRUE(gets("5", {"35=5|34=2"}));
   world().connect(demo(), kFixLogon + "|789=5");
-  EXPECT_TRUE(hears({"35=5|34=1|58=NextExpectedMsgSeqNum too high, the gateway's next is 3 but received 5"}));
+  EXPECT_TRUE(hears({"35=5|34=1|58=NextExpectedMsgSeqNum 5 too high; ours is 3"}));
   demo().breaches.clear();  // that Logout has no number of its own
   world().connect(demo(), kFixLogon + "|789=4");
   EXPECT_TRUE(hears({"35=A|34=3", "35=2|34=4"}));
@@ -88,7 +88,7 @@ class FixClientThatMissedTheRoll : public FixScenario {
     world().connect(engine, kFixLogon + "|789=32");
     world().settle();
     ASSERT_EQ(engine.news.size(), 1U);
-    EXPECT_TRUE(engine.news[0][58].starts_with("Your sequence numbers are from an earlier trading day"));
+    EXPECT_TRUE(engine.news[0][58].starts_with("Your sequence numbers are from an earlier day"));
 
     FixTrader& mended = world().add_fix_trader("BACKOFFICE");
     mended.post(kFixLogon);  // a first try that failed

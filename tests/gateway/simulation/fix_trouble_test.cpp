@@ -77,6 +77,16 @@ TEST_F(FixTrouble, WhileAChangeIsPending_EveryOrdStatusSaysSo) {
   EXPECT_TRUE(gets("G|11=b.3|41=b|38=1", {"35=9|102=3|39=6|434=2"}));
 }
 
+TEST_F(FixTrouble, FillDuringAPendingChange_KeepsThePendingStatusUnlessItEndsTheOrder) {
+  begin_at_the_flow_limit();
+  ASSERT_TRUE(gets("G|11=a.2|41=a|44=22990", {"150=E"}));
+  ASSERT_TRUE(gets("F|11=b.2|41=b", {"150=6"}));
+  world().trade_from_outside(Side::Sell, 1);
+  EXPECT_TRUE(hears({"150=F|11=a|39=E|151=4"}));
+  world().trade_from_outside(Side::Sell, 5);
+  EXPECT_TRUE(hears({"150=F|11=a|39=2|151=0", "150=F|11=b|39=6|151=4", "35=9|11=a.2|102=0"}));
+}
+
 TEST_F(FixTrouble, CancelOfAQueuedOrder_IsConfirmedAtOnceAndNothingIsSent) {
   begin_at_the_flow_limit();
   const std::size_t before = at_exchange();
@@ -99,6 +109,7 @@ TEST_F(FixTrouble, RequestsThatWaitTooLong_AreRejected) {
   ASSERT_TRUE(gets("G|11=a.2|41=a|38=3", {"150=E"}));
   world().pass(3s);
   EXPECT_TRUE(hears({"11=c|150=8|39=8|103=8|151=0", "35=9|11=a.2|41=a|39=0|58=queue_expired*"}));
+  EXPECT_TRUE(gets("H|11=c", {"150=I|39=8|103=8|38=1|58=queue_expired: not sent within 100 ms"}));
 }
 
 TEST_F(FixTrouble, OrderInDoubt_IsPendingUntilTheLineIsBack) {
@@ -136,14 +147,14 @@ TEST_F(FixTrouble, ReplaceThatAFillOvertakes_LeavesAFilledOrder) {
   world().settle();
   ASSERT_TRUE(gets("G|11=b|41=a|38=3", {}));
   world().exchange_writes = true;
-  EXPECT_TRUE(hears({"150=F|11=a|38=5|14=4|151=1", "150=5|11=b|41=a|39=2|38=4|14=4|151=0"}));
+  EXPECT_TRUE(hears({"150=F|39=E|11=a|38=5|14=4|151=1", "150=5|11=b|41=a|39=2|38=4|14=4|151=0"}));
 }
 
 TEST_F(FixTrouble, Halt_CancelsUnaskedAndRejectsUntilItIsLifted) {
   begin();
   rest("a");
   command("halt");
-  EXPECT_TRUE(hears({"150=4|39=4|11=a|41=|151=0"}));
+  EXPECT_TRUE(hears({"150=4|39=4|11=a|41=|151=0|378=6|58=halted*"}));
   EXPECT_TRUE(gets(fix_order("b"), {"150=8|103=0|58=halted*"}));
   command("resume");
   rest("c");

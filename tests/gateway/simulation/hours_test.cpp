@@ -186,6 +186,13 @@ TEST_F(Hours, FixOrder_GoesToTheSessionThatItNames) {
   EXPECT_TRUE(gets(trader, fix_order("c") + "|386=2|336=DAY|336=A", {"150=0|75=20270105"}));
   EXPECT_TRUE(gets(trader, fix_order("d") + "|336=DAY", {"150=8|103=2|58=market_closed*"}));
   EXPECT_TRUE(gets(trader, fix_order("e") + "|336=TEA", {"150=8|58=bad_session*"}));
+  EXPECT_TRUE(gets(trader, "G|11=f|41=b|44=22990|336=DAY", {"35=9|58=not_the_orders: tag 336*"}));
+  EXPECT_TRUE(gets(trader, "G|11=g|41=b|44=22990|336=NIGHT", {"150=5|336=NIGHT"}));
+  EXPECT_TRUE(gets(trader, "AF|584=h|585=6|336=DAY", {"911=0"}));
+  EXPECT_TRUE(gets(trader, "AF|584=i|585=6|336=NIGHT", {"11=a", "11=g|336=after_hours", "11=c"}));
+  EXPECT_TRUE(gets(trader, fix_order("j") + "|75=20270104", {"150=8|103=11"}));
+  EXPECT_TRUE(gets(trader, fix_order("k") + "|75=20270105|541=20270106", {"150=0"}));
+  EXPECT_TRUE(gets(trader, fix_order("l") + "|541=20270121", {"150=8|103=1"}));
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ TEST_F(Roll, FixOrder_KeepsItsLatestClOrdIdAndItsAveragePrice) {
   begin_always_open("13:00", with_fix({}));
   FixTrader& yesterday = world().add_fix_trader("DEMO");
   world().connect(yesterday);
-  ASSERT_TRUE(gets(yesterday, fix_order("a", 10), {"150=0"}));
+  ASSERT_TRUE(gets(yesterday, fix_order("a", 10) + "|453=1|448=ann|452=11", {"150=0"}));
   world().trade_from_outside(Side::Sell, 2);
   ASSERT_TRUE(gets(yesterday, "G|11=b|41=a|38=8", {"150=5"}));
   yesterday.wire.cut();
@@ -84,7 +84,7 @@ TEST_F(Roll, FixOrder_KeepsItsLatestClOrdIdAndItsAveragePrice) {
   today.news.clear();
   world().trade_from_outside(Side::Sell, 2);
   world().settle();
-  EXPECT_TRUE(test::say(today.news, {"150=F|11=c|14=4|151=4|6=23002|75=20270104"}));
+  EXPECT_TRUE(test::say(today.news, {"150=F|11=c|14=4|151=4|6=23002|75=20270104|448=ann"}));
 }
 
 TEST_F(Roll, MassCancelThatCouldNotGoOut_GoesOnAfterIt_AndSparesTheOthers) {

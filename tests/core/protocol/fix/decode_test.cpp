@@ -121,6 +121,7 @@ struct Decoded : Request {
   explicit Decoded(const std::string& fields) {
     const std::string frame = fix_frame("35=" + fields + '|');
     const Message message(frame);
+    first_sent = kMorning;
     fault = message.fault() ? message.fault() : decode(message, *this);
   }
 
@@ -246,6 +247,149 @@ TEST(FixRequest, StatusAndMassCancel_KeepWhatIsEchoed) {
   const Decoded by_product("q|11=a|530=3");
   EXPECT_EQ(by_product.mass_cancel_type, '3');
   EXPECT_EQ(by_product.unsupported, RejectCode::Unsupported);
+}
+
+void expect_refused(const Decoded& request, RejectCode code, unsigned tag) {
+  EXPECT_FALSE(request.fault);
+  EXPECT_EQ(request.unsupported, code);
+  EXPECT_EQ(raw(request.unsupported_tag), tag);
+}
+
+TEST(FixInstructions, OneThatTheGatewayLacks_RefusesTheOrder) {
+  for (const std::string field : {"847=1",
+                                  "847=1001",
+                                  "211=-5",
+                                  "388=0",
+                                  "849=0.1",
+                                  "126=20270104-05:00:00",
+                                  "432=20270105",
+                                  "152=1000000",
+                                  "78=1|79=x|80=1",
+                                  "100=XCME",
+                                  "207=XSES",
+                                  "15=EUR",
+                                  "63=1",
+                                  "65=WI",
+                                  "117=quote",
+                                  "423=1",
+                                  "854=0",
+                                  "640=5",
+                                  "711=1|311=TAIEX",
+                                  "454=1|455=FTF7|456=A",
+                                  "232=1|233=MINQTY|234=2",
+                                  "625=PREOPEN",
+                                  "555=1|600=MXFA7"}) {
+    SCOPED_TRACE(field);
+    const auto tag = static_cast<unsigned>(std::stoul(field));
+    expect_refused(order_with(field), RejectCode::Unsupported, tag);
+    expect_refused(Decoded("G|11=b|41=a|38=1|" + field), RejectCode::Unsupported, tag);
+    expect_refused(Decoded("F|11=b|41=a|" + field), RejectCode::None, 0);
+  }
+}
+
+TEST(FixInstructions, HarmlessTagsAndValues_ArePassedOver) {
+  for (const char* fields : {"21=1|528=A|529=1 A|581=1|582=04|376=x|526=y|107=TAIEX future|460=7|12=0.5|13=1",
+                             "100=XTAF|207=TAIFEX|15=TWD|63=0|423=2|854=1|114=N|211=0|78=0", "47=A|109=fund|204=0",
+                             "1028=N|1031=Y|1032=2|9999=ours"}) {
+    SCOPED_TRACE(fields);
+    expect_refused(order_with(fields), RejectCode::None, 0);
+  }
+}
+
+// A tag gets onto this list only by a decision that it is harmless, or that its value is read.
+TEST(FixInstructions, OfAllStandardTags_OnlyTheKnownOnesLeaveAPlainOrder) {
+  std::string passed;
+  for (int tag = 1; tag < 5000; ++tag) {
+    for (const char* value : {"7", "1", "Y", "A", "20270104", "20270104-01:00:00", "US", "EUR"}) {
+      const Decoded order("D|11=a|55=TXFA7|54=1|38=1|40=2|44=1|" + std::to_string(tag) + '=' + value);
+      if (order.fault || order.unsupported != RejectCode::None) continue;
+      passed += ' ' + std::to_string(tag);
+      break;
+    }
+  }
+  EXPECT_EQ(passed,
+            " 1 12 13 21 22 37 47 58 60 66 70 75 76 89 93 106 107 109 140 198 200 203 204 229 231 336 348 349 350 351 "
+            "354 355 376 377 460 470 471 472 479 526 528 529 541 544 581 582 583 586 590 591 635 660 854 1028 1029 "
+            "1030 1031 1032 1091 1128 1129 1156");
+}
+
+TEST(FixInstructions, Parties_MayNameTheAccountButNoOtherOwner) {
+  EXPECT_EQ(order_with("453=2|448=ann|452=11|448=11|447=D|452=24").terms.account, AccountId{11});
+  expect_refused(order_with("1=11|453=1|448=11|452=38"), RejectCode::None, 0);
+  expect_refused(order_with("1=10|453=1|448=11|452=24"), RejectCode::Unsupported, 448);
+  expect_refused(order_with("453=1|448=FUND|452=24"), RejectCode::UnknownAccount, 448);
+  expect_refused(order_with("453=1|448=F999|452=14"), RejectCode::Unsupported, 452);
+}
+
+TEST(FixInstructions, EveryTradingSessionOfTheGroup_Counts) {
+  for (const auto& [fields, session] : {std::pair("386=2|336=DAY|336=REGULAR", TradingSession::Day),
+                                        {"386=2|336=DAY|336=NIGHT", TradingSession::Unstated},
+                                        {"386=3|336=DAY|336=TEA|336=NIGHT", kUnknownSession},
+                                        {"336=NIGHT|386=1", TradingSession::AfterHours}}) {
+    const Decoded order = order_with(fields);
+    EXPECT_FALSE(order.fault) << fields;
+    EXPECT_EQ(order.terms.session, session) << fields;
+  }
+  expect_refused(Decoded("q|11=a|530=7|336=DAY"), RejectCode::Unsupported, 336);
+}
+
+TEST(FixInstrument, ProductAndTerms_SpellTheSymbol) {
+  for (const auto& [fields, symbol] : {std::pair("55=TXF|167=FUT|200=202701", "TXFA7"),
+                                       {"55=TXF|200=202612|202=0", "TXFL6"},
+                                       {"55=TXO|167=OPT|200=202702|201=1|202=23000", "TXO23000B7"},
+                                       {"55=TXO|167=OPT|200=202712|201=0|202=9500.0", "TXO09500X7"},
+                                       {"55=TXO|461=OPEICS|200=202701w2|202=23000", "TX223000M7"},
+                                       {"55=MXF|200=202701w1", "MX1A7"},
+                                       {"55=MXF|200=202701w3", "MXFA7"},
+                                       {"55=TXF|48=TXFB7|22=8", "TXFB7"},
+                                       {"55=[N/A]|48=MXFA7", "MXFA7"},
+                                       {"55=TXO23000M7|48=TXO23000M7|200=202701|201=0|202=23000", "TXO23000M7"},
+                                       {"55=TXFA7/B7|167=MLEG", "TXFA7/B7"}}) {
+    SCOPED_TRACE(fields);
+    const Decoded order = order_with(fields);
+    expect_refused(order, RejectCode::None, 0);
+    EXPECT_EQ(order.symbol.view(), symbol);
+  }
+  EXPECT_EQ(Decoded("D|11=a|48=MXFA7|54=1|38=1|40=1").symbol.view(), "MXFA7");
+  EXPECT_EQ(order_with("200=20270120|231=200|167=FUT").claims,
+            (InstrumentClaims{200, TradeDate{20270120}, Market::Futures}));
+}
+
+TEST(FixInstrument, TagThatDoesNotFitTheSymbol_RefusesTheRequest) {
+  for (const auto& [fields, tag] : {std::pair("48=MXFA7", 48U),
+                                    {"55=TXF|48=MXFA7", 48},
+                                    {"200=202702", 200},
+                                    {"200=203701", 200},
+                                    {"55=TXF|200=201701", 200},
+                                    {"55=TXF|200=202701w1", 200},
+                                    {"201=1", 201},
+                                    {"202=23000", 202},
+                                    {"167=CS", 167},
+                                    {"167=MLEG", 167},
+                                    {"167=FUT|461=OCEICS", 461},
+                                    {"55=TXO23000A7|201=0", 201},
+                                    {"55=TXO23000A7|202=2300", 202},
+                                    {"55=TXO|167=OPT|200=202701|202=23000", 201},
+                                    {"55=TXO|200=202701|201=1", 202},
+                                    {"55=TXO|200=202701|201=1|202=23000.5", 202},
+                                    {"55=TXF|167=FUT|200=202701|202=23000", 202},
+                                    {"200=20270120|541=20270121", 541},
+                                    {"55=TXFA7/B7|200=202701", 200}}) {
+    SCOPED_TRACE(fields);
+    expect_refused(order_with(fields), RejectCode::UnknownSymbol, tag);
+  }
+  expect_refused(Decoded("F|11=b|41=a|55=TXFA7|48=MXFA7"), RejectCode::UnknownSymbol, 48);
+  expect_refused(Decoded("q|11=b|530=1|55=TXFA7|200=202702"), RejectCode::UnknownSymbol, 200);
+}
+
+TEST(FixEcho, HasTheAddressTurnedRound_AndOnlyWholeParts) {
+  const auto echo_with = [](const std::string& fields) { return test::with_bars(order_with(fields).echo.view()); };
+  EXPECT_EQ(echo_with("50=ann|57=desk|142=TPE|453=1|448=x|9000=ours|452=3|802=1|523=y|803=2|386=1|336=DAY"),
+            "50=desk|57=ann|143=TPE|336=DAY|453=1|448=x|452=3|802=1|523=y|803=2|");
+  EXPECT_EQ(echo_with("50=ann|453=2|448=x|448=" + std::string(175, 'y')), "57=ann|");
+  EXPECT_EQ(echo_with("50=a\tb|453=1|448=x"), "453=1|448=x|");
+  EXPECT_EQ(echo_with("142=" + std::string(187, 'x')).size(), sizeof(Echo));
+  EXPECT_EQ(echo_with("142=" + std::string(188, 'x')), "");
 }
 
 }  // namespace

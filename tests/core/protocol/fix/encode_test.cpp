@@ -111,7 +111,7 @@ TEST(FixEncode, StatusOfAnUnknownOrder_StillHasEveryRequiredField) {
                            .cl_ord_id = id("a"),
                            .other_id = id("why")}),
             "8|11=a|37=NONE|790=why|17=1|150=I|39=8|103=5|55=[N/A]|54=7|38=0|151=0|14=0|6=0|60=20270104-01:02:03.045|"
-            "58=unknown_order: this session has no order with that ClOrdID today");
+            "58=unknown_order: this session has no order with that ClOrdID");
 }
 
 TEST(FixEncode, OrderCancelReject) {
@@ -123,8 +123,8 @@ TEST(FixEncode, OrderCancelReject) {
   report.reject_limit = 5;
   report.reject_actual = 9;
   EXPECT_EQ(body_of(report),
-            "9|11=b|37=A0001|41=a|39=0|434=2|102=2|60=20270104-01:02:03.045|58=nothing_to_reduce: OrderQty 9 is not "
-            "below the order's 5, and the exchange cannot raise a quantity");
+            "9|11=b|37=A0001|41=a|39=0|434=2|102=2|60=20270104-01:02:03.045|58=nothing_to_reduce: cannot raise a "
+            "quantity from 5 to 9");
 }
 
 TEST(FixEncode, OrderMassCancelReport) {
@@ -163,6 +163,53 @@ TEST(FixReasons, RejectedCancel_HasTheStandardsCode) {
                                      {NoLine, 99}}) {
     EXPECT_EQ(cxl_rej_reason({code}), reason) << name_of(code);
   }
+}
+
+TEST(FixEncode, CancelByTheExchange_HasItsTimeItsCauseAndTheEcho) {
+  DetailedReport cancel{working(),
+                        {.exchange_time = kMorning + 7ms, .exchange_status = 47, .cause = CancelCause::Exchange}};
+  cancel.report.exec_type = ExecType::Canceled;
+  cancel.report.ord_status = OrdStatus::Canceled;
+  cancel.report.leaves_qty = {};
+  std::ranges::copy(test::with_soh("57=ann|336=DAY|453=1|448=x|"), cancel.detail.echo.bytes.begin());
+  EXPECT_EQ(
+      body_of(cancel),
+      "8|57=ann|11=b|37=A0001|453=1|448=x|336=DAY|17=abc|150=4|39=4|378=8|1=10|55=XJFL9|54=1|38=5|40=2|44=8000.25|"
+      "59=0|151=0|14=0|6=0|60=20270104-01:00:00.007|58=exchange: exchange status 47: removed by the price band");
+  cancel.report.type = MsgType::OrderCancelReject;
+  EXPECT_TRUE(body_of(cancel).starts_with("9|57=ann|11=b|37=A0001|39=4|")) << "it has no Parties in FIX 4.4";
+}
+
+TEST(FixText, OfEveryRejectCode_FitsWithoutACut) {
+  for (std::uint16_t number = 100; number < 600; ++number) {
+    const RejectCode code{number};
+    if (name_of(code) == "unknown" || pattern_of(code).find("%y") != std::string_view::npos) continue;
+    const bool has_price = pattern_of(code).find("%A") != std::string_view::npos;
+    const bool has_lots = code == RejectCode::NothingToReduce || code == RejectCode::MaxOrderQty;
+    const std::int64_t large = has_price ? 123'456'750'000 : has_lots ? 65'534 : 999'999;
+    Sentence space;
+    const std::string_view text =
+        explain(Reject{code, code == RejectCode::MarketClosed ? 28'800 : large, large + 1}, space);
+    EXPECT_LE(text.size(), 63U) << text;
+    EXPECT_TRUE(text.starts_with(std::string(name_of(code)) + ": ")) << text;
+  }
+}
+
+TEST(FixText, OfEveryReasonAndCause_FitsWithoutACut) {
+  for (std::uint8_t number = 0; number < UINT8_MAX; ++number) {
+    Sentence space;
+    const std::uint32_t largest = Why{number} < Why::Version ? 20'001 : 99'999'999;
+    EXPECT_LE(explain(Logout{Why{number}, 0, largest, largest}, space).size(), 63U) << space.data();
+    EXPECT_LE(explain(CancelCause{number}, 0, space).size(), 63U) << space.data();
+  }
+}
+
+TEST(FixText, ThatIsStillTooLong_EndsAtAWord) {
+  Report report = working();
+  report.reject = RejectCode::Exchange;
+  report.reject_actual = 19;
+  EXPECT_EQ(test::FixMessage(test::with_soh(text_of(report)))[58],
+            "exchange: 19 no order on the same side to protect the price...");
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ TEST_F(FixLogon, Invalid_GetsALogoutThatSaysWhy) {
                                       {"A|98=0|108=soon", "35=5|58=Incorrect data format for tag 108"},
                                       {"A|98=0|108=30|141=yes", "35=5|58=Incorrect data format for tag 141"},
                                       {"A|98=0|108=30|108=30", "35=5|58=Tag appears more than once: 108"},
+                                      {"A|98=0|108=30|464=Y", "35=5|58=Value is incorrect (out of range) for tag 464"},
                                       {"A|98=2|108=30", "35=5|58=Decryption problem: EncryptMethod must be 0"}}) {
     connect();
     send(1, logon);

@@ -148,13 +148,15 @@ TEST_F(FixValidation, UndefinedMsgType_IsRejected) {
 TEST_F(FixValidation, MsgTypeThatTheGatewayLacks_GetsABusinessReject) {
   expect_rejected("V|262=quotes|263=0|264=1|146=2|55=TXFA7|55=MXFA7", "35=j|372=V|380=3");
   expect_rejected("E|66=list|73=2|11=a|453=1|448=x|11=b|453=1|448=y", "35=j|372=E|380=3");
-  expect_rejected("AF|584=all|585=7", "35=j|372=AF|380=3");
+  expect_rejected("AD|568=all|569=0", "35=j|372=AD|380=3");
+  expect_rejected("<|584=all|585=7", "35=3|373=11");
   expect_rejected("U7", "35=j|372=U7|380=3");
 }
 
 // Case 14a
 TEST_F(FixValidation, UndefinedTag_IsRejectedUnlessItIsAUsersOwn) {
   expect_rejected(order("a") + "|999=x", "35=3|371=999|372=D|373=0");
+  expect_rejected(order("a") + "|1138=1", "35=3|371=1138|373=0");
   expect_rejected(order("a") + "|0=x", "35=3|373=0");
   expect_rejected(order("a") + "|-1=x", "35=3|373=0");
   expect_rejected(order("a") + "|4294967307=x", "35=3|373=0");
@@ -171,6 +173,8 @@ TEST_F(FixValidation, MissingTag_IsRejected) {
   expect_rejected("F|11=b", "35=3|373=1|371=41");
   expect_rejected("G|11=b|38=1", "35=3|373=1|371=41");
   expect_rejected("q|11=b", "35=3|373=1|371=530");
+  expect_rejected("AF|584=a", "35=3|372=AF|373=1|371=585");
+  expect_rejected("AN|724=0", "35=3|372=AN|373=1|371=710");
   expect_rejected("1", "35=3|373=1|371=112");
   expect_rejected("2|7=1", "35=3|373=1|371=16");
   expect_rejected("4|123=Y", "35=3|373=1|371=36");
@@ -182,6 +186,8 @@ TEST_F(FixValidation, MissingTag_IsRejected) {
 TEST_F(FixValidation, TagOfAnotherMessage_IsRejected) {
   expect_rejected("0|55=TXFA7", "35=3|371=55|373=2");
   expect_rejected(order("a") + "|41=b", "35=3|371=41|373=2");
+  expect_rejected(order("a") + "|440=other", "35=3|371=440|373=2");
+  expect_rejected("0|21=1", "35=3|371=21|373=2");
 }
 
 // Case 14d
@@ -195,11 +201,22 @@ TEST_F(FixValidation, TagWithoutAValue_IsRejected) {
 TEST_F(FixValidation, ValueOutOfRange_IsRejected) {
   expect_rejected(order("a") + "|59=9", "35=3|371=59|373=5");
   expect_rejected("q|11=a|530=8", "35=3|371=530|373=5");
+  for (const std::string field : {"21=4", "18=1 f", "167=FUTURE", "201=2", "528=Z", "581=5", "847=4"}) {
+    expect_rejected(order("a") + '|' + field, "35=3|373=5|371=" + field.substr(0, field.find('=')));
+  }
+  expect_rejected(order("a") + "|453=1|448=x|452=23", "35=3|371=452|373=5");
+  expect_rejected("F|11=b|41=a|40=Z", "35=3|371=40|373=5");
 }
 
 // Case 14f
 TEST_F(FixValidation, ValueOfTheWrongFormat_IsRejected) {
   expect_rejected("G|11=b|41=a|38=two", "35=3|371=38|373=6");
+  for (const std::string field : {"21=12", "18=12", "15=NT$", "75=20270230", "114=yes", "126=soon", "200=2027-01",
+                                  "200=202713", "202=high", "453=-1", "470=TWN", "582=x", "1028=maybe"}) {
+    expect_rejected(order("a") + '|' + field, "35=3|373=6|371=" + field.substr(0, field.find('=')));
+  }
+  expect_rejected("F|11=b|41=a|38=two", "35=3|371=38|373=6");
+  expect_rejected("0|369=last", "35=3|371=369|373=6");
   expect_rejected("0|43=maybe", "35=3|371=43|373=6");
   expect_frame_rejected(test::fix_frame("35=0|49=DEMO|56=ORDERGATE|34=2|52=01:00:00|"), "35=3|371=52|373=6");
 }
@@ -214,6 +231,9 @@ TEST_F(FixValidation, HeaderBodyAndTrailerOutOfOrder_AreRejected) {
 // Case 14h
 TEST_F(FixValidation, RepeatedTag_IsRejected) {
   expect_rejected(order("a") + "|38=100", "35=3|371=38|373=13");
+  expect_rejected(order("a") + "|21=1|21=2", "35=3|371=21|373=13");
+  expect_rejected(order("a") + "|336=DAY|336=NIGHT", "35=3|371=336|373=13");
+  expect_rejected("0|35=1", "35=3|371=35|373=13");
   expect_rejected("0|34=3", "35=3|371=34|373=13");
 }
 
@@ -223,11 +243,19 @@ TEST_F(FixValidation, WrongCountOfAGroup_IsRejected) {
   expect_rejected(order("a") + "|453=1|448=x|448=y", "35=3|371=453|373=16");
   expect_taken(message(2, order("a") + "|453=2|448=x|447=D|452=1|448=y|447=D|452=3"));
   expect_taken(message(2, order("a") + "|453=0|21=1"));
+  expect_rejected(order("a") + "|386=3|336=DAY|336=NIGHT", "35=3|371=386|373=16");
+  expect_rejected(order("a") + "|386=3|336=DAY|336=NIGHT|59=0", "35=3|371=386|373=16");
+  expect_rejected(order("a") + "|453=2|448=x|802=2|523=y|448=z", "35=3|371=802|373=16");
+  expect_rejected(order("a") + "|78=1|79=x|539=1|524=y|804=2|545=z|80=1", "35=3|371=804|373=16");
+  expect_rejected("0|627=2|628=HUB", "35=3|371=627|373=16");
+  expect_taken(message(2, order("a") + "|453=2|448=x|802=2|523=y|803=1|523=z|803=4000|448=w|452=1|59=0"));
 }
 
 // Case 14j
 TEST_F(FixValidation, GroupThatBeginsWithAnotherField_IsRejected) {
   expect_rejected(order("a") + "|453=1|452=1|448=x", "35=3|371=452|373=15");
+  expect_rejected(order("a") + "|453=2|448=x|452=1|452=3|448=y", "35=3|371=452|373=15");
+  expect_rejected(order("a") + "|448=x", "35=3|371=448|373=15");
 }
 
 // Case 14k

@@ -164,19 +164,23 @@ TEST_F(Allocation, FixMessages_MakeNoneOnEitherThread) {
     return std::exchange(calls_in_receiver, 0);
   };
   calls_of(fix_order("first"), "150=0");  // lists grow to their size
-  for (const auto& [request, answer] : {std::pair<std::string, std::string_view>(fix_order("a", 5), "150=0"),
-                                        {fix_order("b", 2, 23000, Side::Sell), "150=0"},
-                                        {"G|11=c|41=a|38=4", "150=5"},
-                                        {"H|11=c", "150=I"},
-                                        {"F|11=d|41=c", "150=4"},
-                                        {"F|11=e|41=c", "35=9"},
-                                        {"q|11=f|530=7", "35=r"},
-                                        {fix_order("g", 1, 1), "150=8"},
-                                        {fix_order("a"), "103=6"},
-                                        {"D|11=h", "35=3"},
-                                        {"V|262=quotes", "35=j"},
-                                        {"1|112=ping", "35=0"},
-                                        {"0", ""}}) {
+  for (const auto& [request, answer] :
+       {std::pair<std::string, std::string_view>(fix_order("a", 5), "150=0"),
+        {fix_order("b", 2, 23000, Side::Sell), "150=0"},
+        {"G|11=c|41=a|38=4", "150=5"},
+        {"H|11=c", "150=I"},
+        {"F|11=d|41=c", "150=4"},
+        {"F|11=e|41=c", "35=9"},
+        {"q|11=f|530=7", "35=r"},
+        {fix_order("g", 1, 1), "150=8"},
+        {"D|50=ann|11=n|55=MXF|200=202701|54=1|38=1|40=2|44=23000|453=1|448=x", "150=0|57=ann"},
+        {"AF|584=all|585=7", "912=Y"},
+        {"AN|710=held|724=0", "35=AO"},
+        {fix_order("a"), "103=6"},
+        {"D|11=h", "35=3"},
+        {"V|262=quotes", "35=j"},
+        {"1|112=ping", "35=0"},
+        {"0", ""}}) {
     EXPECT_EQ(calls_of(request, answer), 0U) << request;
   }
   world.pass(31s);

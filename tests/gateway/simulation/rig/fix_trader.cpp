@@ -7,6 +7,9 @@ namespace {
 
 using std::to_string;
 
+// Of fields that begin with MsgType's value. Types of two letters are all '*'.
+char type_of(const std::string& fields) { return fields.size() == 1 || fields[1] == '|' ? fields.front() : '*'; }
+
 bool is_gap_filled(char type) { return std::string_view("01245A").find(type) != std::string_view::npos; }
 
 // What a resend must leave as it was: the type, the time of the first sending, and the body.
@@ -72,7 +75,7 @@ std::size_t FixTrader::receive(std::size_t most) {
 
 void FixTrader::take(const FixMessage& message) {
   check(message);
-  const char type = message[35].front();
+  const char type = type_of(message[35]);
   const std::uint32_t seq = message.number(34);
   const std::uint32_t next = type == '4' ? message.number(36) : seq + 1;
   highest_in_ = std::max(highest_in_, next - 1);
@@ -92,7 +95,8 @@ void FixTrader::check(const FixMessage& message) {
     if (!holds) breaches += comp_id_ + ": " + breach + ": " + message.text() + '\n';
   };
   const std::uint32_t seq = message.number(34);
-  const char type = message[35].front();
+  const char type = type_of(message[35]);
+  require(message[58].size() < 64, "its Text is too long for some engines");
   require(message[56] == comp_id_, "another's message");
   if (message[43] != "Y") {
     require(seq > highest_in_ && seq >= next_in_, "a MsgSeqNum was used twice");
@@ -113,7 +117,7 @@ void FixTrader::serve_resend(std::uint32_t first) {
   for (std::uint32_t seq = first, next = 0; seq <= sent.size(); seq = next) {
     const Sent& kept = sent[seq - 1];
     next = seq;
-    while (next <= sent.size() && is_gap_filled(sent[next - 1].fields.front())) ++next;
+    while (next <= sent.size() && is_gap_filled(type_of(sent[next - 1].fields))) ++next;
     put(seq, test::sent_before(kept.time, next == seq ? kept.fields : "4|123=Y|36=" + to_string(next)));
     next = std::max(next, seq + 1);
   }

@@ -1,20 +1,21 @@
-#include "core/protocol/fix/request.hpp"
+#include "core/protocol/fix/decode.hpp"
 
 #include "core/base/text.hpp"
 #include "core/protocol/fix/choices.hpp"
-#include "core/protocol/fix/values.hpp"
+#include "core/protocol/fix/echo.hpp"
+#include "core/protocol/fix/fields.hpp"
+#include "core/protocol/fix/instrument.hpp"
 
 namespace ordergate::fix {
 namespace {
 
-// An order that is carried out without these is not the one that was asked for.
-constexpr std::array kInstructions{Tag::ExecInst,
-                                   Tag::StopPx,
-                                   Tag::MinQty,
-                                   Tag::MaxFloor,
-                                   Tag::MaxShow,
-                                   Tag::EffectiveTime,
-                                   Tag::DiscretionOffsetValue};
+// The PartyRoles that say for whom an order is.
+constexpr std::uint32_t kGiveUpClearingFirm = 14;
+constexpr std::uint32_t kCustomerAccount = 24;
+constexpr std::uint32_t kPositionAccount = 38;
+
+// Stands for an OrderID that no order can have.
+constexpr OrderNumber kNoSuchOrder{{'?', '?', '?', '?', '?'}};
 
 // FIX 4.4 leaves the names to the two parties. 1 and 6 are those of later versions.
 TradingSession session_named(std::string_view name) noexcept {
@@ -32,8 +33,7 @@ class Decoder {
 
   Fault run() noexcept {
     const MsgType type = request_.type = message_.type();
-    require(Tag::ClOrdId);
-    label(Tag::ClOrdId, request_.cl_ord_id);
+    is_inquiry(type) ? read_inquiry() : read_id(Tag::ClOrdId);
     label(type == MsgType::OrderStatusRequest ? Tag::OrdStatusReqId : Tag::OrigClOrdId, request_.other_id);
     label(Tag::Symbol, request_.symbol);
     request_.terms = {.side = Side{choose(kSide)}, .price_type = {}, .time_in_force = {}};
@@ -42,6 +42,10 @@ class Decoder {
       blame(Why::BadFormat, Tag::TransactTime);
     }
     read_t0();
+    if (message_.has(Tag::Account)) name_account(Tag::Account, message_[Tag::Account]);
+    if (type != MsgType::NewOrderSingle) read_order_id();
+    if (message_.has_rare_fields()) read_rare_fields();
+    if (is_inquiry(type) && (covers_all_instruments() || request_.symbol.view() == "[N/A]")) request_.symbol = {};
 
     if (type == MsgType::OrderCancelRequest || type == MsgType::OrderCancelReplaceRequest) require(Tag::OrigClOrdId);
     if (type == MsgType::NewOrderSingle || type == MsgType::OrderCancelReplaceRequest) read_terms();
@@ -51,15 +55,95 @@ class Decoder {
   }
 
  private:
+  void read_id(Tag tag) noexcept {
+    require(tag);
+    label(tag, request_.cl_ord_id);
+  }
+
+  [[gnu::noinline]] void read_inquiry() noexcept {
+    if (request_.type == MsgType::OrderMassStatusRequest) {
+      read_id(Tag::MassStatusReqId);
+      require(Tag::MassStatusReqType);
+      const auto scope = to_number(message_[Tag::MassStatusReqType]);
+      if (scope == 1U && !names_instrument()) blame(Why::ConditionalTagMissing, Tag::Symbol);
+      if (scope == 6U && !message_.has(Tag::TradingSessionId)) blame(Why::ConditionalTagMissing, Tag::TradingSessionId);
+      if (scope != 1U && scope != 6U && scope != 7U) refuse(RejectCode::Unsupported, Tag::MassStatusReqType);
+      return;
+    }
+    read_id(Tag::PosReqId);
+    require(Tag::PosReqType);
+    if (to_number(message_[Tag::PosReqType]) != 0U) refuse(RejectCode::Unsupported, Tag::PosReqType);
+    if (message_.has(Tag::Side)) refuse(RejectCode::Unsupported, Tag::Side);
+    request_.account_type = static_cast<char>('0' + to_number(message_[Tag::AccountType]).value_or(1) % 10);
+  }
+
+  bool names_instrument() const noexcept { return message_.has(Tag::Symbol) || message_.has(Tag::SecurityId); }
+
+  // Before the exchange has answered, an engine has only the NONE of our own reports to give.
+  void read_order_id() noexcept {
+    const std::string_view id = message_[Tag::OrderId];
+    if (!id.empty() && id != "NONE") request_.order_number = OrderNumber::parse(id).value_or(kNoSuchOrder);
+  }
+
+  void name_account(Tag tag, std::string_view text) noexcept {
+    const AccountId account{to_number(text).value_or(0)};
+    AccountId& named = request_.terms.account;
+    if (named != AccountId{} && named != account) return refuse(RejectCode::Unsupported, tag);
+    if (account == AccountId{}) return refuse(RejectCode::UnknownAccount, tag);
+    named = account;
+  }
+
+  [[gnu::noinline]] void read_rare_fields() noexcept {
+    const MsgType type = request_.type;
+    request_.echo = echo_of(message_);
+    // These two only point at an order, so no instruction that they repeat from it can get lost.
+    const bool instructs = type != MsgType::OrderCancelRequest && type != MsgType::OrderStatusRequest;
+    if (instructs && message_.unsupported() != Tag{}) refuse(RejectCode::Unsupported, message_.unsupported());
+    read_parties(instructs);
+    if (instructs) read_sessions();
+    const Tag date = type == MsgType::RequestForPositions ? Tag::ClearingBusinessDate : Tag::TradeDate;
+    if (instructs) request_.trade_date = TradeDate{to_date(message_[date]).value_or(0)};
+    if (fault_ || covers_all_instruments()) return;
+    if (const Tag misfit = read_instrument(message_, request_); misfit != Tag{})
+      refuse(RejectCode::UnknownSymbol, misfit);
+  }
+
+  // FIX has the type of a mass request give its scope, and some engines fill in an instrument all the same.
+  bool covers_all_instruments() const noexcept {
+    if (request_.type == MsgType::OrderMassCancelRequest) return message_[Tag::MassCancelRequestType] != "1";
+    return request_.type == MsgType::OrderMassStatusRequest && to_number(message_[Tag::MassStatusReqType]) != 1U;
+  }
+
+  void read_parties(bool instructs) noexcept {
+    std::string_view id;
+    for_each_field(message_.parties(), [&](Tag tag, std::string_view value) {
+      if (tag == Tag::PartyId) id = value;
+      const std::uint32_t role = tag == Tag::PartyRole ? to_number(value).value_or(0) : 0;
+      if (role == kCustomerAccount || role == kPositionAccount) name_account(Tag::PartyId, id);
+      if (role == kGiveUpClearingFirm && instructs) refuse(RejectCode::Unsupported, Tag::PartyRole);
+    });
+  }
+
+  // A request that names both sessions is for whichever is open.
+  void read_sessions() noexcept {
+    if (!message_.has(Tag::TradingSessionId)) return;
+    const MsgType type = request_.type;
+    if (type == MsgType::OrderMassCancelRequest || type == MsgType::RequestForPositions) {
+      return refuse(RejectCode::Unsupported, Tag::TradingSessionId);
+    }
+    TradingSession& session = request_.terms.session = session_named(message_[Tag::TradingSessionId]);
+    for_each_field(message_.trading_sessions(), [&](Tag tag, std::string_view name) {
+      if (tag != Tag::TradingSessionId || session == kUnknownSession) return;
+      const TradingSession next = session_named(name);
+      if (next != session) session = next == kUnknownSession ? next : TradingSession::Unstated;
+    });
+  }
+
   void read_terms() noexcept {
     OrderTerms& terms = request_.terms;
     terms.price_type = PriceType{choose(kOrdType)};
     terms.time_in_force = TimeInForce{choose(kTimeInForce)};
     terms.position_effect = choose(kPositionEffect);
-    if (message_.has(Tag::Account)) {
-      terms.account = AccountId{to_number(message_[Tag::Account]).value_or(0)};
-      if (terms.account == AccountId{}) refuse(RejectCode::UnknownAccount, Tag::Account);
-    }
     if (const auto qty = decimal(Tag::OrderQty, RejectCode::BadQty)) {
       const std::int64_t lots = qty->millionths / Price::kOne;
       const bool fits = lots * Price::kOne == qty->millionths && lots > 0 && lots <= Qty::kMaxLots;
@@ -72,23 +156,13 @@ class Decoder {
       terms.price = *price;
       request_.has_price = true;
     }
-#pragma GCC unroll 8  // so that each tag's place is a constant
-    for (const Tag tag : kInstructions) {
-      if (message_.has(tag) && (tag == Tag::ExecInst || Price::parse(message_[tag]) != Price{})) {
-        refuse(RejectCode::Unsupported, tag);
-      }
-    }
   }
 
   void complete_new_order() noexcept {
-    require(Tag::Symbol);
+    if (!names_instrument()) blame(Why::TagMissing, Tag::Symbol);
     require(Tag::Side);
     require(Tag::OrderQty);
     require(Tag::OrdType);
-    // An order that names several sessions goes to whichever is open.
-    if (message_.has(Tag::TradingSessionId) && to_number(message_[Tag::NoTradingSessions]).value_or(1) <= 1) {
-      request_.terms.session = session_named(message_[Tag::TradingSessionId]);
-    }
     if (request_.terms.position_effect == 0) request_.terms.position_effect = OrderTerms{}.position_effect;
     if (!message_.has(Tag::TimeInForce) && request_.terms.time_in_force == TimeInForce{}) {
       request_.terms.time_in_force = TimeInForce::Rod;
