@@ -116,7 +116,15 @@ class InstrumentReader {
       need(message_.has(Tag::PutOrCall) ? Tag::PutOrCall : Tag::CfiCode,
            contract && contract->strike != 0 && contract->is_put == *is_put_);
     }
-    if (has_strike()) need(Tag::StrikePrice, contract && contract->strike != 0 && contract->strike == strike());
+    if (has_strike()) need(Tag::StrikePrice, contract && has_strike_of(*contract));
+  }
+
+  // The five digits imply up to two decimals, as for stock options. Those of the index options imply none.
+  bool has_strike_of(const Contract& contract) const noexcept {
+    const std::int64_t strike = Price::parse(message_[Tag::StrikePrice]).value_or(Price{}).millionths;
+    const std::int64_t digits = contract.strike * Price::kOne;
+    const bool is_index = contract.product[0] == 'T' && contract.product[1] == 'X';
+    return digits != 0 && (strike == digits || (!is_index && (strike == digits / 10 || strike == digits / 100)));
   }
 
   // A symbol has one digit of its year. That stands for a year from last year on.

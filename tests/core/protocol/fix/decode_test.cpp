@@ -344,6 +344,7 @@ TEST(FixInstrument, ProductAndTerms_SpellTheSymbol) {
                                        {"55=TXF|48=TXFB7|22=8", "TXFB7"},
                                        {"55=[N/A]|48=MXFA7", "MXFA7"},
                                        {"55=TXO23000M7|48=TXO23000M7|200=202701|201=0|202=23000", "TXO23000M7"},
+                                       {"55=CDO00625A7|202=62.5", "CDO00625A7"},
                                        {"55=TXFA7/B7|167=MLEG", "TXFA7/B7"}}) {
     SCOPED_TRACE(fields);
     const Decoded order = order_with(fields);
@@ -369,6 +370,7 @@ TEST(FixInstrument, TagThatDoesNotFitTheSymbol_RefusesTheRequest) {
                                     {"167=FUT|461=OCEICS", 461},
                                     {"55=TXO23000A7|201=0", 201},
                                     {"55=TXO23000A7|202=2300", 202},
+                                    {"55=CDO00625A7|202=65", 202},
                                     {"55=TXO|167=OPT|200=202701|202=23000", 201},
                                     {"55=TXO|200=202701|201=1", 202},
                                     {"55=TXO|200=202701|201=1|202=23000.5", 202},
