@@ -13,6 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Nanos kFirstConnectTimeout = 5s;
+constexpr int kFirstLogonTries = 5;
 constexpr Nanos kReconnectTimeout = 1s;
 constexpr Nanos kMinBackOff = 50ms;
 constexpr Nanos kMaxBackOff = 1s;
@@ -32,6 +33,7 @@ class Client::Connection final : Handler {
         session_({options.user, options.password, options.follow, boot_id()}, *this) {}
 
   void log_on() {
+    give_up_at_ = monotonic_now() + kFirstConnectTimeout;
     connect(kFirstConnectTimeout);
     while (!was_up_) poll(Session::kLogonTimeout, -1);
   }
@@ -126,13 +128,16 @@ class Client::Connection final : Handler {
       was_up_ = true;
       back_off_ = kMinBackOff;
     } else {
-      if (!was_up_) throw std::runtime_error("cannot log on to " + escaped(address_) + ": " + escaped(reason));
+      // A first logon that a flood of others has pushed out is tried again, but one that has timed out is not.
+      if (!was_up_ && (link == Link::Closed || ++failed_logons_ == kFirstLogonTries || monotonic_now() > give_up_at_)) {
+        throw std::runtime_error("cannot log on to " + escaped(address_) + ": " + escaped(reason));
+      }
       transport_.close();
-      const Nanos delay = fixed_delay_ > Nanos{} ? fixed_delay_ : back_off_;
+      const Nanos delay = was_up_ && fixed_delay_ > Nanos{} ? fixed_delay_ : back_off_;
       reconnect_at_ = link == Link::Closed ? kNever : monotonic_now() + delay;
       back_off_ = std::min(2 * back_off_, kMaxBackOff);
     }
-    tell(&Handler::on_link, link, reason);
+    if (was_up_) tell(&Handler::on_link, link, reason);
   }
 
   void on_answer(const Report& report, std::string_view symbol, RoundTrip trip) override {
@@ -157,6 +162,8 @@ class Client::Connection final : Handler {
   bool socket_full_ = false;
   bool write_failed_ = false;
   bool was_up_ = false;
+  int failed_logons_ = 0;  // before the first that succeeded
+  Stamp give_up_at_;
   Nanos back_off_ = kMinBackOff;
   Stamp reconnect_at_ = kNever;
 };

@@ -16,6 +16,8 @@ class Connection {
 
   ConnectionId id() const noexcept { return id_; }
   const std::string& peer() const noexcept { return peer_; }
+  // The same without its port.
+  std::string_view peer_host() const noexcept { return std::string_view(peer_).substr(0, peer_.rfind(':')); }
   // Whether the peer is on loopback, and so has our clock.
   bool is_local() const noexcept { return is_local_; }
 

@@ -14,7 +14,8 @@ class Handshake : public std::enable_shared_from_this<Handshake> {
   void on_tick(Stamp now);
   bool is_over(Stamp now) const noexcept { return connection_ == nullptr || connection_->is_gone(now); }
   bool is_open() const noexcept { return connection_ != nullptr && connection_->is_open(); }
-  // Such a connection is the last to be displaced by a newcomer.
+  // Until it is over.
+  std::string_view peer_host() const noexcept { return connection_->peer_host(); }
   bool is_being_checked() const noexcept { return is_open() && !refusing_ && has_begun_check(); }
   // `final` says that connecting again would end the same way.
   void refuse(const std::string& reason, bool final = true);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gateway/net/crowds.hpp"
+
 namespace ordergate::gateway {
 
 void LogonGate::listen(Descriptor listener, Transport transport, ClientProtocol& protocol) {
@@ -19,24 +21,30 @@ void LogonGate::listen(Descriptor listener, Transport transport, ClientProtocol&
 
 void LogonGate::admit(Accepted accepted, Transport transport, ClientProtocol& protocol) {
   if (pending_.size() >= kMaxPending) forget_finished(context_.host.now());
-  if (pending_.size() >= kMaxPending) {
-    auto victim = std::ranges::find_if_not(pending_, &Handshake::is_being_checked);
-    if (victim == pending_.end()) victim = pending_.begin();
-    (*victim)->refuse(fmt::format("{} connections are waiting to log on, and this was the oldest", kMaxPending), false);
-    pending_.erase(victim);
-  }
+  if (pending_.size() >= kMaxPending) displace_one();
   last_id_ = after(last_id_);
-  pending_.push_back(protocol.greet(std::make_unique<Connection>(last_id_, std::move(accepted), transport, context_)));
+  auto connection = std::make_unique<Connection>(last_id_, std::move(accepted), transport, context_);
+  pending_.push_back({&protocol, protocol.greet(std::move(connection))});
+}
+
+void LogonGate::displace_one() {
+  const auto crowd_of = [](const Pending& each) {
+    return std::tuple(each.protocol, each.handshake->peer_host(), each.handshake->is_being_checked());
+  };
+  const auto oldest = std::ranges::max_element(pending_, {}, crowd_sizes(pending_, crowd_of));
+  oldest->handshake->refuse(fmt::format("{} connections are waiting to log on, and this was the oldest", kMaxPending),
+                            false);
+  pending_.erase(oldest);
 }
 
 void LogonGate::on_tick(Stamp now) {
   for (Watch& listener : listeners_) listener.await_readable();
   forget_finished(now);
-  for (const auto& handshake : pending_) handshake->on_tick(now);
+  for (const Pending& each : pending_) each.handshake->on_tick(now);
 }
 
 void LogonGate::forget_finished(Stamp now) {
-  std::erase_if(pending_, [&](const auto& handshake) { return handshake->is_over(now); });
+  std::erase_if(pending_, [&](const Pending& each) { return each.handshake->is_over(now); });
 }
 
 }  // namespace ordergate::gateway

@@ -1,5 +1,6 @@
 // Accepts connections, and keeps each while its protocol's Handshake runs. Their number is bounded, yet no user is ever
-// locked out: a newcomer displaces the oldest connection that has proved nothing. Owned by the receive thread.
+// locked out: a newcomer displaces the oldest of the largest crowd, which is those of one protocol and host that have
+// come equally far. Owned by the receive thread.
 #pragma once
 
 #include "gateway/net/client_protocol.hpp"
@@ -17,11 +18,17 @@ class LogonGate {
   void on_tick(Stamp now);
 
  private:
+  struct Pending {
+    const ClientProtocol* protocol;
+    std::shared_ptr<Handshake> handshake;
+  };
+
+  void displace_one();
   void forget_finished(Stamp now);
 
   ReceiveContext context_;
   std::deque<Watch> listeners_;
-  std::deque<std::shared_ptr<Handshake>> pending_;  // oldest first
+  std::deque<Pending> pending_;  // oldest first
   ConnectionId last_id_{};
 };
 

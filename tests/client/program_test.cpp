@@ -203,6 +203,30 @@ TEST_F(OmsClient, WrongPassword_IsOneLine) {
   EXPECT_EQ(client->errors(), "oms-client: cannot log on to " + gateway.address() + ": wrong user or password\n");
 }
 
+TEST_F(OmsClient, LogonThatIsPushedOut_IsTriedAgain) {
+  client.emplace(launch(""));
+  gateway.accept();
+  gateway.challenge();
+  gateway.send(native::Logout{}, "256 connections are waiting to log on");
+  gateway.accept();
+  gateway.hang_up();
+  gateway.accept();
+  gateway.log_on();
+  EXPECT_EQ(client->wait(), 0);
+  EXPECT_EQ(client->errors(), "");
+}
+
+TEST_F(OmsClient, LogonThatIsAlwaysRefused_GivesUpAfterFiveTries) {
+  client.emplace(launch(""));
+  for (int tries = 0; tries < 5; ++tries) {
+    gateway.accept();
+    gateway.challenge();
+    gateway.send(native::Logout{}, "all are in use");
+  }
+  EXPECT_EQ(client->wait(), 1);
+  EXPECT_EQ(client->errors(), "oms-client: cannot log on to " + gateway.address() + ": all are in use\n");
+}
+
 TEST_F(OmsClient, NobodyListening_IsOneLine) {
   test::Launch how = launch("");
   how.arguments[2] = "127.0.0.1:" + std::to_string(test::free_port());

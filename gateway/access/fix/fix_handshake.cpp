@@ -2,28 +2,31 @@
 
 #include "core/protocol/fix/frame.hpp"
 #include "gateway/access/fix/fix_clients.hpp"
+#include "gateway/net/crowds.hpp"
 
 namespace ordergate::gateway {
 
 void PasswordChecks::add(const std::shared_ptr<FixHandshake>& handshake) {
-  std::erase_if(waiting_, [](const auto& each) { return each.expired(); });
   waiting_.push_back(handshake);
   check_next();
 }
 
+// The oldest of the smallest crowd goes first, so that a flood delays only those of its own host and session.
 void PasswordChecks::check_next() {
-  for (; !checking_ && !waiting_.empty(); waiting_.pop_front()) {
-    const auto handshake = waiting_.front().lock();
-    if (handshake == nullptr || !handshake->is_open()) continue;
-    checking_ = true;
-    context_.background.run([claim = handshake->begin_check()] { return claim->has_right_password(); },
-                            [this, weak = waiting_.front()](bool right_password) {
-                              checking_ = false;
-                              if (const auto checked = weak.lock(); checked && checked->is_open())
-                                checked->on_verdict(right_password);
-                              check_next();
-                            });
-  }
+  std::erase_if(waiting_, [](const auto& each) { return each.expired() || !each.lock()->is_open(); });
+  if (checking_ || waiting_.empty()) return;
+  const auto crowd_of = [](const auto& each) { return std::pair(each.lock()->peer_host(), each.lock()->session()); };
+  const auto next = std::ranges::min_element(waiting_, {}, crowd_sizes(waiting_, crowd_of));
+  const std::weak_ptr<FixHandshake> chosen = *next;
+  waiting_.erase(next);
+  checking_ = true;
+  context_.background.run([claim = chosen.lock()->begin_check()] { return claim->has_right_password(); },
+                          [this, chosen](bool right_password) {
+                            checking_ = false;
+                            if (const auto checked = chosen.lock(); checked && checked->is_open())
+                              checked->on_verdict(right_password);
+                            check_next();
+                          });
 }
 
 void FixHandshake::on_input() {

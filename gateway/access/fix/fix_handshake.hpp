@@ -32,6 +32,7 @@ class FixHandshake final : public Handshake {
       : Handshake(std::move(connection), context), checks_(checks), clients_(clients) {}
 
   // For PasswordChecks.
+  std::optional<FixIndex> session() const noexcept { return claim_->session; }
   std::shared_ptr<const LogonClaim> begin_check() noexcept;
   void on_verdict(bool right_password);
 
