@@ -3,7 +3,7 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT ORDERGATE_SANITIZE MATCHES 
   return()
 endif()
 
-foreach(library base native oms client console tmp fix exchange_sim journal analyser)
+foreach(library base native oms client console tmp fix rc exchange_sim journal analyser)
   target_compile_options(ordergate_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -26,4 +26,5 @@ ordergate_fuzzer(client ordergate_client ordergate_oms)
 ordergate_fuzzer(console ordergate_console)
 ordergate_fuzzer(fix ordergate_fix)
 ordergate_fuzzer(journal ordergate_analyser)
+ordergate_fuzzer(rc ordergate_rc)
 ordergate_fuzzer(tmp ordergate_exchange_sim)

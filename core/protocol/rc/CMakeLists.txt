@@ -1,0 +1,1 @@
+ordergate_library(ordergate_rc PUBLIC ordergate_base)

@@ -1,0 +1,1 @@
+ordergate_tests(rc-protocol-tests LIBRARIES ordergate_rc)
