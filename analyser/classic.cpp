@@ -46,7 +46,8 @@ std::string percentile_line(std::string_view name, figures::Samples samples) {
 
 class ClassicTable {
  public:
-  ClassicTable(const Trace& trace, std::span<const RowIndex> rows) : trace_(trace), rows_(rows) {}
+  ClassicTable(const Trace& trace, std::span<const RowIndex> rows, bool is_group)
+      : trace_(trace), rows_(rows), is_group_(is_group) {}
 
   std::string count_line() const {
     const Counts counts = counts_of(trace_, rows_);
@@ -55,7 +56,7 @@ class ClassicTable {
   }
 
   void print_rows(std::ostream& out) const {
-    out << "ReqSNO|T0|T1|T2|(T1-T0)|(T2-T1)|T0-|T1-|T2-\n";
+    out << "ReqSNO|T0|T1|T2|(T1-T0)|(T2-T1)" << (is_group_ ? "|T0-|T1-|T2-\n" : "\n");
     std::array<Previous, kMarks.size()> previous;
     for (const RowIndex index : rows_) {
       const Row& row = trace_.rows[index];
@@ -63,12 +64,28 @@ class ClassicTable {
       out << fmt::format("{}|{}|{}|{}|{}|{}", raw(row.serial), stamp(t[0]), stamp(t[1]), stamp(t[2]),
                          micros(minus(t[1], t[0])), micros(minus(t[2], t[1])));
       std::string gaps;
-      for (std::size_t i = 0; i < kMarks.size(); ++i) gaps += '|' + micros(gap(row, kMarks[i], previous[i]));
+      for (std::size_t i = 0; is_group_ && i < kMarks.size(); ++i)
+        gaps += '|' + micros(gap(row, kMarks[i], previous[i]));
       out << (index == rows_.front() ? "" : gaps) << '\n';
     }
   }
 
+  // A whole form's requests were not sent in one go, so nothing is said of their pace.
   std::string summary() const {
+    std::string text = is_group_ ? totals() : "";
+    for (const Span& span : {kInbound, kGateway}) text += percentile_line(span.name, lengths(span));
+    if (!is_group_) return text;
+    for (const Mark mark : kMarks) text += percentile_line(std::string(kMarkNames[raw(mark)]) + '-', gaps(mark));
+    return text;
+  }
+
+ private:
+  struct Previous {
+    Time time;
+    std::size_t boot = 0;
+  };
+
+  std::string totals() const {
     std::string spend = "Spend(us)";
     std::string average = "\nAvg(us)";
     for (const Mark mark : kMarks) {
@@ -82,20 +99,23 @@ class ClassicTable {
       text += fmt::format("{}(last)-{}(first)={}/{}|Avg={}\n", kMarkNames[raw(span.to)], kMarkNames[raw(span.from)],
                           micros(total), rows_.size(), micros(total / std::ssize(rows_)));
     }
-    for (const Span& span : {kInbound, kGateway}) text += percentile_line(span.name, samples_of(trace_, rows_, span));
-    for (const Mark mark : kMarks) text += percentile_line(std::string(kMarkNames[raw(mark)]) + '-', gaps(mark));
     return text;
   }
 
- private:
-  struct Previous {
-    Time time;
-    std::size_t boot = 0;
-  };
-
-  // The layout has no way to mark another clock, so such a T0 is left blank.
+  // The layout has no way to mark another clock, so such a T0 is left blank. One from UsrDef is what f9omstw shows.
   Time time(const Row& row, Mark mark) const {
-    return mark == Mark::T0 && trace_.origin_of(row).clock != Clock::Gateways ? std::nullopt : trace_.time(row, mark);
+    const bool is_shown = mark != Mark::T0 || row.t0_from_usr_def || trace_.origin_of(row).clock == Clock::Gateways;
+    return is_shown ? trace_.time(row, mark) : std::nullopt;
+  }
+
+  figures::Samples lengths(const Span& span) const {
+    figures::Samples samples;
+    samples.reserve(rows_.size());
+    for (const RowIndex index : rows_) {
+      const Row& row = trace_.rows[index];
+      if (const Time length = minus(time(row, span.to), time(row, span.from))) samples.push_back(*length);
+    }
+    return samples;
   }
 
   // Since the last request of the same boot that has this stamp.
@@ -134,11 +154,13 @@ class ClassicTable {
 
   const Trace& trace_;
   std::span<const RowIndex> rows_;
+  bool is_group_;
 };
 
 void print_one(std::ostream& out, const Trace& trace, const Group& group, const std::filesystem::path& folder) {
   const std::string name = file_stem(trace, group.form, group.name) + ".txt";
-  const ClassicTable table(trace, group.rows);
+  // A table that doesn't say whose it is may be a group's.
+  const ClassicTable table(trace, group.rows, !group.name.empty() || (trace.is_table && !group.form.starts_with("Tw")));
   const std::string head = name + '\n' + table.count_line();
   const std::string summary = table.summary();
   out << head << summary << '\n';
@@ -167,7 +189,8 @@ std::string file_stem(const Trace& trace, std::string_view form, std::string_vie
 }
 
 void print_classic(std::ostream& out, const Selection& selection, const std::filesystem::path& folder) {
-  std::map<std::string, std::vector<const Group*>> forms;
+  // In falling order, which puts TwfNew before TwfChg.
+  std::map<std::string, std::vector<const Group*>, std::greater<>> forms;
   for (const Group& group : selection.groups) forms[group.form].push_back(&group);
   const bool is_table = selection.trace.is_table;
   for (const auto& [form, groups] : forms) {

@@ -38,7 +38,7 @@ std::string remarks_on(const SpanSummary& line) {
   std::string text;
   const auto add = [&](const std::string& remark) { text += (text.empty() ? "" : ", ") + remark; };
   if (line.clock == Clock::Other) add("other clock: offset unknown");
-  if (line.clock == Clock::Coarse) add("coarse: T0 is FIX's SendingTime");
+  if (line.clock == Clock::Coarse) add("coarse: T0 is the client's wall clock");
   if (line.missing > 0) add(with_commas(line.missing) + " missing");
   if (line.distribution.negative > 0) add(with_commas(line.distribution.negative) + " negative");
   return text;

@@ -17,7 +17,8 @@ inline constexpr std::array<std::string_view, 7> kMarkNames{"planned", "T0", "T1
 using RowIndex = std::uint32_t;
 inline constexpr RowIndex kNoRow = UINT32_MAX;
 
-// Where a request's planned time and T0 are from. Coarse is FIX's SendingTime: a wall clock, often in whole ms.
+// Where a request's planned time and T0 are from. Coarse is the client's wall clock: FIX's SendingTime, often in
+// whole ms, or Rc's UsrDef.
 enum class Clock : std::uint8_t { Gateways, Other, Coarse };
 
 // What many requests have in common. The names are printable ASCII.
@@ -49,6 +50,7 @@ struct Row {
   bool throttled : 1 = false;
   bool blocked : 1 = false;
   bool replayed : 1 = false;
+  bool t0_from_usr_def : 1 = false;
   bool reinstated : 1 = false;  // its order was written off, and then turned out to be at the exchange
 };
 static_assert(sizeof(Row) == 64);

@@ -110,6 +110,8 @@ class JournalReader {
     set(row, Mark::T0, request.t0);
     set(row, Mark::T1, request.t1);
     set(row, Mark::Dequeued, request.dequeued);
+    row.t0_from_usr_def =
+        (request.flags & Request::kCoarseT0) != 0 && whole_id.empty() && !request.tags.user_data.empty();
     row.serial = request.serial;
     row.order = trace_.find(request.order);
     row.order_number = request.order_number;

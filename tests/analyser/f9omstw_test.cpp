@@ -66,6 +66,44 @@ TEST(F9Log, CountsEachFirstState_AndSkipsRawBytes) {
   EXPECT_THAT(output, HasSubstr("|Worst=50|\nT2-T1|50%=7|"));
 }
 
+TEST(F9Log, WholeForms_HaveNoGapsOrTotals_AndNewOrdersComeFirst) {
+  const TempDir folder;
+  write_file(folder / "omstw.log", replaced("===== OMS start @ 20270104010000.000000 =====\n"
+                                            "TwfOrd|U1H ReqSt|C5 OrdNo|Ts UpdateTime\n"
+                                            "TwfNew|Ts CrTime|C12 UserId|C16 UsrDef|C16 ClOrdId\n"
+                                            "TwfChg|Ts CrTime|C12 UserId|C16 UsrDef|C16 ClOrdId\n"
+                                            "1|TwfNew|20270104010000.000150|u|1799024400000100|g:1\n"
+                                            "2|TwfOrd|30|A0000|20270104010000.000160|1\n"
+                                            "3|TwfNew|20270104010000.000230|u|1799024400000200|g:2\n"
+                                            "4|TwfOrd|30|A0001|20270104010000.000251|3\n"
+                                            "5|TwfChg|20270104010000.000340|u|1799024400000300|d:1\n"
+                                            "6|TwfOrd|30|A0000|20270104010000.000345|5\n",
+                                            '|', "\x01"));
+  const std::string output = analyse({folder / "omstw.log", "--format", "classic", "--out", folder / "out"}).output;
+  const std::string head = "omstw.log.TwfNew.txt\nCount=2|Abandoned=0|Rejected=0|Sending=2|Queuing=0\n";
+  const std::string summary =
+      "T1-T0|50%=50|75%=50|90%=50|99%=50|99.9%=50|99.99%=50|Worst=30|50|\n"
+      "T2-T1|50%=21|75%=21|90%=21|99%=21|99.9%=21|99.99%=21|Worst=10|21|\n";
+  EXPECT_THAT(output, testing::StartsWith(head + summary + "\nomstw.log.TwfNew.g.txt\n"));
+  EXPECT_EQ(count_of("Spend(us)", output), 2U);
+  EXPECT_EQ(read_file(folder / "out/omstw.log.TwfNew.txt"),
+            head +
+                "ReqSNO|T0|T1|T2|(T1-T0)|(T2-T1)\n"
+                "1|20270104010000.000100|20270104010000.000150|20270104010000.000160|50|10\n"
+                "3|20270104010000.000200|20270104010000.000230|20270104010000.000251|30|21\n" +
+                summary);
+  EXPECT_EQ(analyse({folder / "out/omstw.log.TwfNew.txt", "--format", "classic"}).output, head + summary + '\n');
+}
+
+TEST(Classic, ShowsAWallClockT0_OnlyIfItIsFromUsrDef) {
+  Day day;
+  day.add({.inbound = 700us, .request_flags = journal::Request::kCoarseT0});
+  journal::Request by_rc = day.request({.t1 = 1ms, .inbound = 42us, .request_flags = journal::Request::kCoarseT0});
+  by_rc.tags.user_data.assign("1799024400000958");
+  day.log.add(by_rc);
+  EXPECT_THAT(analyse({day.save(), "--format", "classic"}).output, HasSubstr("|Worst=42|\nT2-T1"));
+}
+
 TEST(F9Reference, EveryTablesSummary_IsReproduced) {
   const auto data = reference_data("f9omstw");
   if (!data) GTEST_SKIP() << "no reference data";
