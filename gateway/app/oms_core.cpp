@@ -76,12 +76,15 @@ std::size_t OmsCore::take_run(Inbound::Lane& lane) noexcept {
 // One step. False if the input has to stay in the ring until the disk has caught up.
 bool OmsCore::take(const Input& input, bool begins_run) noexcept {
   const std::uint8_t flags = slept_ ? journal::Request::kWokeCore : 0;
+  const auto flags_of = [flags](const in::RequestHeader& header) -> std::uint8_t {
+    return header.wall_clock_t0 ? flags | journal::Request::kCoarseT0 : flags;
+  };
   const auto take_kind = [&]<class Kind>(const Kind& each) {
     if constexpr (std::is_same_v<Kind, in::NewOrder>) {
       if (engine_.disk_wait.holds_back_order()) return false;
-      engine_.requests.on(each, flags);
+      engine_.requests.on(each, flags_of(each.header));
     } else if constexpr (std::is_same_v<Kind, in::Change>) {
-      engine_.requests.on(each, flags);
+      engine_.requests.on(each, flags_of(each.header));
     } else if constexpr (std::is_same_v<Kind, in::FixRequest>) {
       if (!FixRequests::cancels(each.request) && engine_.disk_wait.holds_back_order()) return false;
       fix_->on(each, flags);

@@ -1,5 +1,7 @@
 #include "gateway/app/receiver.hpp"
 
+#include "gateway/access/rc/rc_clients.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
@@ -28,10 +30,17 @@ Receiver::Receiver(const Config& config, SharedRoster roster, Channels& channels
   for (std::size_t line = 0; line < config.lines.size(); ++line) {
     lines_.emplace_back(static_cast<LineIndex>(line), context_, channels.meters);
   }
+  if (config.rc_listen) {
+    rc_clients_ = std::make_unique<RcClients>(context_, services.history);
+    protocols_.push_back(rc_clients_.get());
+  }
 }
+
+Receiver::~Receiver() = default;
 
 ClientProtocol& Receiver::protocol_of(Access access) noexcept {
   if (access == Access::Fix) return fix_clients_;
+  if (access == Access::Rc) return *rc_clients_;
   return native_clients_;
 }
 
@@ -82,14 +91,17 @@ std::size_t Receiver::take_outputs() {
     if (output == nullptr) break;
     std::visit(
         [&]<class Kind>(const Kind& each) {
-          if constexpr (std::is_same_v<Kind, notice::Notice>) {
+          if constexpr (std::is_same_v<Kind, notice::Notice> || std::is_same_v<Kind, out::Admitted>) {
             on(each);
           } else if constexpr (std::is_same_v<Kind, out::SlowDown>) {
             for (ClientProtocol* protocol : protocols_) protocol->on(each);
           } else if constexpr (std::is_same_v<Kind, out::AwaitWritable>) {
             lines_[each.link.line].on(each);
-          } else if constexpr (requires { native_clients_.on(each); }) {
+          } else if constexpr (std::is_same_v<Kind, out::Report>) {
             native_clients_.on(each);
+            if (rc_clients_) rc_clients_->on(each);
+          } else if constexpr (std::is_same_v<Kind, out::Taken>) {
+            rc_clients_->on(each);
           } else {
             fix_clients_.on(each);
           }
@@ -105,12 +117,17 @@ void Receiver::on(const notice::Notice& notice) {
   notices_.write(notice);
 }
 
+void Receiver::on(const out::Admitted& admitted) {
+  rc_clients_ && rc_clients_->has(admitted.connection) ? rc_clients_->on(admitted) : native_clients_.on(admitted);
+}
+
 // The protocol that is polled first gets the room in a nearly full ring, so the protocols take turns at being first.
 std::size_t Receiver::poll_clients() {
+  const auto after = [&](std::size_t place) { return place + 1 < protocols_.size() ? place + 1 : 0; };
   const std::size_t first = first_protocol_;
   std::size_t work = protocols_[first]->poll();
-  if (work != 0) first_protocol_ = (first + 1) % protocols_.size();
-  for (std::size_t i = 1; i < protocols_.size(); ++i) work += protocols_[(first + i) % protocols_.size()]->poll();
+  if (work != 0) first_protocol_ = after(first);
+  for (std::size_t place = after(first); place != first; place = after(place)) work += protocols_[place]->poll();
   return work;
 }
 
@@ -133,6 +150,20 @@ std::size_t Receiver::resume_lines() {
 void Receiver::shut_down(const std::string& reason) {
   while (take_outputs() != 0) poll_clients();
   native_clients_.close_all(reason);
+  if (rc_clients_) rc_clients_->close_all(reason);
+}
+
+std::vector<KeptRcClient> Receiver::keep_rc_clients() {
+  if (!rc_clients_) return {};
+  while (take_outputs() != 0) poll_clients();
+  return rc_clients_->keep_for_next_day();
+}
+
+void Receiver::take_over(std::vector<KeptRcClient> clients) {
+  for (KeptRcClient& client : clients) {
+    rc_clients_->expect(std::move(client.logon));
+    admit(std::move(client.link), Access::Rc);
+  }
 }
 
 void Receiver::sleep_until(Stamp deadline) {

@@ -4,6 +4,7 @@
 
 #include "gateway/access/fix/fix_clients.hpp"
 #include "gateway/access/native/native_clients.hpp"
+#include "gateway/access/rc/kept_client.hpp"
 #include "gateway/app/notice_text.hpp"
 #include "gateway/net/logon_gate.hpp"
 #include "gateway/venue/tmp/line_reader.hpp"
@@ -11,7 +12,9 @@
 namespace ordergate::gateway {
 
 // The kinds of listener. Clients of the second speak the native protocol, and move to shared memory after their logon.
-enum class Access : std::uint8_t { Native, SharedMemory, Fix };
+enum class Access : std::uint8_t { Native, SharedMemory, Fix, Rc };
+
+class RcClients;
 
 class Receiver {
  public:
@@ -24,6 +27,7 @@ class Receiver {
   };
 
   Receiver(const Config& config, SharedRoster roster, Channels& channels, const Services& services, Host& host);
+  ~Receiver();
 
   // One turn; returns how much work it did.
   std::size_t poll();
@@ -41,12 +45,16 @@ class Receiver {
   void admit(Accepted accepted, Access access = Access::Native);
   // After the core has stopped: passes on its last reports, and tells each client why the connection ends.
   void shut_down(const std::string& reason);
+  // At the roll, before shut_down(): the Rc clients that can stay connected, for the next day's take_over().
+  std::vector<KeptRcClient> keep_rc_clients();
+  void take_over(std::vector<KeptRcClient> clients);
   void stop_taking_requests() noexcept { feeder_.stop_taking_requests(); }
 
  private:
   ClientProtocol& protocol_of(Access access) noexcept;
   std::size_t take_outputs();
   void on(const notice::Notice& notice);
+  void on(const out::Admitted& admitted);
   std::size_t resume_lines();
   std::size_t poll_clients();
   void on_tick(Stamp now);
@@ -61,7 +69,8 @@ class Receiver {
   ReceiveContext context_;
   FixClients fix_clients_;
   NativeClients native_clients_;
-  std::array<ClientProtocol*, 2> protocols_{&fix_clients_, &native_clients_};
+  std::unique_ptr<RcClients> rc_clients_;  // null without rc.listen
+  std::vector<ClientProtocol*> protocols_{&fix_clients_, &native_clients_};
   LogonGate gate_;
   std::deque<LineReader> lines_;
   Stamp next_tick_;

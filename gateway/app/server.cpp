@@ -121,6 +121,8 @@ class Server {
   Descriptor listener_ = listen_on("listen", config_.listen);
   Descriptor shm_listener_ = config_.shm_name.empty() ? Descriptor() : listen_on_shm(config_.shm_name);
   Descriptor fix_listener_ = config_.fix.listen ? listen_on("fix.listen", *config_.fix.listen) : Descriptor();
+  Descriptor rc_listener_ = config_.rc_listen ? listen_on("rc.listen", *config_.rc_listen) : Descriptor();
+  std::vector<KeptRcClient> rc_clients_;  // between two days
   Host host_;
   std::optional<OperatorLog> log_;
   Worker core_{"oms-core", layout_.core};
@@ -215,9 +217,12 @@ bool Server::run_a_day() {
 void Server::listen(Gateway& gateway) {
   if (shm_listener_) gateway.receiver().listen(Descriptor(::dup(shm_listener_.get())), Access::SharedMemory);
   if (fix_listener_) gateway.receiver().listen(Descriptor(::dup(fix_listener_.get())), Access::Fix);
+  if (rc_listener_) gateway.receiver().listen(Descriptor(::dup(rc_listener_.get())), Access::Rc);
+  gateway.receiver().take_over(std::exchange(rc_clients_, {}));
   log_->write(Severity::Info, "listening on " + to_string(local_address(listener_)) +
                                   (shm_listener_ ? " and shm:" + config_.shm_name : ""));
   if (fix_listener_) log_->write(Severity::Info, "FIX on " + to_string(local_address(fix_listener_)));
+  if (rc_listener_) log_->write(Severity::Info, "Rc on " + to_string(local_address(rc_listener_)));
   if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
 }
 
@@ -238,6 +243,7 @@ void Server::wind_down(Gateway& gateway, bool rolled) {
   channels.core.call([&] { gateway.core().log_out_fix_sessions(rolled ? fix::Why::DayEnded : fix::Why::Stopping); },
                      host_);
   stop_threads(gateway);
+  if (rolled) rc_clients_ = gateway.receiver().keep_rc_clients();
   gateway.receiver().shut_down(rolled ? "a new trading day begins" : "the gateway is stopping");
   if (!gateway.recorder().finish(host_.now())) throw std::runtime_error("stopped, but the log is not complete on disk");
 }

@@ -28,6 +28,14 @@ struct Report {
   FixClOrdId fix_cl_ord_id;   // the asker's; empty unless it came by FIX
 };
 
+// A request, as it has just been logged. It is put out only if a protocol that echoes requests is listening.
+struct Taken {
+  journal::Request request;
+  Symbol symbol;
+  oms::UserIndex user = oms::kNobody;
+  std::uint64_t log_end = 0;  // just past its record
+};
+
 // The refusal of a request that the log had no room for.
 inline Report unlogged_refusal(const oms::Origin& asker, RequestKind kind) noexcept {
   return {.event = {.outcome = {.reject = RejectCode::LogUnavailable,

@@ -18,6 +18,7 @@ struct RequestHeader {
   OrderNumber order_number;  // may be empty
   BrokerId broker;           // may be empty
   Market market = Market::Unstated;
+  bool wall_clock_t0 = false;  // t0 is a time of day that the client gave, put on our clock
 };
 
 struct NewOrder {

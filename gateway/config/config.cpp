@@ -102,6 +102,7 @@ TradingConfig read_trading_for(const Config& serving, const Setting& root, WallT
   TradingConfig trading = read_trading_config(root, serving, now);
   check_exposure(root["listen"], serving.listen, trading.verifiers);
   if (serving.fix.listen) check_exposure(root["fix"]["listen"], *serving.fix.listen, trading.verifiers);
+  if (serving.rc_listen) check_exposure(root["rc"]["listen"], *serving.rc_listen, trading.verifiers);
   if (trading.reference) check_symbols_fit(root["exchange"]["lines"], serving.lines, *trading.reference);
   return trading;
 }
@@ -121,11 +122,11 @@ std::vector<std::string> idle_settings(const Config& config, bool sets_keep_warm
 
 // All but `trading`.
 Config read_root(const Setting& root, const ConfigSource& source) {
-  root.with_keys({"listen",       "shm",      "log_dir",       "lock_memory", "core",          "receive",
-                  "stamps",       "capacity", "order_numbers", "queue",       "clients",       "journal",
-                  "trading_day",  "exchange", "broker",        "risk",        "instruments",   "accounts",
-                  "users",        "fix",      "metrics",       "products",    "product_files", "instruments_file",
-                  "accounts_file"});
+  root.with_keys({"listen",        "shm",      "log_dir",       "lock_memory", "core",          "receive",
+                  "stamps",        "capacity", "order_numbers", "queue",       "clients",       "journal",
+                  "trading_day",   "exchange", "broker",        "risk",        "instruments",   "accounts",
+                  "users",         "fix",      "metrics",       "products",    "product_files", "instruments_file",
+                  "accounts_file", "rc"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const bool sets_keep_warm = core["keep_warm"].present();
@@ -159,6 +160,10 @@ Config read_root(const Setting& root, const ConfigSource& source) {
   if (const Setting metrics = root["metrics"].with_keys({"listen"})["listen"]; metrics.present()) {
     config.metrics_listen = resolved(metrics).front();
   }
+  if (const Setting rc = root["rc"].with_keys({"listen"})["listen"]; rc.present()) {
+    resolved(rc);
+    config.rc_listen = rc.address();
+  }
   config.idle_settings = idle_settings(config, sets_keep_warm);
   resolved(listen);
   if (config.fix.listen) resolved(root["fix"]["listen"]);
@@ -188,6 +193,7 @@ Config config_for_new_day(const Config& in_force) {
   if (read.listen != in_force.listen || read.fix.listen != in_force.fix.listen) {
     throw std::runtime_error("listen or fix.listen has changed, which takes a restart");
   }
+  if (read.rc_listen != in_force.rc_listen) throw std::runtime_error("rc.listen has changed, which takes a restart");
   read.shm_name = in_force.shm_name;
   read.metrics_listen = in_force.metrics_listen;
   read.log_dir = in_force.log_dir;

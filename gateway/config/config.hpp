@@ -137,6 +137,7 @@ struct Config {
   LockCounts locks;
   BrokerId broker;
   FixConfig fix;
+  std::optional<Address> rc_listen;
   TradingConfig trading;
   std::optional<Address> metrics_listen;
   std::vector<std::string> idle_settings;  // a warning for each that is set but does nothing

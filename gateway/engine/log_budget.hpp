@@ -23,9 +23,11 @@ struct StepBounds {
   static constexpr std::size_t kOutcomes = 2;
   // An adapter may tell one outcome as an ack, a fill and a removal, to the order's owner and to each drop copy.
   static constexpr std::size_t kMessagesPerOutcome = 3 * (1 + FixConfig::kMaxDropCopies);
+  static constexpr std::size_t kRequests = 1;
   static constexpr std::size_t kNotices = 8;
   // Also what each line can add while it is flushed and timed, which includes the notices of its loss.
-  static constexpr std::size_t kOutputs = kOutcomes * (1 + kMessagesPerOutcome) + kNotices * (1 + kMaxLines);
+  static constexpr std::size_t kOutputs =
+      kRequests + kOutcomes * (1 + kMessagesPerOutcome) + kNotices * (1 + kMaxLines);
 
   static constexpr std::size_t kShortTextBytes = 160;  // of any record that a step writes, but for Sent and entries
 

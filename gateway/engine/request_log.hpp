@@ -17,6 +17,8 @@ class RequestLog {
   void add(journal::Request& request, std::string_view symbol, const Subject* subject = nullptr) noexcept;
 
  private:
+  void put_out(const journal::Request& request, std::string_view symbol, oms::UserIndex user) noexcept;
+
   EngineContext& context_;
   ClientSessions& sessions_;
 };

@@ -21,6 +21,8 @@ class Connection {
   // Whether the peer is on loopback, and so has our clock.
   bool is_local() const noexcept { return is_local_; }
 
+  int descriptor() const noexcept { return socket_.descriptor(); }
+
   // Called after each read. It takes the whole frames, and calls read_more() when it wants the next ones.
   std::function<void()> on_input;
   // Called when the socket has taken all that had to wait, and when the connection ends.

@@ -20,8 +20,9 @@ declare -A may_include=(
   [gateway/venue/tmp]="gateway/engine gateway/net"
   [gateway/access/native]="gateway/engine gateway/net gateway/history"
   [gateway/access/fix]="gateway/engine gateway/net gateway/history"
+  [gateway/access/rc]="gateway/engine gateway/net gateway/history"
   [gateway/admin]="gateway/engine gateway/history"
-  [gateway/app]="gateway/venue/tmp gateway/access/native gateway/access/fix gateway/admin"
+  [gateway/app]="gateway/venue/tmp gateway/access/native gateway/access/fix gateway/access/rc gateway/admin"
   [exchange-sim]="core/protocol core/platform"
   [client]="core/protocol core/platform"
   [client/python]="client analyser"
@@ -86,7 +87,7 @@ while read -r line; do
   [[ $line =~ $pattern ]] && check_include "${BASH_REMATCH[@]:1}"
 done <<<"$includes"
 
-wire_type='\b(tmp|fix|native)::|core/protocol/|_traffic\.hpp|\b(in|out)::(Tmp|Fix)'
+wire_type='\b(tmp|fix|native|rc)::|core/protocol/|_traffic\.hpp|\b(in|out)::(Tmp|Fix)'
 for folder in $without_wire_types; do
   while read -r place; do
     complain "$place: $folder may name no type of a protocol"

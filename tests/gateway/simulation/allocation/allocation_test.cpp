@@ -6,6 +6,7 @@
 #include "tests/gateway/simulation/rig/audit.hpp"
 #include "tests/gateway/simulation/rig/random_day.hpp"
 #include "tests/gateway/simulation/rig/random_week.hpp"
+#include "tests/gateway/simulation/rig/rc_trader.hpp"
 
 namespace {
 
@@ -186,6 +187,26 @@ TEST_F(Allocation, FixMessages_MakeNoneOnEitherThread) {
   world.pass(31s);
   EXPECT_TRUE(trader.news.at(0).says("35=0"));
   EXPECT_EQ(calls_in_receiver, 0U);
+  EXPECT_EQ(calls_in_core, 0U);
+}
+
+TEST_F(Allocation, RcRequestsAndReports_MakeNoneOnEitherThread) {
+  World world(with_rc({}));
+  world.await_trading();
+  RcTrader trader(world);
+  trader.subscribe();
+  trader.ask(test::rc_order("first"));  // lists grow to their size
+  world.pass(100ms);                    // a tick frees what the logon needed
+  EXPECT_NE(std::exchange(calls_in_receiver, 0), 0U) << "a logon does allocate, and the counter must see that";
+
+  for (const std::string request :
+       {"TwfNew Symbol=TXFA7|IvacNo=10|Side=B|Pri=23000|Qty=5|ClOrdId=g:1|UsrDef=1799024400000000",
+        "TwfNew Symbol=TXFA7|IvacNo=11|Side=S|Pri=23000|Qty=2", "TwfNew Symbol=TXFA7|IvacNo=10|Side=B|Pri=1|Qty=1",
+        "TwfNew Symbol=NONE|IvacNo=10|Side=B|Pri=1|Qty=1", "TwfNew Qty=abc", "TwfChg OrdNo=A0001|Pri=22990",
+        "TwfChg OrdNo=A0001", "TwfChg IniSNO=1"}) {
+    EXPECT_FALSE(trader.ask(request).empty()) << request;
+    EXPECT_EQ(std::exchange(calls_in_receiver, 0), 0U) << request;
+  }
   EXPECT_EQ(calls_in_core, 0U);
 }
 

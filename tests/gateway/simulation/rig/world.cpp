@@ -291,9 +291,11 @@ void World::roll() {
   death = Death::None;
   gateway_->channels().core.post([this] { gateway_->core().engine().supervisor.end_day(); });
   await("the day's end", [&] { return gateway_->core().ready_to_roll(); });
+  std::vector<gateway::KeptRcClient> rc_clients = gateway_->receiver().keep_rc_clients();
   stop(fix::Why::DayEnded);
   logged_to_ = {};
   start(true);
+  gateway_->receiver().take_over(std::move(rc_clients));
   settle();
 }
 

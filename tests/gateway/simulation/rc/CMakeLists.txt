@@ -1,0 +1,1 @@
+ordergate_tests(rc-simulation-tests LIBRARIES ordergate_simulation_rig)
