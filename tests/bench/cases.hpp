@@ -14,6 +14,7 @@ void benchmark_script(unsigned rounds);
 void fix(unsigned rounds);
 void halt(unsigned rounds);
 void instructions(unsigned rounds);
+void rc_clients(unsigned rounds);
 void reference(unsigned rounds);
 void scale(unsigned rounds);
 void scraping(unsigned rounds);
