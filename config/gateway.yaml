@@ -94,6 +94,10 @@ fix:
     - { comp_id: DEMO, user: demo, account: 10 } # the account is for orders that name none
     # With leg_groups: true, a session gets the legs of a spread as a repeating group; its engine needs a dictionary.
 
+# f9omstw's client protocol; see docs/rc.md.
+# rc:
+#   listen: 127.0.0.1:6603
+
 users:
   # The password is `demo`. While it is, the gateway listens on loopback only; change it with `oms-gateway passwd demo`.
   - name: demo
