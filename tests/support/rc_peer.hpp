@@ -138,7 +138,7 @@ class RcPeer {
   }
 
   void take_logon(rc::ItemReader& items) {
-    logon_result = items.integer().value();
+    logon_result = items.integer();
     const std::string_view message = items.string().value();
     if (logon_result == 1) {
       send(rc::Function::Logon, [&](rc::ItemWriter out) { out.string(scram_.final_message(message).value()); });
@@ -157,7 +157,7 @@ class RcPeer {
     }
     if (kind == 2) {
       require(its_day == day, "the end of another day's replay");
-      caught_up_to = items.count().value();
+      caught_up_to = items.count();
       return;
     }
     require(items.string().has_value(), "no path");

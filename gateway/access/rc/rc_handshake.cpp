@@ -105,7 +105,7 @@ void RcHandshake::on_verdict(const std::optional<std::string>& server_final) {
     return decline(
         fmt::format("clients.max_connections is {}, and all are in use", context().config.clients.max_connections));
   }
-  clients_.add(hand_over(), *user, {name, *roster.verifier_of(name), checksums_}, *server_final);
+  clients_.add(hand_over(), *user, {name, *roster.verifier_of(name), checksums_}, server_final);
 }
 
 void RcHandshake::go_on_with(RcLogon logon) {
