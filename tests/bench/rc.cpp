@@ -1,12 +1,10 @@
 // An Rc client against a native one; and what rc.listen costs native clients.
 #include <fmt/core.h>
-#include <poll.h>
 
 #include "core/platform/clock.hpp"
-#include "core/platform/socket.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/bench/compare.hpp"
-#include "tests/support/rc_peer.hpp"
+#include "tests/support/rc_link.hpp"
 
 namespace ordergate::bench {
 namespace {
@@ -16,14 +14,10 @@ using namespace std::chrono_literals;
 // It subscribes to everything, as f9omstw's sample client does, but only counts the reports.
 class RcClient {
  public:
-  explicit RcClient(const std::string& address)
-      : socket_(connect_to(Address::parse(address).value(), test::Process::kPatience)) {
-    peer_.keeps_reports = false;
-    await([&] { return peer_.configurations != 0; });
-    peer_.post_subscription(1, 0);
-    await([&] { return peer_.caught_up_to.has_value(); });
+  explicit RcClient(const std::string& address) : link_(address) {
+    link_.keeps_reports = false;
     order_ =
-        peer_.items_of("TwfNew UsrDef=" + std::string(kTimeDigits, '#') +
+        link_.items_of("TwfNew UsrDef=" + std::string(kTimeDigits, '#') +
                        "|ClOrdId=g:1|BrkId=8610|Symbol=XJFL9|IvacNo=10|Side=B|PosEff=O|Pri=8000|Qty=33|TimeInForce=R");
     time_at_ = order_.find(std::string(kTimeDigits, '#'));
   }
@@ -31,43 +25,22 @@ class RcClient {
   void submit() {
     char* const digits = order_.data() + time_at_;
     std::to_chars(digits, digits + kTimeDigits, wall_now().time_since_epoch() / 1us);
-    rc::append_frame(peer_.unsent, rc::Function::Orders, order_);
+    rc::append_frame(link_.unsent, rc::Function::Orders, order_);
     ++sent_;
-    flush();
+    link_.flush();
   }
 
-  // Whether anything came.
-  bool poll(Nanos patience) {
-    flush();
-    pollfd wanted{.fd = socket_.get(), .events = POLLIN};
-    const timespec limit{patience / 1s, (patience % 1s).count()};
-    if (::ppoll(&wanted, 1, &limit, nullptr) != 1) return false;
-    const auto count = receive_some(socket_.get(), space_);
-    if (!count) throw std::runtime_error("the Rc connection has ended: " + peer_.logout.value_or("no reason"));
-    peer_.receive({space_.data(), *count});
-    return true;
-  }
+  void poll(Nanos patience) { link_.poll(patience); }
 
   // An order that is accepted has three reports; one that is refused has fewer.
   void await_answers() {
-    await([&] { return peer_.report_count == 3 * sent_; });
+    link_.await([&] { return link_.report_count == 3 * sent_; });
   }
 
  private:
   static constexpr std::size_t kTimeDigits = 16;
 
-  void flush() {
-    if (!peer_.unsent.empty()) peer_.unsent.erase(0, send_some(socket_.get(), peer_.unsent).value_or(0));
-  }
-  void await(const std::function<bool()>& holds) {
-    while (!holds()) {
-      if (!poll(test::Process::kPatience)) throw std::runtime_error("the Rc client waited in vain");
-    }
-  }
-
-  Descriptor socket_;
-  test::RcPeer peer_{{}};
-  std::array<char, 16384> space_{};
+  test::RcLink link_;
   std::string order_;
   std::size_t time_at_ = 0;
   std::size_t sent_ = 0;

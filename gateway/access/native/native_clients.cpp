@@ -92,33 +92,10 @@ void NativeClients::on(const out::SlowDown& order) {
   if (found != all_.end()) found->second->connection().throttle.slow_until(order.until);
 }
 
-void NativeClients::flush_soon(NativeClient& client) {
-  if (!std::exchange(client.needs_flush, true)) to_flush_.push_back(&client);
-}
-
-std::deque<NativeClient*>::iterator NativeClients::next_to_go_on() noexcept {
-  if (!context_.feeder.takes_requests()) return held_up_.end();
-  return std::ranges::find_if(
-      held_up_, [&](NativeClient* client) { return context_.feeder.takes_request(client->connection().share); });
-}
-
 std::size_t NativeClients::poll() {
-  std::size_t work = 0;
-  for (std::size_t turns = held_up_.size(); turns != 0; --turns, ++work) {
-    const auto next = next_to_go_on();
-    if (next == held_up_.end()) break;
-    NativeClient& client = **next;
-    held_up_.erase(next);
-    client.take_input();
-  }
-  for (; !to_flush_.empty(); ++work) {
-    NativeClient& client = *to_flush_.back();
-    to_flush_.pop_back();
-    client.flush();
-    client.needs_flush = false;
-    if (!client.connection().is_open() && of_session(client.subscriber().session) == &client) retire(client);
-  }
-  return work;
+  return turns_.poll([this](NativeClient& client) {
+    if (of_session(client.subscriber().session) == &client) retire(client);
+  });
 }
 
 std::size_t NativeClients::poll_rings() {
@@ -144,7 +121,7 @@ void NativeClients::retire(NativeClient& client) {
 void NativeClients::on_tick(Stamp now) {
   for (const auto& [id, client] : all_) client->on_tick(now);
   std::erase_if(with_rings_, [&](const Connection* connection) { return connection->is_gone(now); });
-  std::erase_if(held_up_, [&](NativeClient* client) { return client->connection().is_gone(now); });
+  turns_.forget_gone(now);
   std::erase_if(all_,
                 [&](const auto& each) { return !each.second->needs_flush && each.second->connection().is_gone(now); });
 }

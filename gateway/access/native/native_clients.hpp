@@ -7,6 +7,7 @@
 
 #include "gateway/access/native/native_client.hpp"
 #include "gateway/net/client_protocol.hpp"
+#include "gateway/net/client_turns.hpp"
 
 namespace ordergate::gateway {
 
@@ -26,8 +27,8 @@ class NativeClients final : public ClientProtocol {
   void on_tick(Stamp now) override;
   void on(const out::SlowDown& order) override;
   void on_new_roster(const Roster& before) override;
-  bool has_work() noexcept override { return !to_flush_.empty() || next_to_go_on() != held_up_.end(); }
-  bool any_held_up() const noexcept override { return !held_up_.empty(); }
+  bool has_work() noexcept override { return turns_.has_work(); }
+  bool any_held_up() const noexcept override { return turns_.any_held_up(); }
   std::size_t logged_on() const noexcept override { return by_session_.size(); }
   void describe(std::vector<SessionView>& sessions) const override;
 
@@ -48,15 +49,14 @@ class NativeClients final : public ClientProtocol {
   void close_all(const std::string& reason);
 
   // For NativeClient.
-  void flush_soon(NativeClient& client);
-  void hold_up(NativeClient& client) { held_up_.push_back(&client); }
+  void flush_soon(NativeClient& client) { turns_.flush_soon(client); }
+  void hold_up(NativeClient& client) { turns_.hold_up(client); }
   History& history() const noexcept { return history_; }
   Answer answer(CommandCall call) const;
 
  private:
   NativeClient* of_session(SessionId session) const noexcept;
   NativeClient* resumed_by(oms::UserIndex user, const native::Logon& logon) const noexcept;
-  std::deque<NativeClient*>::iterator next_to_go_on() noexcept;
   void displace(NativeClient& client);
   void forget_session(const NativeClient& client);
   void retire(NativeClient& client);
@@ -72,8 +72,7 @@ class NativeClients final : public ClientProtocol {
   std::unordered_map<SessionId, NativeClient*> by_session_;
   std::vector<Connection*> with_rings_;
   std::size_t followers_ = 0;
-  std::vector<NativeClient*> to_flush_;
-  std::deque<NativeClient*> held_up_;  // in the order of their turns
+  ClientTurns<NativeClient> turns_{context_.feeder};
 };
 
 }  // namespace ordergate::gateway

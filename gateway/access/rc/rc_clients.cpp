@@ -116,40 +116,19 @@ void RcClients::on(const out::SlowDown& order) {
   if (found != all_.end()) found->second->connection().throttle.slow_until(order.until);
 }
 
-void RcClients::flush_soon(RcClient& client) {
-  if (!std::exchange(client.needs_flush, true)) to_flush_.push_back(&client);
-}
-
-std::deque<RcClient*>::iterator RcClients::next_to_go_on() noexcept {
-  if (!context_.feeder.takes_requests()) return held_up_.end();
-  return std::ranges::find_if(
-      held_up_, [&](RcClient* client) { return context_.feeder.takes_request(client->connection().share); });
-}
-
 std::size_t RcClients::poll() {
-  std::size_t work = 0;
-  for (std::size_t turns = held_up_.size(); turns != 0; --turns, ++work) {
-    const auto next = next_to_go_on();
-    if (next == held_up_.end()) break;
-    RcClient& client = **next;
-    held_up_.erase(next);
-    client.take_input();
-  }
-  for (; !to_flush_.empty(); ++work) {
-    RcClient& client = *to_flush_.back();
-    to_flush_.pop_back();
-    client.flush();
-    client.needs_flush = false;
-    if (client.connection().is_open() || std::erase(admitted_, &client) == 0) continue;
-    context_.feeder.put_event(in::Logoff{client.connection().id(), client.session()});
-    context_.background.log_repetitive(Severity::Info, name_of(client) + ": " + client.connection().close_reason());
-  }
-  return work;
+  return turns_.poll([this](RcClient& client) { retire(client); });
+}
+
+void RcClients::retire(RcClient& client) {
+  if (std::erase(admitted_, &client) == 0) return;
+  context_.feeder.put_event(in::Logoff{client.connection().id(), client.session()});
+  context_.background.log_repetitive(Severity::Info, name_of(client) + ": " + client.connection().close_reason());
 }
 
 void RcClients::on_tick(Stamp now) {
   for (const auto& [id, client] : all_) client->on_tick(now);
-  std::erase_if(held_up_, [&](RcClient* client) { return client->connection().is_gone(now); });
+  turns_.forget_gone(now);
   std::erase_if(all_,
                 [&](const auto& each) { return !each.second->needs_flush && each.second->connection().is_gone(now); });
 }
@@ -166,8 +145,7 @@ std::vector<KeptRcClient> RcClients::keep_for_next_day() {
     auto each = client->keep_for_next_day();
     if (!each) continue;
     kept.push_back(std::move(*each));
-    std::erase(to_flush_, client);
-    std::erase(held_up_, client);
+    turns_.forget(*client);
     all_.erase(client->connection().id());
   }
   return kept;

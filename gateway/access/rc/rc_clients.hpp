@@ -6,6 +6,7 @@
 
 #include "gateway/access/rc/rc_client.hpp"
 #include "gateway/net/client_protocol.hpp"
+#include "gateway/net/client_turns.hpp"
 
 namespace ordergate::gateway {
 
@@ -19,8 +20,8 @@ class RcClients final : public ClientProtocol {
   void on_tick(Stamp now) override;
   void on(const out::SlowDown& order) override;
   void on_new_roster(const Roster& before) override;
-  bool has_work() noexcept override { return !to_flush_.empty() || next_to_go_on() != held_up_.end(); }
-  bool any_held_up() const noexcept override { return !held_up_.empty(); }
+  bool has_work() noexcept override { return turns_.has_work(); }
+  bool any_held_up() const noexcept override { return turns_.any_held_up(); }
   std::size_t logged_on() const noexcept override { return admitted_.size(); }
   void describe(std::vector<SessionView>& sessions) const override;
 
@@ -40,8 +41,8 @@ class RcClients final : public ClientProtocol {
   void close_all(const std::string& reason);
 
   // For RcClient.
-  void flush_soon(RcClient& client);
-  void hold_up(RcClient& client) { held_up_.push_back(&client); }
+  void flush_soon(RcClient& client) { turns_.flush_soon(client); }
+  void hold_up(RcClient& client) { turns_.hold_up(client); }
   WallTime day() const noexcept { return day_; }
   RcMark mark() const noexcept { return {ledger_.steps(), log_end_}; }
   const RcLedger& ledger() const noexcept { return ledger_; }
@@ -54,7 +55,7 @@ class RcClients final : public ClientProtocol {
   void deliver(const RcStep& step, Tell tell);
   RcReporter::Request latest_request() const noexcept;
   void refuse_unlogged(const out::Report& report);
-  std::deque<RcClient*>::iterator next_to_go_on() noexcept;
+  void retire(RcClient& client);
   std::string name_of(RcClient& client) const;
 
   ReceiveContext context_;
@@ -68,10 +69,9 @@ class RcClients final : public ClientProtocol {
   std::optional<RcLogon> expected_;
   std::map<ConnectionId, std::shared_ptr<RcClient>> all_;  // closed ones too, while they linger
   std::vector<RcClient*> admitted_;
-  std::unordered_map<SessionId, std::string>
-      from_ips_;  // kept, since a request may be echoed after its client has gone
-  std::vector<RcClient*> to_flush_;
-  std::deque<RcClient*> held_up_;  // in the order of their turns
+  // Kept, since a request may be echoed after its client has gone.
+  std::unordered_map<SessionId, std::string> from_ips_;
+  ClientTurns<RcClient> turns_{context_.feeder};
 };
 
 }  // namespace ordergate::gateway

@@ -14,7 +14,7 @@ constexpr std::int64_t kRefused = -100;
 }  // namespace
 
 void RcHandshake::on_input() {
-  while (is_open() && stage_ != Stage::Hashing) {
+  while (is_open() && step() != Step::Hashing) {
     if (stage_ == Stage::AwaitGreeting ? take_greeting() : take_frame()) continue;
     connection().read_more();
     break;
@@ -44,9 +44,10 @@ bool RcHandshake::take_frame() {
     connection().send_frames(rc_frame(rc::Function::Hello, checksums_, [](rc::ItemWriter items) {
       items.string("f9rcServer.0").string("Ordergate").string(kMechanism);
     }));
-    stage_ = Stage::AwaitLogon;
-  } else if (stage_ != Stage::AwaitHello && frame.function == rc::Function::Logon) {
-    stage_ == Stage::AwaitLogon ? on_logon(rc::ItemReader(frame.items)) : on_proof(rc::ItemReader(frame.items));
+    stage_ = Stage::Scram;
+  } else if (stage_ == Stage::Scram && frame.function == rc::Function::Logon) {
+    rc::ItemReader items(frame.items);
+    step() == Step::AwaitFirstMessage ? on_logon(items) : take_proof(items.string().value_or(""));
   } else {
     refuse(fmt::format("function {} is out of turn in the logon", raw(frame.function)));
   }
@@ -60,52 +61,22 @@ void RcHandshake::on_logon(rc::ItemReader items) {
   if (cut(message, ',').second.starts_with("a=")) {
     return decline("no user may log on for another; give this user the accounts instead");
   }
-  auto scram = native::ScramServer::begin(message);
-  if (!scram) return decline("malformed SCRAM message");
-  scram_ = std::make_shared<native::ScramServer>(std::move(*scram));
-  stage_ = Stage::Hashing;
-  challenged_by_ = context().roster;
-  context().background.run(
-      [scram = scram_, roster = challenged_by_] {
-        // A name that is no user's gets a challenge that looks like a real one.
-        const native::Verifier* verifier = roster->verifier_of(scram->user());
-        const auto decoy = native::Verifier::decoy(scram->user(), roster->verifiers.begin()->second.server_key);
-        return scram->first_message(verifier != nullptr ? *verifier : decoy);
-      },
-      [this, weak = weak_from_this()](const std::string& challenge) {
-        if (!weak.expired() && is_open()) on_challenge(challenge);
-      });
+  if (!take_first_message(message)) decline("malformed SCRAM message");
 }
 
-void RcHandshake::on_challenge(const std::string& challenge) {
-  stage_ = Stage::AwaitProof;
+void RcHandshake::send_challenge(const std::string& challenge) {
   send_result(kGoOn, challenge);
   on_input();
 }
 
-void RcHandshake::on_proof(rc::ItemReader items) {
-  stage_ = Stage::Hashing;
-  context().background.run(
-      [scram = scram_, proof = std::string(items.string().value_or(""))] { return scram->final_message(proof); },
-      [this, weak = weak_from_this()](const std::optional<std::string>& server_final) {
-        if (!weak.expired() && is_open()) on_verdict(server_final);
-      });
-}
-
-void RcHandshake::on_verdict(const std::optional<std::string>& server_final) {
-  const Roster& roster = *context().roster;
-  const std::string& name = scram_->user();
-  const auto user = roster.directory().find_user(name);
-  if (!server_final || !user || !roster.agrees_with(*challenged_by_, name)) {
-    if (user && roster.verifier_of(name) == nullptr) return refuse_after_delay("revoked user " + name);
-    // A name that is no user's may be a password typed in the wrong place, so it isn't logged.
-    return refuse_after_delay(user ? "wrong password for user " + name : "unknown user");
-  }
+void RcHandshake::on_proved(oms::UserIndex user, const std::string& server_final) {
   if (!clients_.has_room()) {
     return decline(
         fmt::format("clients.max_connections is {}, and all are in use", context().config.clients.max_connections));
   }
-  clients_.add(hand_over(), *user, {name, *roster.verifier_of(name), checksums_}, server_final);
+  const Roster& roster = *context().roster;
+  const std::string name(roster.directory().name_of(user));
+  clients_.add(hand_over(), user, {name, *roster.verifier_of(name), checksums_}, server_final);
 }
 
 void RcHandshake::go_on_with(RcLogon logon) {
