@@ -27,7 +27,7 @@ class Client::Connection final : Handler {
  public:
   Connection(const Options& options, Handler& handler)
       : address_(options.address),
-        transport_(address_),
+        transport_(address_, options.tls),
         fixed_delay_(options.reconnect_delay),
         handler_(handler),
         session_({options.user, options.password, options.follow, boot_id()}, *this) {}
@@ -60,12 +60,12 @@ class Client::Connection final : Handler {
   // A failure is left for the next read to report: a Logout that says why may still be waiting there.
   void flush() noexcept {
     ByteQueue& output = session_.output();
-    if (transport_.is_open() && !output.empty()) {
+    if (transport_.is_open() && (!output.empty() || transport_.has_unsent())) {
       const auto sent = transport_.send(output.view());
       write_failed_ = !sent;
       output.consume(sent.value_or(output.size()));
     }
-    socket_full_ = !output.empty();
+    socket_full_ = !output.empty() || (transport_.has_unsent() && !write_failed_);
   }
 
   std::size_t poll(Nanos timeout, int wake_on) {
@@ -86,7 +86,7 @@ class Client::Connection final : Handler {
     input.commit(received.value_or(0));
     const Stamp now = monotonic_now();
     const std::size_t frames = session_.poll(now);
-    if (!received) session_.disconnected("the connection was closed", now);
+    if (!received) session_.disconnected(transport_.why_ended(), now);
     flush();
     return frames;
   }

@@ -9,13 +9,19 @@
 
 namespace ordergate::client {
 
+class Tls;
+
 struct Options {
-  std::string address;  // HOST:PORT, or shm:NAME for shared memory
+  std::string address;  // HOST:PORT, tls:HOST:PORT, or shm:NAME for shared memory
   std::string user;
   std::string password;
-  bool follow = false;      // also get the reports of other sessions on the user's accounts
-  Nanos reconnect_delay{};  // zero: 50 ms at first, doubling up to a second
+  bool follow = false;               // also get the reports of other sessions on the user's accounts
+  Nanos reconnect_delay{};           // zero: 50 ms at first, doubling up to a second
+  std::shared_ptr<const Tls> tls{};  // for an address with tls:, from load_tls() in tls.hpp
 };
+
+// Whether it has the form tls:HOST:PORT.
+bool is_tls_address(std::string_view address);
 
 // Later lets requests share a write: they leave with the next Now, flush() or poll().
 enum class Write : std::uint8_t { Now, Later };

@@ -3,6 +3,7 @@
 
 listen: 127.0.0.1:6601
 # shm: { listen: ordergate } # for `oms-client -a shm:ordergate` on this host
+# tls: { listen: 127.0.0.1:6604, certificate: cert.pem, key: key.pem } # see docs/tls.md
 # metrics: { listen: 127.0.0.1:9660 } # for Prometheus; see docs/operations.md
 log_dir: logs
 broker: "8610" # the BrkId that orders may carry
@@ -89,6 +90,7 @@ accounts:
 # FIX 4.4; see docs/fix.md. A session logs on with its user's name and password.
 fix:
   # listen: 127.0.0.1:6602
+  # tls_listen: 127.0.0.1:6605
   comp_id: ORDERGATE
   sessions:
     - { comp_id: DEMO, user: demo, account: 10 } # the account is for orders that name none

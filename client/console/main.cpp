@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "client/console/input.hpp"
+#include "client/tls.hpp"
 #include "core/platform/descriptor.hpp"
 
 namespace {
@@ -16,6 +17,7 @@ If standard input is not a terminal, it is run as a script, up to the first wron
 
 Examples:
   oms-client -a localhost:6601 -u demo
+  oms-client -a tls:gateway.example.com:6604 --ca ca.pem -u demo
   oms-client -a "dn=localhost:6601|ClosedReopen=5" -u demo --follow
   OMS_PASSWORD=demo oms-client -a localhost:6601 -u demo <<END
   set TwfNew Symbol=XJFL9|Side=B|Pri=8000|Qty=1|IvacNo=10
@@ -47,15 +49,23 @@ int main(int argc, char** argv) {
   std::string address;
   std::string user;
   bool follow = false;
-  app.add_option("-a,--address", address, "HOST:PORT, shm:NAME, or dn=HOST:PORT|ClosedReopen=SECONDS")->required();
+  client::TlsOptions tls;
+  app.add_option("-a,--address", address, "HOST:PORT, tls:HOST:PORT, shm:NAME, or dn=HOST:PORT|ClosedReopen=SECONDS")
+      ->required();
   app.add_option("-u,--user", user, "The user to log on as")->required();
   app.add_flag("--follow", follow, "Also show other sessions' reports on the user's accounts");
+  app.add_option("--ca", tls.ca, "With tls:, who may have signed the gateway's certificate (default: the system's)");
+  app.add_option("--certificate", tls.certificate, "With tls:, our own, if the gateway asks for one");
+  app.add_option("--key", tls.key, "The key of that certificate");
   app.set_version_flag("--version", "oms-client " ORDERGATE_VERSION);
   app.footer(kExamples);
   try {
     app.parse(argc, argv);
     client::Options options = console::parse_address(address);
     options.user = user;
+    if (client::is_tls_address(options.address) || !(tls.ca + tls.certificate + tls.key).empty()) {
+      options.tls = client::load_tls(tls);
+    }
     options.password = password();
     options.follow = follow;
     return run(options);

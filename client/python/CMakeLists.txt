@@ -24,7 +24,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(Python COMPONENTS Interpreter Development.Module)
-find_package(OpenSSL 3 COMPONENTS Crypto)
+find_package(OpenSSL 3 COMPONENTS Crypto SSL)
 find_package(fmt QUIET)
 find_library(CCTZ_LIBRARY cctz)
 set(results Python_FOUND OpenSSL_FOUND fmt_FOUND CCTZ_LIBRARY)
@@ -42,20 +42,21 @@ find_package(pybind11 CONFIG REQUIRED)
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB sources CONFIGURE_DEPENDS
-  ${root}/analyser/input/*.cpp ${root}/client/*.cpp ${root}/core/base/*.cpp ${root}/core/protocol/native/*.cpp)
+  ${root}/analyser/input/*.cpp ${root}/client/*.cpp ${root}/client/tls/*.cpp ${root}/core/base/*.cpp
+  ${root}/core/protocol/native/*.cpp)
 foreach(part books/coverage books/cursor books/day_reader books/fills books/log_shelf books/orders
     figures/distribution request_rows selection typed_time)
   list(APPEND sources ${root}/analyser/${part}.cpp)
 endforeach()
 foreach(part journal/format journal/reader journal/ring platform/clock platform/dates platform/descriptor
-    platform/mapping platform/shared_rings platform/socket platform/zone)
+    platform/mapping platform/shared_rings platform/socket platform/tls_context platform/tls_stream platform/zone)
   list(APPEND sources ${root}/core/${part}.cpp)
 endforeach()
 
 # Apart from the module, so that the compiler cache holds for it wherever pip puts pybind11.
 add_library(ordergate_parts OBJECT ${sources} native/columns.cpp native/shared_client.cpp native/unlocked_sleep.cpp)
 target_include_directories(ordergate_parts PUBLIC ${root})
-target_link_libraries(ordergate_parts PUBLIC OpenSSL::Crypto fmt::fmt ${CCTZ_LIBRARY} Threads::Threads)
+target_link_libraries(ordergate_parts PUBLIC OpenSSL::SSL fmt::fmt ${CCTZ_LIBRARY} Threads::Threads)
 
 # See native/unlocked_sleep.hpp. A fortified build may call ppoll by another name.
 target_link_options(ordergate_parts INTERFACE LINKER:--wrap=ppoll)

@@ -48,6 +48,7 @@ Config AdminCommands::config_in_force() const {
   config.source = context_.source;
   config.trading = context_.trading;
   config.lines = context_.lines;
+  config.tls.context = context_.roster->tls;
   return config;
 }
 

@@ -60,14 +60,14 @@ struct Reload::Plan {
 Reload::Reload(CommandContext& context, Kind kind, std::string by)
     : context_(context), kind_(kind), by_(std::move(by)), moved_at_(context.host.now()) {
   if (context.reloading) throw std::runtime_error("another reload is in progress");
-  reading_ = std::async(std::launch::async,
-                        [&reader = reader_, &config = context.config, source = context.source, roster = context.roster,
-                         room = context.room, now = context.host.wall(), kind, by = by_] {
-                          reader = give_way_to_others();
-                          return std::make_unique<Plan>(
-                              read_config_beside(config, kind == Kind::Asked ? config.source.afresh() : source, now),
-                              *roster->reference, room, by);
-                        });
+  reading_ = std::async(
+      std::launch::async, [&reader = reader_, &config = context.config, source = context.source,
+                           roster = context.roster, room = context.room, now = context.host.wall(), kind, by = by_] {
+        reader = give_way_to_others();
+        Config read = kind == Kind::Asked ? read_config_beside(config, config.source.afresh(), now, Certificates::Read)
+                                          : read_config_beside(config, source, now);
+        return std::make_unique<Plan>(std::move(read), *roster->reference, room, by);
+      });
   context.reloading = true;
 }
 
@@ -167,8 +167,9 @@ bool Reload::log_entries() {
 std::string Reload::finish() {
   const Config& read = plan_->read;
   const SharedRoster before = context_.roster;  // so that it is this thread which frees it
-  const auto roster = std::make_shared<const Roster>(
-      Roster{plan_->reference ? plan_->reference : before->reference, read.trading.verifiers});
+  const auto roster =
+      std::make_shared<const Roster>(Roster{plan_->reference ? plan_->reference : before->reference,
+                                            read.trading.verifiers, read.tls.context ? read.tls.context : before->tls});
   bool logged = true;
 
   // The receive thread first, so that it knows every name in the core's reports. No newcomer can log on in between,
@@ -187,6 +188,8 @@ std::string Reload::finish() {
   std::string done = plan_->changes.text();
   for (const std::string& warning : read.trading.warnings) done += "; " + warning;
   if (kind_ == Kind::Scheduled) return done;
+  if (read.tls.context) done += "; new connections get the certificates as they are now";
+  if (const auto warning = warning_on_certificate(read.tls, context_.host.wall())) done += "; " + *warning;
   try {
     if (take_line_passwords(context_, read.lines, by_) != 0)
       done += "; a line's new password is used from its next logon";

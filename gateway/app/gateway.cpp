@@ -27,7 +27,8 @@ Gateway::Gateway(const Config& config, Setup setup, Host& host, OperatorLog& log
           ring_, *file_, config.journal.sync_interval,
           [&log](bool raised, const std::string& text) { log.write(raised ? Severity::Error : Severity::Info, text); }),
       core_(config, day_, started_, state_, ring_, recorder_, *channels_, host),
-      roster_(std::make_shared<const Roster>(Roster{state_.shared_reference(), config.trading.verifiers})),
+      roster_(std::make_shared<const Roster>(
+          Roster{state_.shared_reference(), config.trading.verifiers, config.tls.context})),
       history_(*file_, roster_, host),
       commands_({config, core_.engine(), *channels_, host, log, history_, roster_, state_.room(),
                  [this](const SharedRoster& roster) { receiver_.use(roster); }}),

@@ -10,6 +10,7 @@ constexpr std::size_t kOutputsPerTurn = 2048;
 constexpr std::uint32_t kTurnsPerSocketLook = 16;
 
 Transport transport_of(Access access) {
+  if (access == Access::NativeTls || access == Access::FixTls) return Transport::Tls;
   return access == Access::SharedMemory ? Transport::SharedMemory : Transport::Tcp;
 }
 
@@ -39,7 +40,7 @@ Receiver::Receiver(const Config& config, SharedRoster roster, Channels& channels
 Receiver::~Receiver() = default;
 
 ClientProtocol& Receiver::protocol_of(Access access) noexcept {
-  if (access == Access::Fix) return fix_clients_;
+  if (access == Access::Fix || access == Access::FixTls) return fix_clients_;
   if (access == Access::Rc) return *rc_clients_;
   return native_clients_;
 }

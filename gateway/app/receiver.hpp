@@ -12,7 +12,7 @@
 namespace ordergate::gateway {
 
 // The kinds of listener. Clients of the second speak the native protocol, and move to shared memory after their logon.
-enum class Access : std::uint8_t { Native, SharedMemory, Fix, Rc };
+enum class Access : std::uint8_t { Native, SharedMemory, Fix, Rc, NativeTls, FixTls };
 
 class RcClients;
 

@@ -90,6 +90,25 @@ Config with_new_files(Config config) {
   return config;
 }
 
+// A TCP listener besides `listen`.
+struct FurtherListener {
+  std::string name;
+  Access access;
+  Descriptor socket;
+};
+
+std::vector<FurtherListener> open_further_listeners(const Config& config) {
+  std::vector<FurtherListener> listeners;
+  const auto open = [&](const char* name, Access access, std::string_view key, const std::optional<Address>& address) {
+    if (address) listeners.push_back({name, access, listen_on(key, *address)});
+  };
+  open("FIX", Access::Fix, "fix.listen", config.fix.listen);
+  open("Rc", Access::Rc, "rc.listen", config.rc_listen);
+  open("TLS", Access::NativeTls, "tls.listen", config.tls.listen);
+  open("FIX over TLS", Access::FixTls, "fix.tls_listen", config.fix.tls_listen);
+  return listeners;
+}
+
 class Server {
  public:
   Server(const Config& config, std::string_view version);
@@ -120,8 +139,7 @@ class Server {
   Descriptor lock_ = journal::lock_log_dir(config_.log_dir);
   Descriptor listener_ = listen_on("listen", config_.listen);
   Descriptor shm_listener_ = config_.shm_name.empty() ? Descriptor() : listen_on_shm(config_.shm_name);
-  Descriptor fix_listener_ = config_.fix.listen ? listen_on("fix.listen", *config_.fix.listen) : Descriptor();
-  Descriptor rc_listener_ = config_.rc_listen ? listen_on("rc.listen", *config_.rc_listen) : Descriptor();
+  std::vector<FurtherListener> further_listeners_ = open_further_listeners(config_);
   std::vector<KeptRcClient> rc_clients_;  // between two days
   Host host_;
   std::optional<OperatorLog> log_;
@@ -171,7 +189,7 @@ void Server::describe_threads() const {
   log_->write(Severity::Info, "oms-aux: " + service_->scheduling());
   log_->write(Severity::Info, "clock source: " + clock_source());
   if (!layout_.warning.empty()) log_->write(Severity::Warning, layout_.warning);
-  for (const std::string& warning : config_.idle_settings) log_->write(Severity::Warning, warning);
+  for (const std::string& warning : config_.warnings) log_->write(Severity::Warning, warning);
 }
 
 std::unique_ptr<Gateway> Server::open_gateway_with(Config config) {
@@ -216,13 +234,14 @@ bool Server::run_a_day() {
 
 void Server::listen(Gateway& gateway) {
   if (shm_listener_) gateway.receiver().listen(Descriptor(::dup(shm_listener_.get())), Access::SharedMemory);
-  if (fix_listener_) gateway.receiver().listen(Descriptor(::dup(fix_listener_.get())), Access::Fix);
-  if (rc_listener_) gateway.receiver().listen(Descriptor(::dup(rc_listener_.get())), Access::Rc);
   gateway.receiver().take_over(std::exchange(rc_clients_, {}));
   log_->write(Severity::Info, "listening on " + to_string(local_address(listener_)) +
                                   (shm_listener_ ? " and shm:" + config_.shm_name : ""));
-  if (fix_listener_) log_->write(Severity::Info, "FIX on " + to_string(local_address(fix_listener_)));
-  if (rc_listener_) log_->write(Severity::Info, "Rc on " + to_string(local_address(rc_listener_)));
+  for (const auto& [name, access, socket] : further_listeners_) {
+    gateway.receiver().listen(Descriptor(::dup(socket.get())), access);
+    log_->write(Severity::Info, name + " on " + to_string(local_address(socket)));
+  }
+  if (const auto warning = warning_on_certificate(today_.tls, host_.wall())) log_->write(Severity::Warning, *warning);
   if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
 }
 

@@ -28,7 +28,7 @@ Config private_config(Config config) {
   reference.put({kSymbol}, {{kPrice}, kPrice, kPrice, kPrice}, {});
   reference.put(oms::Account{kAccount});
   reference.put(oms::User{.name = kUser, .trader = true, .accounts = {true}});
-  if (config.fix.listen) reference.put(FixSessionConfig{.account = kAccount});
+  if (config.fix.is_on()) reference.put(FixSessionConfig{.account = kAccount});
   config.trading = {std::make_shared<const ReferenceData>(std::move(reference))};
   return config;
 }

@@ -80,6 +80,28 @@ std::string read_shm_name(const Setting& setting) {
   return setting.text();
 }
 
+struct Listener {
+  std::string key;
+  Address address;
+  bool is_encrypted = false;
+
+  Setting setting(const Setting& root) const {
+    const auto [section, name] = cut(key, '.');
+    return name.empty() ? root[section] : root[section][name];
+  }
+  bool operator==(const Listener&) const = default;
+};
+
+// Those for clients over TCP.
+std::vector<Listener> listeners_of(const Config& config) {
+  std::vector<Listener> listeners{{"listen", config.listen}};
+  if (config.fix.listen) listeners.push_back({"fix.listen", *config.fix.listen});
+  if (config.rc_listen) listeners.push_back({"rc.listen", *config.rc_listen});
+  if (config.tls.listen) listeners.push_back({"tls.listen", *config.tls.listen, true});
+  if (config.fix.tls_listen) listeners.push_back({"fix.tls_listen", *config.fix.tls_listen, true});
+  return listeners;
+}
+
 void check_exposure(const Setting& setting, const Address& listen, const Verifiers& verifiers) {
   if (is_loopback(listen)) return;
   for (const auto& [user, verifier] : verifiers) {
@@ -100,14 +122,13 @@ void check_symbols_fit(const Setting& list, const std::vector<LineConfig>& lines
 // `serving` has the ports and the lines that the users and instruments are for.
 TradingConfig read_trading_for(const Config& serving, const Setting& root, WallTime now) {
   TradingConfig trading = read_trading_config(root, serving, now);
-  check_exposure(root["listen"], serving.listen, trading.verifiers);
-  if (serving.fix.listen) check_exposure(root["fix"]["listen"], *serving.fix.listen, trading.verifiers);
-  if (serving.rc_listen) check_exposure(root["rc"]["listen"], *serving.rc_listen, trading.verifiers);
+  for (const Listener& each : listeners_of(serving))
+    check_exposure(each.setting(root), each.address, trading.verifiers);
   if (trading.reference) check_symbols_fit(root["exchange"]["lines"], serving.lines, *trading.reference);
   return trading;
 }
 
-std::vector<std::string> idle_settings(const Config& config, bool sets_keep_warm) {
+std::vector<std::string> warnings_on(const Config& config, bool sets_keep_warm) {
   std::vector<std::string> warnings;
   const auto warn_if = [&](bool is_idle, std::string_view key, std::string_view why) {
     if (is_idle) warnings.push_back(fmt::format("{} does nothing, because {}", key, why));
@@ -117,16 +138,44 @@ std::vector<std::string> idle_settings(const Config& config, bool sets_keep_warm
   warn_if(config.core_inline && config.receive.wait == WaitPolicy::Busy, "receive.wait", kNoReceiver);
   warn_if(sets_keep_warm && config.keep_warm && config.core.wait == WaitPolicy::Block, "core.keep_warm",
           "core.wait is block: a core that sleeps can't keep warm");
+  warn_if(!config.has_tls() && !config.tls.files.certificate.empty(), "tls.certificate",
+          "neither tls.listen nor fix.tls_listen is set");
+  for (const Listener& each : listeners_of(config)) {
+    if (each.is_encrypted || is_loopback(each.address)) continue;
+    warnings.push_back(each.key + " is beyond loopback and not encrypted, so the network can read its orders");
+  }
   return warnings;
 }
 
 // All but `trading`.
 Config read_root(const Setting& root, const ConfigSource& source) {
-  root.with_keys({"listen",        "shm",      "log_dir",       "lock_memory", "core",          "receive",
-                  "stamps",        "capacity", "order_numbers", "queue",       "clients",       "journal",
-                  "trading_day",   "exchange", "broker",        "risk",        "instruments",   "accounts",
-                  "users",         "fix",      "metrics",       "products",    "product_files", "instruments_file",
-                  "accounts_file", "rc"});
+  root.with_keys({"listen",
+                  "shm",
+                  "log_dir",
+                  "lock_memory",
+                  "core",
+                  "receive",
+                  "stamps",
+                  "capacity",
+                  "order_numbers",
+                  "queue",
+                  "clients",
+                  "journal",
+                  "trading_day",
+                  "exchange",
+                  "broker",
+                  "risk",
+                  "instruments",
+                  "accounts",
+                  "users",
+                  "fix",
+                  "metrics",
+                  "products",
+                  "product_files",
+                  "instruments_file",
+                  "accounts_file",
+                  "rc",
+                  "tls"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const bool sets_keep_warm = core["keep_warm"].present();
@@ -156,17 +205,14 @@ Config read_root(const Setting& root, const ConfigSource& source) {
       .locks = read_locks(exchange["locks"]),
       .broker = BrokerId::from(read_code(root["broker"], root["broker"].text(), BrokerId{}.bytes.size()))
                     .value_or(BrokerId{}),
-      .fix = read_fix_config(root["fix"])};
+      .fix = read_fix_config(root["fix"]),
+      .tls = read_tls_config(root["tls"], source)};
   if (const Setting metrics = root["metrics"].with_keys({"listen"})["listen"]; metrics.present()) {
     config.metrics_listen = resolved(metrics).front();
   }
-  if (const Setting rc = root["rc"].with_keys({"listen"})["listen"]; rc.present()) {
-    resolved(rc);
-    config.rc_listen = rc.address();
-  }
-  config.idle_settings = idle_settings(config, sets_keep_warm);
-  resolved(listen);
-  if (config.fix.listen) resolved(root["fix"]["listen"]);
+  if (const Setting rc = root["rc"].with_keys({"listen"})["listen"]; rc.present()) config.rc_listen = rc.address();
+  for (const Listener& each : listeners_of(config)) resolved(each.key == "listen" ? listen : each.setting(root));
+  config.warnings = warnings_on(config, sets_keep_warm);
   return config;
 }
 
@@ -177,13 +223,17 @@ Config read_config(const ConfigSource& source, WallTime now) {
   const Setting root = fresh.read();
   Config config = read_root(root, fresh);
   config.trading = read_trading_for(config, root, now);
+  if (config.has_tls()) config.tls.context = load_certificates(root["tls"], config.tls.files);
   return config;
 }
 
-Config read_config_beside(const Config& in_force, const ConfigSource& source, WallTime now) {
+Config read_config_beside(const Config& in_force, const ConfigSource& source, WallTime now, Certificates certificates) {
   const Setting root = source.read();
   Config config = read_root(root, source);
   config.trading = read_trading_for(in_force, root, now);
+  if (certificates == Certificates::Read && in_force.has_tls()) {
+    config.tls.context = load_certificates(root["tls"], config.tls.files);
+  }
   return config;
 }
 
@@ -193,7 +243,9 @@ Config config_for_new_day(const Config& in_force) {
   if (read.listen != in_force.listen || read.fix.listen != in_force.fix.listen) {
     throw std::runtime_error("listen or fix.listen has changed, which takes a restart");
   }
-  if (read.rc_listen != in_force.rc_listen) throw std::runtime_error("rc.listen has changed, which takes a restart");
+  if (listeners_of(read) != listeners_of(in_force)) {
+    throw std::runtime_error("rc.listen, tls.listen or fix.tls_listen has changed, which takes a restart");
+  }
   read.shm_name = in_force.shm_name;
   read.metrics_listen = in_force.metrics_listen;
   read.log_dir = in_force.log_dir;
@@ -235,8 +287,10 @@ std::string effective_config(const ConfigSource& source, std::vector<std::string
   Config config = read_root(root, source);
   config.trading = read_trading_for(config, root, wall_now());
   if (config.trading.reference == nullptr) throw std::runtime_error(config.trading.fault);
+  if (config.has_tls()) config.tls.context = load_certificates(root["tls"], config.tls.files);
   if (warnings != nullptr) {
-    *warnings = config.idle_settings;
+    *warnings = config.warnings;
+    if (const auto warning = warning_on_certificate(config.tls, wall_now())) warnings->push_back(*warning);
     std::ranges::copy(config.trading.warnings, std::back_inserter(*warnings));
     if (const auto warning = warning_on_roll(config)) warnings->push_back(*warning);
   }

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/platform/clock.hpp"
+#include "core/platform/tls_context.hpp"
 #include "core/platform/waiting.hpp"
 #include "core/protocol/native/scram.hpp"
 #include "core/protocol/tmp/client_session.hpp"
@@ -110,11 +111,22 @@ struct TradingConfig {
 struct FixConfig {
   static constexpr std::size_t kMaxDropCopies = 8;  // each is one more record for every report
 
+  bool is_on() const noexcept { return listen || tls_listen; }
+
   std::optional<Address> listen;
+  std::optional<Address> tls_listen;
   std::string comp_id;
 };
 
+struct TlsConfig {
+  std::optional<Address> listen;
+  TlsFiles files;
+  std::shared_ptr<const TlsContext> context;  // null unless a listener speaks TLS and the files have been read
+};
+
 struct Config {
+  bool has_tls() const noexcept { return tls.listen || fix.tls_listen; }
+
   ConfigSource source;
   Address listen;
   std::string shm_name;  // empty: no shared-memory clients
@@ -138,26 +150,34 @@ struct Config {
   BrokerId broker;
   FixConfig fix;
   std::optional<Address> rc_listen;
+  TlsConfig tls;
   TradingConfig trading;
   std::optional<Address> metrics_listen;
-  std::vector<std::string> idle_settings;  // a warning for each that is set but does nothing
+  std::vector<std::string> warnings;  // of settings that do nothing, or that leave a link open to the network
 };
 
 // These throw one line with the file, the line and the key. The time decides which session's product files count.
 Config read_config(const ConfigSource& source, WallTime now = wall_now());
 // For a reload: the users and instruments must fit the ports and lines that are in force, not those in the file.
-Config read_config_beside(const Config& in_force, const ConfigSource& source, WallTime now);
+// Certificates are read only on request, so that one which has expired can't keep the day's product files out.
+enum class Certificates : std::uint8_t { Skip, Read };
+Config read_config_beside(const Config& in_force, const ConfigSource& source, WallTime now,
+                          Certificates certificates = Certificates::Skip);
 // As YAML, with the defaults and without the secrets. A fault in a file of reference data is thrown too.
 std::string effective_config(const ConfigSource& source, std::vector<std::string>* warnings = nullptr);
 std::vector<LineConfig> read_lines(const Setting& list);
 LockCounts read_locks(const Setting& section);
 FixConfig read_fix_config(const Setting& section);
+TlsConfig read_tls_config(const Setting& section, const ConfigSource& source);
+std::shared_ptr<const TlsContext> load_certificates(const Setting& section, const TlsFiles& files);
 // The rest of `config` has been read.
 TradingConfig read_trading_config(const Setting& root, const Config& config, WallTime now);
 Market read_market(const Setting& setting);
 
 // The files read again. What only a start can change stays as it is in force: ports, threads, the log and its ring.
 Config config_for_new_day(const Config& in_force);
+// If it expires within two weeks.
+std::optional<std::string> warning_on_certificate(const TlsConfig& tls, WallTime now);
 // If the roll comes while a product takes orders.
 std::optional<std::string> warning_on_roll(const Config& config);
 

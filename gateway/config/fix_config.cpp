@@ -30,19 +30,21 @@ FixSessionConfig read_session(const Setting& item, const oms::Directory& directo
 }  // namespace
 
 FixConfig read_fix_config(const Setting& section) {
-  section.with_keys({"listen", "comp_id", "sessions"});
+  section.with_keys({"listen", "tls_listen", "comp_id", "sessions"});
   FixConfig fix{.comp_id = read_comp_id(section["comp_id"].or_default("ORDERGATE"))};
   for (const Setting& item : section["sessions"].items()) item.with_keys({"comp_id", "user", "account", "leg_groups"});
-  if (!section["listen"].present()) return fix;
-  if (section["sessions"].items().empty()) {
-    section["listen"].fail("is set, but fix.sessions lists nobody who could log on");
-  }
-  fix.listen = section["listen"].address();
+  const auto address_of = [&](const Setting& listen) -> std::optional<Address> {
+    if (!listen.present()) return std::nullopt;
+    if (section["sessions"].items().empty()) listen.fail("is set, but fix.sessions lists nobody who could log on");
+    return listen.address();
+  };
+  fix.listen = address_of(section["listen"]);
+  fix.tls_listen = address_of(section["tls_listen"]);
   return fix;
 }
 
 void read_fix_sessions(TradingReader& reader) {
-  if (!reader.config.fix.listen) return;  // so that the shipped session doesn't outlive its user as an error
+  if (!reader.config.fix.is_on()) return;  // so that the shipped session doesn't outlive its user as an error
   const Setting list = reader.root["fix"]["sessions"];
   const oms::Directory& directory = reader.reference.directory;
   std::vector<FixSessionConfig>& sessions = reader.reference.fix_sessions;

@@ -1,5 +1,5 @@
-// The reference data in force, with the users' verifiers, which the log never has. The receive thread and the service
-// thread each hold the latest that they have been given.
+// The reference data in force, with the users' verifiers and the certificates, which the log never has. The receive
+// thread and the service thread each hold the latest that they have been given.
 #pragma once
 
 #include "gateway/config/config.hpp"
@@ -24,6 +24,7 @@ struct Roster {
 
   std::shared_ptr<const ReferenceData> reference;
   Verifiers verifiers;
+  std::shared_ptr<const TlsContext> tls;
 };
 
 using SharedRoster = std::shared_ptr<const Roster>;

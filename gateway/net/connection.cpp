@@ -8,15 +8,23 @@ namespace {
 
 constexpr std::size_t kReadBytes = 65536;
 constexpr std::size_t kLogonBufferBytes = 4096;
+constexpr std::size_t kTlsHandshakeBufferBytes = 65536;  // for the chain of certificates
+constexpr std::size_t kTlsRecordBytes = 17 * 1024;
+static_assert(kReadBytes <= TlsStream::kReceiveBytes);
 constexpr Nanos kLinger = std::chrono::seconds(10);
+
+std::string name_of(const Address& peer, Transport transport) {
+  if (transport == Transport::SharedMemory) return "shm";
+  return (transport == Transport::Tls ? "tls:" : "") + to_string(peer);
+}
 
 }  // namespace
 
 Connection::Connection(ConnectionId id, Accepted accepted, Transport transport, const ReceiveContext& context)
     : throttle(context.host),
       id_(id),
-      peer_(transport == Transport::SharedMemory ? "shm" : to_string(accepted.peer)),
-      is_local_(transport == Transport::Tcp && is_loopback(accepted.peer)),
+      peer_(name_of(accepted.peer, transport)),
+      is_local_(transport != Transport::SharedMemory && is_loopback(accepted.peer)),
       host_(context.host),
       feeder_(context.feeder),
       kernel_stamps_(context.kernel_stamps),
@@ -24,20 +32,23 @@ Connection::Connection(ConnectionId id, Accepted accepted, Transport transport, 
           context.reactor, std::move(accepted.socket), [this] { on_readable(); }, [this] { on_writable(); }),
       transport_(transport),
       in_(kReadBytes),
-      out_(2 * kLogonBufferBytes),
+      out_(transport == Transport::Tls ? kTlsHandshakeBufferBytes : 2 * kLogonBufferBytes),
       limit_bytes_(kLogonBufferBytes),
       read_at_(host_.now()),
       sent_at_(read_at_) {
-  if (kernel_stamps_.wanted() && transport == Transport::Tcp) stamp_arrivals(socket_.descriptor());
+  if (kernel_stamps_.wanted() && transport != Transport::SharedMemory) stamp_arrivals(socket_.descriptor());
 }
 
 void Connection::read_more() {
   wants_input_ = true;
-  if (!broken_ && !rings_) socket_.await_readable();
+  if (broken_ || rings_) return;
+  socket_.await_readable();
+  // Such input has left the socket, so the reactor is asked for an event that it can give at once.
+  if (has_tls_input()) socket_.await_writable();
 }
 
 void Connection::on_readable() {
-  if (!rings_) return read();
+  if (!rings_) return wants_input_ ? read() : void();  // on_writable() may have read already
   if (rings_->check_socket()) socket_.await_readable();
   poll_rings();
 }
@@ -46,6 +57,7 @@ void Connection::on_writable() {
   blocked_ = false;
   flush();
   if (out_.empty() && is_open()) on_change();
+  if (wants_input_ && has_tls_input()) read();
 }
 
 std::size_t Connection::poll_rings() {
@@ -67,9 +79,8 @@ void Connection::read() {
   if (!is_open()) in_.clear();  // closing with input unread would reset the connection, and lose the Logout
   const std::span<char> space = in_.prepare(kReadBytes);
   WallTime arrived;
-  const auto count =
-      rings_ ? rings_->receive_some(space) : kernel_stamps_.receive(socket_.descriptor(), space, arrived);
-  read_at_ = host_.now();
+  const auto count = tls_ != nullptr && is_open() ? receive_encrypted(space, arrived) : receive(space, arrived);
+  if (!count && tls_ != nullptr && !tls_->failure().empty()) return on_broken("TLS failed: " + tls_->failure());
   if (!count) return on_broken(rings_ ? "the client has gone, or broke its ring" : "the client closed the connection");
   in_.commit(*count);
   if (!is_open()) return read_more();
@@ -78,6 +89,30 @@ void Connection::read() {
   const LaneCounts before = feeder_.position();
   on_input();
   if (feeder_.position() != before || !in_.empty()) kernel_stamps_.on_read(read_at_, arrived);
+}
+
+std::optional<std::size_t> Connection::receive(std::span<char> space, WallTime& arrived) {
+  const auto count =
+      rings_ ? rings_->receive_some(space) : kernel_stamps_.receive(socket_.descriptor(), space, arrived);
+  read_at_ = host_.now();
+  return count;
+}
+
+// It reads no more than can be decrypted at once, with a record that has begun earlier, so that T1 is each order's own.
+std::optional<std::size_t> Connection::receive_encrypted(std::span<char> space, WallTime& arrived) {
+  const std::span<char> wire = tls_->space_for_received();
+  const std::size_t most = std::max(space.size(), 2 * kTlsRecordBytes) - kTlsRecordBytes;
+  const auto count = receive(wire.first(std::min(wire.size(), most)), arrived);
+  tls_->on_received(count.value_or(0));
+  const auto plain = tls_->decrypt(space);
+  return !count && plain == 0U ? std::nullopt : plain;
+}
+
+void Connection::encrypt_with(std::shared_ptr<TlsStream> stream) {
+  // The client has answered all that we sent, unless it isn't following the protocol.
+  if (!out_.empty()) on_broken("the client finished its TLS handshake too early");
+  tls_ = std::move(stream);
+  flush();
 }
 
 void Connection::promote(std::size_t limit_bytes) {
@@ -97,14 +132,22 @@ void Connection::promote(std::size_t limit_bytes) {
 }
 
 void Connection::flush() {
-  if (out_.empty() || blocked_ || broken_) return;
-  const auto count = rings_ ? rings_->send_some(out_.view()) : send_some(socket_.descriptor(), out_.view());
+  const auto has_unsent = [&] { return !out_.empty() || (tls_ != nullptr && !tls_->unsent().empty()); };
+  if (blocked_ || broken_ || !has_unsent()) return;
+  const auto count = rings_ ? rings_->send_some(out_.view())
+                     : tls_ ? tls_->send_some(socket_.descriptor(), out_.view())
+                            : send_some(socket_.descriptor(), out_.view());
   if (!count) return on_broken("the connection broke");
   out_.consume(*count);
   sent_at_ = host_.now();
-  blocked_ = !out_.empty();
+  blocked_ = has_unsent();
   if (blocked_ && !rings_) socket_.await_writable();
-  if (!blocked_ && !is_open()) ::shutdown(socket_.descriptor(), SHUT_WR);
+  if (!blocked_ && !is_open()) end_output();
+}
+
+void Connection::end_output() {
+  if (tls_ != nullptr) tls_->end_output(socket_.descriptor());
+  ::shutdown(socket_.descriptor(), SHUT_WR);
 }
 
 void Connection::cut_off() {
@@ -117,7 +160,7 @@ void Connection::close(const std::string& reason, bool final) {
   if (farewell != nullptr) farewell(out_, reason, final);
   closed_at_ = host_.now();
   close_reason_ = reason;
-  out_.empty() ? static_cast<void>(::shutdown(socket_.descriptor(), SHUT_WR)) : flush();
+  out_.empty() && !blocked_ ? end_output() : flush();
   read_more();
   on_change();
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/platform/shared_rings.hpp"
+#include "core/platform/tls_stream.hpp"
 #include "gateway/net/context.hpp"
 #include "gateway/net/throttle.hpp"
 
 namespace ordergate::gateway {
 
 // A shared-memory client logs on over its socket, and then moves to a pair of rings.
-enum class Transport : std::uint8_t { Tcp, SharedMemory };
+enum class Transport : std::uint8_t { Tcp, SharedMemory, Tls };
 
 class Connection {
  public:
@@ -38,6 +39,8 @@ class Connection {
   void read_more();
   Stamp read_at() const noexcept { return read_at_; }  // T1 of the frames that are waiting
 
+  // After the TLS handshake, which has passed through input() and send() as it is. They are plain text from now on.
+  void encrypt_with(std::shared_ptr<TlsStream> stream);
   // After the logon: the small output buffer is replaced, and a shared-memory client moves to its rings.
   void promote(std::size_t limit_bytes);
   // These only queue; a client that has let its buffer fill is cut off.
@@ -70,6 +73,10 @@ class Connection {
   void on_readable();
   void on_writable();
   void read();
+  std::optional<std::size_t> receive(std::span<char> space, WallTime& arrived);
+  std::optional<std::size_t> receive_encrypted(std::span<char> space, WallTime& arrived);
+  bool has_tls_input() const noexcept { return tls_ != nullptr && is_open() && tls_->has_input(); }
+  void end_output();
   void cut_off();
   void on_broken(const std::string& reason);
 
@@ -82,6 +89,7 @@ class Connection {
   Watch socket_;
   Transport transport_;
   std::unique_ptr<SharedRings> rings_;
+  std::shared_ptr<TlsStream> tls_;
   bool is_promoted_ = false;
   bool wants_input_ = false;
   ByteQueue in_;

@@ -24,6 +24,16 @@ void LogonGate::admit(Accepted accepted, Transport transport, ClientProtocol& pr
   if (pending_.size() >= kMaxPending) displace_one();
   last_id_ = after(last_id_);
   auto connection = std::make_unique<Connection>(last_id_, std::move(accepted), transport, context_);
+  if (transport != Transport::Tls) return greet(std::move(connection), protocol);
+  const auto on_encrypted = [this, &protocol](std::unique_ptr<Connection> encrypted) {
+    forget_finished(context_.host.now());
+    greet(std::move(encrypted), protocol);
+  };
+  pending_.push_back(
+      {nullptr, std::make_shared<TlsHandshake>(std::move(connection), context_, tls_checks_, on_encrypted)});
+}
+
+void LogonGate::greet(std::unique_ptr<Connection> connection, ClientProtocol& protocol) {
   pending_.push_back({&protocol, protocol.greet(std::move(connection))});
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gateway/net/client_protocol.hpp"
+#include "gateway/net/tls_handshake.hpp"
 
 namespace ordergate::gateway {
 
@@ -19,14 +20,16 @@ class LogonGate {
 
  private:
   struct Pending {
-    const ClientProtocol* protocol;
+    const ClientProtocol* protocol;  // null during a TLS handshake
     std::shared_ptr<Handshake> handshake;
   };
 
+  void greet(std::unique_ptr<Connection> connection, ClientProtocol& protocol);
   void displace_one();
   void forget_finished(Stamp now);
 
   ReceiveContext context_;
+  CheckQueue<TlsHandshake> tls_checks_{context_.background};
   std::deque<Watch> listeners_;
   std::deque<Pending> pending_;  // oldest first
   ConnectionId last_id_{};

@@ -25,7 +25,7 @@ StateShape shape_for(const Config& config) {
   // Each order can have its cancel pending, and a ClOrdID for that cancel.
   const std::size_t requests = std::max<std::size_t>(2 * config.order_capacity, 4096);
   StateShape shape{.reference = config.trading.reference ? config.trading.reference : std::make_shared<ReferenceData>(),
-                   .has_fix = config.fix.listen.has_value(),
+                   .has_fix = config.fix.is_on(),
                    .order_number_prefix = config.order_number_prefix,
                    .orders = config.order_capacity,
                    .changes = std::min(requests, StateShape::kMaxChanges),

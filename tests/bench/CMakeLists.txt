@@ -6,7 +6,7 @@ add_executable(quickfix-relay quickfix_relay.cpp)
 target_link_libraries(quickfix-relay PRIVATE ordergate_journal ordergate_tmp ordergate_quickfix_acceptor)
 
 add_executable(oms-bench main.cpp block.cpp compare.cpp cpu_time.cpp fix.cpp halt.cpp instructions.cpp
-  latency.cpp neighbour.cpp rc.cpp reference.cpp scale.cpp scraping.cpp)
+  latency.cpp neighbour.cpp rc.cpp reference.cpp scale.cpp scraping.cpp tls.cpp)
 target_link_libraries(oms-bench PRIVATE ordergate_test_rig ordergate_journal ordergate_rc fmt::fmt)
 add_dependencies(oms-bench floor-relay quickfix-relay)
 

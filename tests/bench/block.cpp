@@ -83,10 +83,10 @@ std::size_t pace(std::size_t orders, Nanos mean_gap, unsigned seed, const std::f
   return kWarmUp;
 }
 
-Load paced(std::size_t orders, Nanos mean_gap, unsigned seed) {
+Load paced(std::size_t orders, Nanos mean_gap, unsigned seed, const std::shared_ptr<const client::Tls>& tls) {
   return [=](const std::string& address) {
     NoRejects handler;
-    client::Client client({address, "demo", "demo"}, handler);
+    client::Client client({.address = address, .user = "demo", .password = "demo", .tls = tls}, handler);
     const auto submit = [&] {
       if (!client.submit(test::limit_order(Side::Buy, 33), "XJFL9")) throw std::runtime_error("the link is down");
     };

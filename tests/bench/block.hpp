@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "client/client.hpp"
 #include "core/base/ids.hpp"
 #include "core/base/percentiles.hpp"
 #include "core/base/time.hpp"
@@ -47,7 +48,7 @@ using Load = std::function<std::size_t(const std::string& address)>;
 // Returns how many it sent before those, as a warm-up.
 std::size_t pace(std::size_t orders, Nanos mean_gap, unsigned seed, const std::function<void()>& submit,
                  const std::function<void(Nanos patience)>& poll);
-Load paced(std::size_t orders, Nanos mean_gap, unsigned seed);
+Load paced(std::size_t orders, Nanos mean_gap, unsigned seed, const std::shared_ptr<const client::Tls>& tls = {});
 // Lines for oms-client, after the benchmark's order has been set. Any reject is an error.
 Load script(const std::string& lines, std::size_t warm_up = 0);
 // A virtual machine gives freed pages back to its host within seconds, and they are then dear to get again. Without the

@@ -15,6 +15,7 @@ void fix(unsigned rounds);
 void halt(unsigned rounds);
 void instructions(unsigned rounds);
 void rc_clients(unsigned rounds);
+void tls(unsigned rounds);
 void reference(unsigned rounds);
 void scale(unsigned rounds);
 void scraping(unsigned rounds);

@@ -9,12 +9,22 @@
 
 int main(int argc, char** argv) {
   using namespace ordergate;
-  const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{
-      {"paced", bench::paced_loads}, {"warming", bench::warming},           {"wire", bench::wire},
-      {"bursts", bench::bursts},     {"batches", bench::batches},           {"neighbour", bench::neighbour},
-      {"cpu", bench::cpu_time},      {"script", bench::benchmark_script},   {"halt", bench::halt},
-      {"scale", bench::scale},       {"scraping", bench::scraping},         {"fix", bench::fix},
-      {"rc", bench::rc_clients},     {"instructions", bench::instructions}, {"reference", bench::reference}};
+  const std::vector<std::pair<std::string_view, void (*)(unsigned)>> cases{{"paced", bench::paced_loads},
+                                                                           {"warming", bench::warming},
+                                                                           {"wire", bench::wire},
+                                                                           {"bursts", bench::bursts},
+                                                                           {"batches", bench::batches},
+                                                                           {"neighbour", bench::neighbour},
+                                                                           {"cpu", bench::cpu_time},
+                                                                           {"script", bench::benchmark_script},
+                                                                           {"halt", bench::halt},
+                                                                           {"scale", bench::scale},
+                                                                           {"scraping", bench::scraping},
+                                                                           {"fix", bench::fix},
+                                                                           {"rc", bench::rc_clients},
+                                                                           {"tls", bench::tls},
+                                                                           {"instructions", bench::instructions},
+                                                                           {"reference", bench::reference}};
   try {
     unsigned rounds = 5;
     std::vector<void (*)(unsigned)> chosen;

@@ -71,6 +71,9 @@ try_library() {
   expect 0 '*' cmake --build example
   expect 0 '' g++ -shared -o whole.so -Wl,-z,defs,--whole-archive "$prefix/lib/libordergate-client.a" \
     -Wl,--no-whole-archive -lcrypto
+  expect 0 '' g++ -std=c++20 -x c++ - -o with-tls "-I$prefix/include" "-L$prefix/lib" -lordergate-client-tls \
+    -lordergate-client -lssl -lcrypto <<<$'#include <ordergate/client/tls.hpp>\nint main() { ordergate::client::load_tls(); }'
+  expect 0 '' ./with-tls
 
   start oms-exchange --config "$data/config/exchange.yaml"
   start oms-gateway --config "$data/config/gateway.yaml" --set "exchange.lines.0.address=$address" \

@@ -2,7 +2,8 @@
 find_library(QUICKFIX_LIBRARY quickfix REQUIRED)
 add_library(ordergate_quickfix STATIC initiator.cpp order.cpp)
 target_include_directories(ordergate_quickfix PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(ordergate_quickfix PRIVATE ${QUICKFIX_LIBRARY} Threads::Threads)
+target_compile_definitions(ordergate_quickfix PRIVATE HAVE_SSL=1)
+target_link_libraries(ordergate_quickfix PRIVATE ${QUICKFIX_LIBRARY} OpenSSL::SSL Threads::Threads)
 
 # Apart, because it replaces bind().
 add_library(ordergate_quickfix_acceptor STATIC acceptor.cpp)

@@ -1,6 +1,7 @@
 #include "tests/quickfix/initiator.hpp"
 
 #include <quickfix/FileStore.h>
+#include <quickfix/SSLSocketInitiator.h>
 #include <quickfix/Session.h>
 #include <quickfix/SocketInitiator.h>
 
@@ -40,8 +41,15 @@ void set_all(FIX::Message& message, const Fields& fields) {
 
 class Initiator::Engine : FIX::NullApplication, FIX::LogFactory, FIX::NullLog {
  public:
-  Engine(const FIX::SessionSettings& settings, Fields logon)
-      : logon_(std::move(logon)), store_(settings), initiator(*this, store_, settings, *this) {}
+  Engine(const FIX::SessionSettings& settings, Fields logon) : logon_(std::move(logon)), store_(settings) {
+    FIX::Application& application = *this;
+    FIX::LogFactory& logs = *this;
+    if (settings.get().has("SSLProtocol")) {
+      initiator = std::make_unique<FIX::SSLSocketInitiator>(application, store_, settings, logs);
+    } else {
+      initiator = std::make_unique<FIX::SocketInitiator>(application, store_, settings, logs);
+    }
+  }
 
   Transcript transcript;
   FIX::Session* session = nullptr;
@@ -67,7 +75,7 @@ class Initiator::Engine : FIX::NullApplication, FIX::LogFactory, FIX::NullLog {
   FIX::FileStoreFactory store_;
 
  public:
-  FIX::SocketInitiator initiator;  // last, since it calls us as it is made
+  std::unique_ptr<FIX::Initiator> initiator;  // last, since it calls us as it ends
 };
 
 Initiator::Initiator(const std::string& settings, const std::map<std::string, std::string>& overrides, Fields logon)
@@ -75,7 +83,7 @@ Initiator::Initiator(const std::string& settings, const std::map<std::string, st
 
 Initiator::~Initiator() = default;
 
-void Initiator::poll() { engine_->initiator.poll(); }
+void Initiator::poll() { engine_->initiator->poll(); }
 
 bool Initiator::logged_on() const { return engine_->session->isLoggedOn(); }
 

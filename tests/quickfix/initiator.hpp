@@ -24,6 +24,7 @@ struct Transcript {
 class Initiator {
  public:
   // `settings` is the text of a settings file with one session. `logon` is added to each Logon.
+  // With SSLProtocol among them, it connects over TLS.
   Initiator(const std::string& settings, const std::map<std::string, std::string>& overrides, Fields logon);
   // Closes the connection without a Logout.
   ~Initiator();

@@ -1,6 +1,7 @@
 // SharedClient for Python. Sending keeps the GIL: it never sleeps, and getting the GIL back can take milliseconds.
 #include "client/python/native/bindings.hpp"
 #include "client/python/native/shared_client.hpp"
+#include "client/tls.hpp"
 
 namespace ordergate::python {
 namespace {
@@ -125,9 +126,13 @@ void bind_client(py::module_& module) {
   module.attr("BUSY") = kBusy;
   module.attr("LINK_DOWN") = kLinkDown;
   py::class_<SharedClient>(module, "SharedClient")
-      .def(py::init([](std::string address, std::string user, std::string password, bool follow) {
-        return std::make_unique<SharedClient>(
-            client::Options{std::move(address), std::move(user), std::move(password), follow});
+      .def(py::init([](std::string address, std::string user, std::string password, bool follow, const std::string& ca,
+                       const std::string& certificate, const std::string& key) {
+        client::Options options{std::move(address), std::move(user), std::move(password), follow};
+        if (client::is_tls_address(options.address) || !(ca + certificate + key).empty()) {
+          options.tls = client::load_tls({ca, certificate, key});
+        }
+        return std::make_unique<SharedClient>(std::move(options));
       }))
       .def("submit", submit)
       .def("change", change)

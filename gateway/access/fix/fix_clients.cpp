@@ -5,7 +5,7 @@ namespace ordergate::gateway {
 FixClients::FixClients(const ReceiveContext& context, History& history)
     : context_(context),
       history_(history),
-      password_checks_(context),
+      password_checks_(context.background),
       guards_(ReferenceData::kMaxFixSessions),
       by_index_(ReferenceData::kMaxFixSessions) {}
 

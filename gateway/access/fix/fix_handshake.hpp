@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gateway/access/fix/logon_claim.hpp"
+#include "gateway/net/check_queue.hpp"
 #include "gateway/net/handshake.hpp"
 
 namespace ordergate::gateway {
@@ -9,21 +10,8 @@ namespace ordergate::gateway {
 class FixClients;
 class FixHandshake;
 
-// FIX sends the password itself, so the gateway does the slow hashing. It checks one password at a time, so that a
-// flood of logons never stands in front of a halt on the service thread.
-class PasswordChecks {
- public:
-  explicit PasswordChecks(const ReceiveContext& context) : context_(context) {}
-
-  void add(const std::shared_ptr<FixHandshake>& handshake);
-
- private:
-  void check_next();
-
-  ReceiveContext context_;
-  std::deque<std::weak_ptr<FixHandshake>> waiting_;
-  bool checking_ = false;
-};
+// FIX sends the password itself, so the gateway does the slow hashing.
+using PasswordChecks = CheckQueue<FixHandshake>;
 
 class FixHandshake final : public Handshake {
  public:
@@ -32,9 +20,9 @@ class FixHandshake final : public Handshake {
       : Handshake(std::move(connection), context), checks_(checks), clients_(clients) {}
 
   // For PasswordChecks.
-  std::optional<FixIndex> session() const noexcept { return claim_->session; }
-  std::shared_ptr<const LogonClaim> begin_check() noexcept;
-  void on_verdict(bool right_password);
+  auto crowd() const noexcept { return std::pair(peer_host(), claim_->session); }
+  std::function<bool()> begin_check();
+  void on_checked(bool right_password);
 
  private:
   void on_input() override;

@@ -19,8 +19,9 @@ client::Change change_of(const client::Report& order, RequestKind kind, std::int
 }
 
 Trader::Trader(const Rig& rig, const std::string& user, bool follow)
-    : client_(std::make_unique<client::Client>(
-          client::Options{rig.address(), user, user == "demo" ? "demo" : "secret", follow}, *this)) {}
+    : Trader(client::Options{rig.address(), user, user == "demo" ? "demo" : "secret", follow}) {}
+
+Trader::Trader(const client::Options& options) : client_(std::make_unique<client::Client>(options, *this)) {}
 
 void Trader::poll_until(const std::function<bool()>& done) {
   for (const Stamp deadline = monotonic_now() + Process::kPatience; !done();

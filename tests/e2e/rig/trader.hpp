@@ -21,6 +21,7 @@ class Trader : public client::Handler {
   };
 
   explicit Trader(const Rig& rig, const std::string& user = "demo", bool follow = false);
+  explicit Trader(const client::Options& options);
 
   // These return once the request is on its way.
   RequestId send(const client::NewOrder& order, std::string_view symbol = "XJFL9");

@@ -241,7 +241,7 @@ TEST(Layout, UnderRealTime_StarvationIsRefused) {
 }
 
 TEST(IdleSettings, AreNamed_ButNotThoseThatCount) {
-  const auto idle = [](const std::vector<std::string>& overrides) { return read(shipped(), overrides).idle_settings; };
+  const auto idle = [](const std::vector<std::string>& overrides) { return read(shipped(), overrides).warnings; };
   using testing::ElementsAre;
   using testing::StartsWith;
   EXPECT_THAT(idle({"core.mode=inline"}), ElementsAre());

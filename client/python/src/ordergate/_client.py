@@ -14,6 +14,7 @@ from ordergate._session import Session
 
 OnReport = TypeVar("OnReport", bound=Callable[[Report], object])
 OnLink = TypeVar("OnLink", bound=Callable[[str, str], object])
+File = str | os.PathLike[str]
 Word = str | SupportsIndex | Decimal | float
 
 
@@ -30,13 +31,23 @@ class Terms(TypedDict, total=False):
 class Client:
     """A session with a gateway, which stays alive, reconnects and resumes by itself. Any thread may use it.
 
-    `address` is HOST:PORT or shm:NAME. Without `password`, it is taken from OMS_PASSWORD. With `follow`, the reports
-    of other sessions on the user's accounts come too. `timeout` is how many seconds the logon, a command or a send may
-    take; None is for ever.
+    `address` is HOST:PORT, tls:HOST:PORT or shm:NAME. Without `password`, it is taken from OMS_PASSWORD. With `follow`,
+    the reports of other sessions on the user's accounts come too. `timeout` is how many seconds the logon, a command or
+    a send may take; None is for ever. Under TLS, `ca` holds who may have signed the gateway's certificate, if not those
+    that the system trusts; `certificate` and `key` are for a gateway that asks for one.
     """
 
     def __init__(
-        self, address: str, user: str, password: str | None = None, *, follow: bool = False, timeout: float | None = 30
+        self,
+        address: str,
+        user: str,
+        password: str | None = None,
+        *,
+        follow: bool = False,
+        timeout: float | None = 30,
+        ca: File = "",
+        certificate: File = "",
+        key: File = "",
     ) -> None:
         if password is None:
             password = os.environ.get("OMS_PASSWORD")
@@ -50,7 +61,8 @@ class Client:
             raise ValueError("the password is not valid UTF-8") from None
         self._address = check.text("address", address, 300)
         self._user = check.text("user", user, 255)
-        self._session = Session(address, user, password, bool(follow), check.seconds(timeout))
+        tls_files = (os.fsencode(ca), os.fsencode(certificate), os.fsencode(key))
+        self._session = Session(address, user, password, bool(follow), check.seconds(timeout), tls_files)
         weakref.finalize(self, self._session.abandon).atexit = False
 
     def __enter__(self) -> Self:

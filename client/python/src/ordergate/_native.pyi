@@ -44,7 +44,9 @@ Event: TypeAlias = (
 Column: TypeAlias = tuple[str, Literal["integer", "price", "time", "date", "text"], Any, Any]
 
 class SharedClient:
-    def __init__(self, address: str, user: str, password: str, follow: bool, /) -> None: ...
+    def __init__(
+        self, address: str, user: str, password: str, follow: bool, ca: bytes, certificate: bytes, key: bytes, /
+    ) -> None: ...
     def submit(
         self,
         generation: int,

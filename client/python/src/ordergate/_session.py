@@ -34,10 +34,21 @@ _running: set[Session] = set()
 
 
 class Session:
-    def __init__(self, address: str, user: str, password: str, follow: bool, timeout: float | None) -> None:
+    def __init__(
+        self,
+        address: str,
+        user: str,
+        password: str,
+        follow: bool,
+        timeout: float | None,
+        tls_files: tuple[bytes, bytes, bytes],
+    ) -> None:
         self.changed = threading.Condition()
         self.link: Literal["up", "down", "closed"] = "down"
-        self.native = _native.SharedClient(address, user, password, follow)
+        try:
+            self.native = _native.SharedClient(address, user, password, follow, *tls_files)
+        except RuntimeError as error:
+            raise LinkDown(str(error)) from None
         self._timeout = timeout
         self._reason = "logging on"  # for the link's state
         self._reason_to_close = ""
