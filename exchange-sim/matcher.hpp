@@ -39,8 +39,6 @@ struct Event {
   std::uint8_t status = 0;
   std::uint8_t pri_type = 0;
   std::uint8_t time_in_force = 0;
-
-  bool operator==(const Event&) const = default;
 };
 
 struct Outcome {
@@ -60,7 +58,7 @@ class Matcher {
   // All but the line's ids and the sequence numbers.
   tmp::Report report_of(const Event& event) const noexcept;
   // The reply to a new order that rested without trading, whatever has happened to it since.
-  Event plain_ack(std::uint16_t line, OrderIndex index) const noexcept;
+  Event plain_ack(std::uint16_t line, OrderIndex index, bool is_short) const noexcept;
   // The event must be for a configured line.
   const Order& order_of(const Event& event) const noexcept;
   // Null for an outright order. A combination lives as long as the matcher.

@@ -20,9 +20,10 @@ void describe_combination(tmp::Report& report, const Combination& combination, b
 
 }  // namespace
 
-Event Matcher::plain_ack(std::uint16_t line, OrderIndex index) const noexcept {
+Event Matcher::plain_ack(std::uint16_t line, OrderIndex index, bool is_short) const noexcept {
   const LineConfig& config = config_.lines[line];
   const Order& order = systems_[config.session][config.market].orders.as_entered(index);
+  const tmp::MessageType full = order.long_symbol ? tmp::MessageType::R32 : tmp::MessageType::R02;
   return {.user_define = order.user_define,
           .time = order.entered,
           .order = index,
@@ -33,7 +34,7 @@ Event Matcher::plain_ack(std::uint16_t line, OrderIndex index) const noexcept {
           .leaves = order.qty,
           .before = order.qty,
           .line = line,
-          .message_type = order.long_symbol ? tmp::MessageType::R32 : tmp::MessageType::R02,
+          .message_type = is_short ? tmp::MessageType::R22 : full,
           .exec_type = tmp::ExecType::New,
           .pri_type = order.pri_type,
           .time_in_force = order.time_in_force};

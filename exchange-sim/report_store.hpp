@@ -14,12 +14,15 @@ class ReportStore {
 
   // Gives the event the next number.
   std::uint32_t add(const Event& event) {
-    const Entry ack{event.order, false, event.message_type == tmp::MessageType::R22};
-    const bool is_ack = event.exec_type == tmp::ExecType::New && event == event_of(ack);
-    return entries_.add(is_ack ? ack : Entry{whole_.add(event), true, false}) + 1;
+    const bool is_plain_ack = event.exec_type == tmp::ExecType::New && event.status == tmp::status::kOk;
+    const bool is_short = event.message_type == tmp::MessageType::R22;
+    return entries_.add(is_plain_ack ? Entry{event.order, false, is_short} : Entry{whole_.add(event), true, false}) + 1;
   }
 
-  Event at(std::uint32_t seq) const noexcept { return event_of(entries_[seq - 1]); }
+  Event at(std::uint32_t seq) const noexcept {
+    const Entry entry = entries_[seq - 1];
+    return entry.is_whole ? whole_[entry.index] : matcher_.plain_ack(line_, entry.index, entry.is_short);
+  }
 
   void clear() {
     entries_ = {};
@@ -35,13 +38,6 @@ class ReportStore {
     bool is_whole : 1;
     bool is_short : 1;
   };
-
-  Event event_of(Entry entry) const noexcept {
-    if (entry.is_whole) return whole_[entry.index];
-    Event ack = matcher_.plain_ack(line_, entry.index);
-    if (entry.is_short) ack.message_type = tmp::MessageType::R22;
-    return ack;
-  }
 
   const Matcher& matcher_;
   std::uint16_t line_;
