@@ -85,9 +85,10 @@ bool OmsCore::take(const Input& input, bool begins_run) noexcept {
       engine_.requests.on(each, flags_of(each.header));
     } else if constexpr (std::is_same_v<Kind, in::Change>) {
       engine_.requests.on(each, flags_of(each.header));
-    } else if constexpr (std::is_same_v<Kind, in::FixRequest>) {
-      if (!FixRequests::cancels(each.request) && engine_.disk_wait.holds_back_order()) return false;
-      fix_->on(each, flags);
+    } else if constexpr (std::is_same_v<Kind, in::FixRequestInRing>) {
+      const in::FixRequest whole = each.whole();
+      if (!FixRequests::cancels(whole.request) && engine_.disk_wait.holds_back_order()) return false;
+      fix_->on(whole, flags);
     } else if constexpr (std::is_same_v<Kind, in::Logon>) {
       engine_.logons.on(each);
     } else if constexpr (std::is_same_v<Kind, in::Logoff>) {

@@ -11,7 +11,8 @@ namespace ordergate::gateway {
 
 // From the core to the receive thread. Nothing is published before its records are committed.
 using Output = std::variant<out::Report, out::Admitted, out::SlowDown, notice::Notice, out::AwaitWritable,
-                            out::FixAdmitted, out::FixReport, out::FixNotice, out::Taken>;
+                            out::FixAdmitted, out::FixReportInRing, out::FixNotice, out::Taken>;
+static_assert(sizeof(Output) <= 5 * 64, "every report pays for the size of a slot");
 
 // From the main thread's watch to the core, which alone appends to the log.
 using Observation = std::variant<journal::Stall, journal::Usage>;

@@ -4,6 +4,7 @@
 
 #include "core/protocol/fix/notice.hpp"
 #include "core/protocol/fix/request.hpp"
+#include "gateway/channels/echo_aside.hpp"
 #include "gateway/channels/ids.hpp"
 #include "gateway/config/config.hpp"
 
@@ -25,6 +26,8 @@ struct FixLogon {
 };
 
 struct FixRequest {
+  static auto& echo_in(auto& self) noexcept { return self.request.echo; }
+
   FixLink link;
   Stamp t1;
   std::uint32_t next_in = 0;  // the client's next MsgSeqNum
@@ -32,6 +35,7 @@ struct FixRequest {
   bool coarse_t0 = false;
   fix::Request request;
 };
+using FixRequestInRing = EchoAside<FixRequest, offsetof(FixRequest, request.echo)>;
 
 // The core numbers it, logs it and hands it back.
 struct FixNotice {
@@ -54,12 +58,15 @@ struct FixAdmitted {
 
 template <class Message>
 struct FixMessage {
+  static auto& echo_in(auto& self) noexcept { return self.message.detail.echo; }
+
   FixLink link;
   std::uint64_t log_end = 0;  // just past its record
   journal::FixEnvelope envelope;
   Message message;
 };
 using FixReport = FixMessage<fix::DetailedReport>;
+using FixReportInRing = EchoAside<FixReport, offsetof(FixReport, message.detail.echo)>;
 using FixNotice = FixMessage<fix::Notice>;
 
 }  // namespace out

@@ -13,7 +13,7 @@ namespace ordergate::gateway {
 
 using Input =
     std::variant<in::NewOrder, in::Change, in::Logon, in::Logoff, in::TmpReport, in::TmpLinkMessage, in::LineOpened,
-                 in::LineClosed, in::LineWritable, in::FixLogon, in::FixRequest, in::FixNotice>;
+                 in::LineClosed, in::LineWritable, in::FixLogon, in::FixRequestInRing, in::FixNotice>;
 
 class Inbound {
  public:
@@ -22,9 +22,12 @@ class Inbound {
     LaneCounts after;
     Input input;
   };
+  static_assert(sizeof(Entry) <= 5 * 64, "every order pays for the size of a slot");
   using Lane = SpscRing<Entry>;
 
   static constexpr std::size_t kSlots = 16384;
+  static constexpr std::size_t kPromptSlots = kSlots / 4;
+  static constexpr std::size_t kBacklogSlots = kSlots / 2;
 
   // The core's. The lane's oldest input, unless it has to wait for another lane.
   const Input* ready_in(Lane& lane) noexcept {
@@ -45,9 +48,9 @@ class Inbound {
   std::size_t depth() const noexcept { return prompt.depth() + backlog.depth() + reports.depth(); }
 
   // The requests of clients that have only a few waiting, and the events: logons, link messages and replays.
-  Lane prompt{kSlots / 4, huge_page_memory()};
+  Lane prompt{kPromptSlots, huge_page_memory()};
   // The requests of clients that are in a burst.
-  Lane backlog{kSlots / 2, huge_page_memory()};
+  Lane backlog{kBacklogSlots, huge_page_memory()};
   // The exchange's reports, but for those of a replay.
   Lane reports{kSlots / 4, huge_page_memory()};
 };

@@ -12,6 +12,7 @@ class Outbox {
  public:
   explicit Outbox(SpscRing<Output>& ring) : ring_(ring) {}
 
+  std::size_t capacity() const noexcept { return ring_.capacity(); }
   bool has_room(std::size_t outputs) noexcept { return ring_.has_room(outputs); }
 
   // Headroom has said that there is room for the step that this output is part of.

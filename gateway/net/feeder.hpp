@@ -19,6 +19,9 @@ class Share {
   static constexpr std::size_t kPrompt = 32;
   static constexpr std::size_t kBacklog = 4096;
 
+  // Whether its next request goes into the prompt lane.
+  bool is_prompt() const noexcept { return is_prompt_; }
+
  private:
   friend class Feeder;
 

@@ -9,12 +9,13 @@
 namespace ordergate::gateway {
 
 FixClient::FixClient(std::unique_ptr<Connection> connection, FixIndex index, StaleSequenceGuard& guard,
-                     const ReceiveContext& context, History& history)
+                     RequestEchoes& echoes, const ReceiveContext& context, History& history)
     : connection_(std::move(connection)),
       context_(context),
       link_{connection_->id(), index},
       config_(context.roster->reference->fix_sessions[index]),
       guard_(guard),
+      echoes_(echoes),
       outbox_(std::make_shared<FixOutbox>(*connection_, config(), context, history)) {
   connection_->on_input = [this] { take_input(); };
   connection_->promote(context.config.clients.buffer_bytes);
@@ -99,7 +100,7 @@ void FixClient::on_request(const fix::Request& request) {
     if (input.coarse_t0 && request.first_sent > moment_.wall - moment_.steady.time_since_epoch()) {
       input.request.t0 = moment_.steady - (moment_.wall - request.first_sent);
     }
-    return input;
+    return in::FixRequestInRing(input, connection_->share.is_prompt() ? echoes_.prompt : echoes_.backlog);
   });
 }
 

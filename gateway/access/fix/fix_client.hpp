@@ -8,10 +8,16 @@
 
 namespace ordergate::gateway {
 
+// A store for each lane that carries requests.
+struct RequestEchoes {
+  EchoStore prompt;
+  EchoStore backlog;
+};
+
 class FixClient : fix::Session::Owner {
  public:
   // The Logon is still at the front of the connection's input.
-  FixClient(std::unique_ptr<Connection> connection, FixIndex index, StaleSequenceGuard& guard,
+  FixClient(std::unique_ptr<Connection> connection, FixIndex index, StaleSequenceGuard& guard, RequestEchoes& echoes,
             const ReceiveContext& context, History& history);
 
   Connection& connection() noexcept { return *connection_; }
@@ -50,6 +56,7 @@ class FixClient : fix::Session::Owner {
   FixLink link_;
   FixSessionConfig config_;  // as at its logon
   StaleSequenceGuard& guard_;
+  RequestEchoes& echoes_;
   SessionId session_id_{};
   std::optional<fix::Session> session_;
   std::shared_ptr<FixOutbox> outbox_;

@@ -7,7 +7,9 @@ FixClients::FixClients(const ReceiveContext& context, History& history)
       history_(history),
       password_checks_(context.background),
       guards_(ReferenceData::kMaxFixSessions),
-      by_index_(ReferenceData::kMaxFixSessions) {}
+      by_index_(ReferenceData::kMaxFixSessions) {
+  if (context.config.fix.is_on()) echoes_ = {EchoStore(Inbound::kPromptSlots), EchoStore(Inbound::kBacklogSlots)};
+}
 
 std::shared_ptr<Handshake> FixClients::greet(std::unique_ptr<Connection> connection) {
   return std::make_shared<FixHandshake>(std::move(connection), context_, password_checks_, *this);
@@ -24,9 +26,9 @@ FixClient* FixClients::find(const FixLink& link) const noexcept {
 
 void FixClients::add(std::unique_ptr<Connection> connection, FixIndex index) {
   if (by_index_[index] != nullptr) retire(*by_index_[index]);
-  FixClient* client =
-      all_.emplace_back(std::make_unique<FixClient>(std::move(connection), index, guards_[index], context_, history_))
-          .get();
+  FixClient* client = all_.emplace_back(std::make_unique<FixClient>(std::move(connection), index, guards_[index],
+                                                                    *echoes_, context_, history_))
+                          .get();
   client->connection().on_change = [this, client] {
     if (!std::exchange(client->needs_flush, true)) to_flush_.push_back(client);
   };

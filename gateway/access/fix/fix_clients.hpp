@@ -25,6 +25,7 @@ class FixClients final : public ClientProtocol {
   void add(std::unique_ptr<Connection> connection, FixIndex index);
 
   void on(const out::FixAdmitted& admitted);
+  void on(const out::FixReportInRing& report) { on(report.whole()); }
   template <class Message>
   void on(const out::FixMessage<Message>& output) {
     if (FixClient* client = find(output.link)) client->on(output);
@@ -38,6 +39,7 @@ class FixClients final : public ClientProtocol {
   ReceiveContext context_;
   History& history_;
   PasswordChecks password_checks_;
+  std::optional<RequestEchoes> echoes_;          // only with a listener
   std::vector<StaleSequenceGuard> guards_;       // by index
   std::vector<std::unique_ptr<FixClient>> all_;  // closed ones too, while they linger
   std::vector<FixClient*> connected_;            // in the order of their turns

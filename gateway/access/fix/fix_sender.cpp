@@ -33,7 +33,8 @@ void FixSender::send(const FixPeer& peer, const fix::Report& report, const fix::
   context_.journal.write(record,
                          bytes_of(message.detail).substr(0, offsetof(fix::ReportDetail, echo) + echo.view().size()));
   if (peer.connection == ConnectionId{}) return;
-  context_.outbox.put(out::FixReport{{peer.connection, peer.index}, context_.journal.end(), record.envelope, message});
+  const out::FixReport output{{peer.connection, peer.index}, context_.journal.end(), record.envelope, message};
+  context_.outbox.put_made_by([&] { return out::FixReportInRing(output, echoes_); });
 }
 
 void FixSender::send(FixPeer& peer, const fix::Notice& notice, std::uint32_t next_in) noexcept {

@@ -30,6 +30,7 @@ class FixSender {
  private:
   EngineContext& context_;
   std::vector<FixPeer> peers_;
+  EchoStore echoes_{context_.outbox.capacity()};
 };
 
 }  // namespace ordergate::gateway

@@ -64,6 +64,20 @@ TEST_F(Fairness, Command_SeesItsClientsBurst_ThoughOthersHavePassedThat) {
 
 using FixFairness = FixScenario;
 
+TEST_F(FixFairness, EachOrderOfABurst_KeepsItsOwnEcho) {
+  begin({.ring_bytes = std::size_t{4} << 20U});
+  constexpr std::size_t kOrders = 300;
+  for (std::size_t i = 0; i < kOrders; ++i) {
+    const std::string id = std::to_string(i);
+    demo().post("D|50=desk" + id + fix_order(id).substr(1));
+    // The first few go into the prompt lane, and the rest into the backlog.
+    while (demo().send(kAll) + world().step_receiver() != 0) continue;
+  }
+  world().settle();
+  ASSERT_EQ(demo().news.size(), kOrders);
+  for (const FixMessage& report : demo().news) EXPECT_EQ(report[57], "desk" + report[11]);
+}
+
 TEST_F(FixFairness, FloodOfHeartbeats_LeavesTheLinesTheirRoom) {
   begin({.ring_bytes = std::size_t{4} << 20U});
   const gateway::Inbound::Lane& lane = world().gateway().channels().inbound.prompt;
