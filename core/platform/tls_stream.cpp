@@ -110,7 +110,7 @@ void TlsStream::note_failure() {
   const long verdict = SSL_get_verify_result(ssl_.get());
   if (verdict != X509_V_OK) {
     failure_ = std::string("its certificate is not accepted: ") + X509_verify_cert_error_string(verdict);
-  } else if (reason == SSL_R_WRONG_VERSION_NUMBER || reason == SSL_R_HTTP_REQUEST) {
+  } else if (reason == SSL_R_WRONG_VERSION_NUMBER) {
     failure_ = "it doesn't speak TLS";
   } else if (reason >= SSL_AD_REASON_OFFSET && reason <= SSL_AD_REASON_OFFSET + UINT8_MAX) {
     failure_ = std::string("it refuses us: ") + ERR_reason_error_string(error);

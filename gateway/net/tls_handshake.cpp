@@ -2,6 +2,13 @@
 
 namespace ordergate::gateway {
 
+// OpenSSL would take some native Logons for the start of an old kind of hello, and wait for the rest.
+void TlsHandshake::on_input() {
+  const std::string_view input = connection().input();
+  if (has_begun_check() || is_client_hello(input)) return checks_.add(*this);
+  input.size() < kClientHelloMarkBytes ? connection().read_more() : refuse("no TLS: it doesn't speak TLS");
+}
+
 std::function<TlsStream::Progress()> TlsHandshake::begin_check() {
   if (stream_ == nullptr) stream_ = std::make_shared<TlsStream>(*context().roster->tls);
   // All of one read fits, because a step that needs more has taken all that came before.

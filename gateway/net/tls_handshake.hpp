@@ -7,6 +7,13 @@
 
 namespace ordergate::gateway {
 
+// Whether the first bytes of a connection are those of a ClientHello. They are no native frame, but look like its
+// start.
+inline constexpr std::size_t kClientHelloMarkBytes = 6;
+constexpr bool is_client_hello(std::string_view first) noexcept {
+  return first.size() >= kClientHelloMarkBytes && first.starts_with("\x16\x03") && first[5] == '\x01';
+}
+
 class TlsHandshake final : public Handshake {
  public:
   using OnEncrypted = std::function<void(std::unique_ptr<Connection>)>;
@@ -21,7 +28,7 @@ class TlsHandshake final : public Handshake {
   void on_checked(TlsStream::Progress progress);
 
  private:
-  void on_input() override { checks_.add(*this); }
+  void on_input() override;
   bool has_begun_check() const noexcept override { return stream_ != nullptr; }
 
   CheckQueue<TlsHandshake>& checks_;

@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "core/platform/clock.hpp"
+#include "tests/core/protocol/fix/text.hpp"
 #include "tests/e2e/rig/trader.hpp"
 #include "tests/support/certificates.hpp"
 
@@ -156,6 +158,20 @@ TEST_F(Tls, Client_ResumesAfterAKill) {
   rig.start_gateway(with_tls());
   trader.poll_until([&] { return trader.link_news.size() > 1 && trader.client().link() == client::Link::Up; });
   EXPECT_EQ(trader.ask(change_of(order, RequestKind::Cancel)).state, OrderState::Cancelled);
+}
+
+TEST_F(Tls, FixWithoutAPlainListener_FailedLogonWithAReset_ChangesNothing) {
+  rig.start({"fix.tls_listen=" + address, own.sets()[0], own.sets()[1]});
+  const auto answer_to = [&](const std::string& messages) {
+    return with_bars(run({{"openssl", "s_client", "-quiet", "-connect", address}, messages}).output);
+  };
+  const auto message = [](std::uint32_t seq, const std::string& fields) {
+    return client_message("DEMO", seq, wall_now(), fields);
+  };
+  const std::string logon = "A|98=0|108=30|554=";
+  EXPECT_THAT(answer_to(message(1, logon + "demo") + message(2, "5")), testing::ContainsRegex("35=A.*[|]34=1[|]"));
+  EXPECT_THAT(answer_to(message(1, logon + "wrong|141=Y")), HasSubstr("|58=Wrong"));
+  EXPECT_THAT(answer_to(message(3, logon + "demo") + message(4, "5")), testing::ContainsRegex("35=A.*[|]34=3[|]"));
 }
 
 TEST_F(Tls, Check_WarnsOfAPlainListenerBeyondLoopback_ButNotOfAnEncryptedOne) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gateway/net/tls_handshake.hpp"
+
 namespace ordergate::gateway {
 
 NativeHandshake::NativeHandshake(std::unique_ptr<Connection> connection, const ReceiveContext& context,
@@ -11,6 +13,7 @@ NativeHandshake::NativeHandshake(std::unique_ptr<Connection> connection, const R
 }
 
 void NativeHandshake::on_input() {
+  if (is_client_hello(connection().input())) return refuse("it speaks TLS, which only tls.listen does");
   const native::Frame frame = next_frame(connection());
   if (frame.status == native::Frame::Status::Incomplete) return connection().read_more();
   if (frame.status == native::Frame::Status::Malformed) return refuse("malformed frame: not this protocol");

@@ -2,6 +2,7 @@
 #include "core/platform/tls_stream.hpp"
 #include "tests/gateway/simulation/scenario.hpp"
 #include "tests/support/certificates.hpp"
+#include "tests/support/process.hpp"
 
 namespace ordergate::simulation {
 namespace {
