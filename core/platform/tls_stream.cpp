@@ -57,13 +57,15 @@ void TlsStream::on_sent(std::size_t count) noexcept {
 
 TlsStream::Progress TlsStream::shake_hands() {
   ERR_clear_error();
-  if (SSL_do_handshake(ssl_.get()) == 1) {
+  const int result = SSL_do_handshake(ssl_.get());
+  if (result == 1) {
     has_input_ = BIO_ctrl_wpending(wire_.get()) != 0;
     return Progress::Done;
   }
-  if (SSL_want_read(ssl_.get())) return Progress::NeedsMore;
+  const int error = SSL_get_error(ssl_.get(), result);
+  if (error == SSL_ERROR_WANT_READ) return Progress::NeedsMore;
   note_failure();
-  if (SSL_want_write(ssl_.get())) failure_ = "our certificates take over 40 kB";
+  if (error == SSL_ERROR_WANT_WRITE) failure_ = "our certificates take over 40 kB";
   if (failure_.empty()) failure_ = "the peer gave up";
   return Progress::Failed;
 }
@@ -72,8 +74,10 @@ std::optional<std::size_t> TlsStream::decrypt(std::span<char> space) {
   const auto has_bytes = [&] { return BIO_ctrl_wpending(wire_.get()) != 0 || SSL_pending(ssl_.get()) != 0; };
   std::size_t size = 0;
   for (std::size_t count = 0; !ended_ && size < space.size() && has_bytes(); size += std::exchange(count, 0)) {
+    if (ERR_peek_error() != 0) ERR_clear_error();  // one that the application has left would be taken for ours
     if (SSL_read_ex(ssl_.get(), &space[size], space.size() - size, &count) == 1) continue;
-    if (!SSL_want_read(ssl_.get())) note_failure();
+    if (SSL_get_error(ssl_.get(), 0) != SSL_ERROR_WANT_READ) note_failure();
+    break;
   }
   has_input_ = ended_ || has_bytes();
   return ended_ && size == 0 ? std::nullopt : std::optional(size);

@@ -94,6 +94,23 @@ TEST_F(FixClientOverTls, MoreThanOneReadHolds_IsTakenWhole) {
   EXPECT_EQ(at_exchange(), 1500U);
 }
 
+TEST_F(FixClientOverTls, RecordThatIsNotItsOwn_EndsTheConnection) {
+  ASSERT_EQ(shake_hands(), Progress::Done);
+  ASSERT_EQ(accepted_of(1), 1U);
+  deliver(std::string("\x17\x03\x03\x00\x20", 5) + std::string(100, 'x'));
+  world().pass(100ms);
+  EXPECT_THAT(world().operator_log(), testing::HasSubstr("TLS failed: decryption failed or bad record mac"));
+}
+
+TEST_F(FixClientOverTls, BytesThatAreNoRecord_EndTheConnection) {
+  ASSERT_EQ(shake_hands(), Progress::Done);
+  ASSERT_EQ(accepted_of(1), 1U);
+  deliver(test::client_message("DEMO", 3, world().wall(), fix_order("in the clear")));
+  world().pass(100ms);
+  EXPECT_THAT(world().operator_log(), testing::HasSubstr("TLS failed: it doesn't speak TLS"));
+  EXPECT_EQ(at_exchange(), 1U);
+}
+
 TEST_F(FixClientOverTls, Handshake_GetsNowhereWithoutTheServiceThread) {
   turn = [this] {
     while (world().step_receiver() + world().step_core() != 0) continue;
