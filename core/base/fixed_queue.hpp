@@ -18,6 +18,7 @@ class FixedQueue {
 
   // Counted from the oldest.
   const T& operator[](std::size_t index) const noexcept { return items_[wrapped(first_ + index)]; }
+  T& operator[](std::size_t index) noexcept { return items_[wrapped(first_ + index)]; }
 
   void push(const T& item) noexcept {
     assert(!full());

@@ -162,6 +162,7 @@ struct Sent {
   LineIndex line = kNoLine;
   std::uint8_t flags = 0;
   std::uint16_t reserved = 0;
+  Stamp held;  // when the first of them began to wait for the standby; zero if none had to
 };
 
 // The kernel's stamp on what one read returned: when the newest of its bytes reached this host.

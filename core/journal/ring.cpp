@@ -111,6 +111,22 @@ void Ring::copy_in(std::string_view record) noexcept {
   appended_ += record.size();
 }
 
+bool Ring::append_steps(std::string_view steps) noexcept {
+  if (used() + steps.size() > capacity_) return false;
+  copy_in(steps);
+  committed_ = appended_;
+  header_->committed.store(committed_, std::memory_order_release);
+  return true;
+}
+
+bool Ring::copy_out(std::uint64_t from, std::span<char> space) const noexcept {
+  if (from < taken()) return false;
+  const auto [first, second] = between({data_, capacity_}, from, from + space.size());
+  second.copy(space.data() + first.copy(space.data(), first.size()), second.size());
+  // The core may overwrite what the recorder has taken meanwhile. Adding zero keeps the copy before this look.
+  return from >= header_->taken.fetch_add(0, std::memory_order_acq_rel);
+}
+
 void Ring::fetch_ahead() const noexcept {
   constexpr std::size_t kOrderBytes = 320;
   const std::size_t at = appended_ & (capacity_ - 1);
@@ -137,7 +153,7 @@ std::array<std::string_view, 2> Ring::pending(std::uint64_t from) const noexcept
   return between({data_, capacity_}, from, end);
 }
 
-void Ring::take(std::size_t count) noexcept { header_->taken.store(taken() + count, std::memory_order_release); }
+void Ring::take(std::size_t count) noexcept { header_->taken.fetch_add(count, std::memory_order_acq_rel); }
 
 void Ring::set_synced(std::uint64_t offset) noexcept {
   assert(offset <= taken());

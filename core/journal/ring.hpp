@@ -47,6 +47,8 @@ class Ring {
     copy_in(records);
     return true;
   }
+  // The same for whole steps of another node's log, which have their Commit records already.
+  bool append_steps(std::string_view steps) noexcept;
   // Core thread. Ends the step with a Commit record, unless it is empty. From here on its records survive the process.
   void commit() noexcept {
     if (appended_ != committed_) commit_step();
@@ -56,6 +58,12 @@ class Ring {
   std::uint64_t appended() const noexcept { return appended_; }
   // Core thread. The bytes that the recorder has not taken.
   std::size_t used() const noexcept { return appended_ - taken(); }
+
+  // Any thread.
+  std::uint64_t committed() const noexcept { return header_->committed.load(std::memory_order_acquire); }
+  // Any thread. Fills `space` with committed bytes from an offset on. False if the recorder has taken the first of
+  // them, so that they must be read from the file.
+  bool copy_out(std::uint64_t from, std::span<char> space) const noexcept;
 
   // Recorder thread. The committed bytes from an offset on, which is not before taken(). The second part is what wraps
   // around.

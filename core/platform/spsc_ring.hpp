@@ -47,9 +47,12 @@ class SpscRing {
     return slots_[written_++ & mask_];
   }
   // Producer. Shows the claimed slots to the consumer; false if there were none.
-  bool publish() noexcept {
-    if (shown_ == written_) return false;
-    published_.store(shown_ = written_, std::memory_order_release);
+  bool publish() noexcept { return publish_to(written_); }
+  // Producer. The same for only the first `count` items of all.
+  bool publish_to(std::uint64_t count) noexcept {
+    assert(shown_ <= count && count <= written_);
+    if (shown_ == count) return false;
+    published_.store(shown_ = count, std::memory_order_release);
     return true;
   }
   std::uint64_t written() const noexcept { return written_; }

@@ -6,6 +6,7 @@
 #include "gateway/channels/meters.hpp"
 #include "gateway/channels/notices.hpp"
 #include "gateway/channels/reports.hpp"
+#include "gateway/channels/standby_gate.hpp"
 
 namespace ordergate::gateway {
 
@@ -19,6 +20,8 @@ using Observation = std::variant<journal::Stall, journal::Usage>;
 
 // From the receive thread to the core, with stamps.kernel.
 using KernelStamp = std::variant<journal::Arrived, in::BytesDeparted>;
+
+class Cluster;
 
 struct Channels {
   static constexpr std::size_t kRingSlots = Inbound::kSlots;
@@ -36,6 +39,9 @@ struct Channels {
   Mailbox receive{receive_doorbell};
   Mailbox service{service_doorbell};
   Meters meters;
+  // Both are null in a single gateway.
+  Cluster* cluster = nullptr;
+  std::unique_ptr<StandbyGate> gate;
 
   // Set by the core while the exchange isn't taking what we send. The receive thread then takes no more requests.
   alignas(kNoFalseSharing) std::atomic<bool> congested{false};

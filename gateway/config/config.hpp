@@ -52,6 +52,7 @@ struct LineConfig {
   std::uint16_t cm_id = 0;
   bool long_symbols = false;
   bool shares_ids = false;  // with a line to another system
+  std::string node;         // of a pair, if the line is that node's own
 
   std::string ids() const;        // "279/50"
   std::string full_name() const;  // "279/50/options-day"
@@ -124,6 +125,24 @@ struct TlsConfig {
   std::shared_ptr<const TlsContext> context;  // null unless a listener speaks TLS and the files have been read
 };
 
+struct ClusterConfig {
+  // Of the link between the two nodes.
+  struct Tls {
+    TlsContext as_primary;
+    TlsContext as_standby;
+  };
+
+  std::string name;  // the pair's
+  std::string node;
+  Address listen;
+  std::vector<std::string> etcd;  // URLs, without a slash at the end
+  TlsFiles etcd_tls;
+  std::string secret;
+  std::shared_ptr<const Tls> tls;  // null for a plain link
+  bool is_async = false;
+  std::vector<std::string> on_promotion;  // a program and its arguments
+};
+
 struct Config {
   bool has_tls() const noexcept { return tls.listen || fix.tls_listen; }
 
@@ -151,6 +170,7 @@ struct Config {
   FixConfig fix;
   std::optional<Address> rc_listen;
   TlsConfig tls;
+  std::optional<ClusterConfig> cluster;
   TradingConfig trading;
   std::optional<Address> metrics_listen;
   std::vector<std::string> warnings;  // of settings that do nothing, or that leave a link open to the network
@@ -170,6 +190,8 @@ LockCounts read_locks(const Setting& section);
 FixConfig read_fix_config(const Setting& section);
 TlsConfig read_tls_config(const Setting& section, const ConfigSource& source);
 std::shared_ptr<const TlsContext> load_certificates(const Setting& section, const TlsFiles& files);
+// Nothing if the section is absent.
+std::optional<ClusterConfig> read_cluster_config(const Setting& section, const ConfigSource& source);
 // The rest of `config` has been read.
 TradingConfig read_trading_config(const Setting& root, const Config& config, WallTime now);
 Market read_market(const Setting& setting);
@@ -180,6 +202,9 @@ Config config_for_new_day(const Config& in_force);
 std::optional<std::string> warning_on_certificate(const TlsConfig& tls, WallTime now);
 // If the roll comes while a product takes orders.
 std::optional<std::string> warning_on_roll(const Config& config);
+
+// What both nodes of a pair must have alike, as "key=value" lines.
+std::string shared_settings(const Config& config);
 
 inline constexpr std::string_view kNameRule = "must be 1 to 32 letters, digits, or any of . _ - @";
 bool is_valid_user_name(std::string_view name);

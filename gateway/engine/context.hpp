@@ -10,11 +10,12 @@ inline constexpr std::size_t kLookedAtPerTurn = 256;
 
 struct EngineContext {
   EngineContext(const Config& configuration, State& day, journal::Ring& ring, journal::Recorder& recorder,
-                SpscRing<Output>& outbound, CoreMeters& core_meters, Host& host)
+                SpscRing<Output>& outbound, CoreMeters& core_meters, Host& host, StandbyGate* standby_gate = nullptr)
       : config(configuration),
         state(day),
         meters(core_meters),
-        journal(day, ring, recorder),
+        gate(standby_gate),
+        journal(day, ring, recorder, standby_gate),
         outbox(outbound),
         room(journal, ring.capacity(), outbox),
         evidence(journal, room, core_meters),
@@ -25,6 +26,7 @@ struct EngineContext {
   const Config& config;
   const State& state;  // only the journal can change it
   CoreMeters& meters;
+  StandbyGate* gate;  // null in a single gateway
   Journal journal;
   Outbox outbox;
   Headroom room;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/journal/recorder.hpp"
+#include "gateway/channels/standby_gate.hpp"
 #include "gateway/engine/invariant.hpp"
 #include "gateway/engine/log_budget.hpp"
 #include "gateway/state/state.hpp"
@@ -11,8 +12,8 @@ namespace ordergate::gateway {
 
 class Journal {
  public:
-  Journal(State& state, journal::Ring& ring, journal::Recorder& recorder)
-      : state_(state), ring_(ring), recorder_(recorder) {}
+  Journal(State& state, journal::Ring& ring, journal::Recorder& recorder, StandbyGate* gate = nullptr)
+      : state_(state), ring_(ring), recorder_(recorder), gate_(gate) {}
 
   // Headroom has said that there is room for the step that this record is part of.
   template <Fields Kind>
@@ -58,7 +59,11 @@ class Journal {
 
   // Offsets in the log.
   std::uint64_t end() const noexcept { return ring_.appended(); }
-  std::uint64_t synced() const noexcept { return recorder_.synced(); }
+  // Neither a power cut nor a takeover loses the records up to here.
+  std::uint64_t synced() const noexcept {
+    const std::uint64_t on_disk = recorder_.synced();
+    return gate_ == nullptr || gate_->waits() ? on_disk : std::min(on_disk, gate_->copied());
+  }
   // The bytes that wait in the ring for the disk.
   std::size_t backlog_bytes() const noexcept { return ring_.used(); }
   // Any thread. Whether the log can't be written or synced.
@@ -71,6 +76,7 @@ class Journal {
   State& state_;
   journal::Ring& ring_;
   journal::Recorder& recorder_;
+  StandbyGate* gate_;
   bool sync_wanted_ = false;
 };
 

@@ -9,4 +9,11 @@ namespace ordergate::gateway {
 // It reads every order of the day, so it is not for a core that is trading.
 std::uint64_t digest_of(const State& state);
 
+// Two nodes compare their partial digests only if they have the same version. Raise it with any change to the state's
+// meaning or to what is summed.
+inline constexpr std::uint32_t kPartialDigestVersion = 1;
+// Of the counters, and of a few orders and holdings. Successive parts go round all of those. It takes about a
+// microsecond, and doesn't allocate.
+std::uint64_t partial_digest_of(const State& state, std::uint64_t part) noexcept;
+
 }  // namespace ordergate::gateway

@@ -199,6 +199,10 @@ void ClientSession::send(Request& request, Moment at) noexcept {
   say(request, at);
 }
 
+void ClientSession::on_sent_late(Stamp since, Stamp now) noexcept {
+  for (std::size_t place = recent_.size(); place != 0 && recent_[place - 1] >= since; --place) recent_[place - 1] = now;
+}
+
 ClientSession::News ClientSession::with_detail(News news, std::uint32_t detail) noexcept {
   detail_ = detail;
   return news;

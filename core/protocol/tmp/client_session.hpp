@@ -70,6 +70,8 @@ class ClientSession {
   Stamp next_credit() const noexcept;
   // Fills in the header and queues the request. There must be credit and room.
   void send(Request& request, Moment at) noexcept;
+  // The messages that were queued from `since` on have left only now, and count against the flow limit from now.
+  void on_sent_late(Stamp since, Stamp now) noexcept;
 
  private:
   static constexpr Nanos kHeartbeatAnswer = std::chrono::seconds(5);
