@@ -15,7 +15,7 @@ _ordergate() {
   elif ((COMP_CWORD == 1)); then
     case $program in
       *oms-analyser) words=$analyser_commands && compopt -o plusdirs 2>/dev/null ;;
-      *oms-gateway) words='passwd salvage archive' ;;
+      *oms-gateway) words='passwd salvage archive go-alone' ;;
       *oms-probe) words="all $(awk '/^Probes:/, /^$/ { if (/^ /) print $1 }' <<<"$help")" ;;
     esac
   fi

@@ -56,7 +56,7 @@ Words words_after(std::string_view before, std::string_view typed) {
   if (is("instruments")) return instrument_words(typed);
   if (is("limit")) return limit_words(typed);
   if (is("positions") || is("limits")) return {"account=", "symbol="};
-  if (words.size() == 1 && (is("halt") || is("resume"))) return {"user ", "account ", "symbol "};
+  if (words.size() == 1 && (is("halt") || is("resume"))) return {"user ", "account ", "symbol ", "firm"};
   if (words.size() == 1 && is("close-only")) return {"account "};
   if (words.size() == 1 && is("cancel")) return {"all "};
   if (is("cancel") && equal_ignoring_case(words[1], "all")) return {"account=", "symbol=", "product="};

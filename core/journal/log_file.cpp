@@ -189,10 +189,19 @@ Descriptor lock_log_dir(const fs::path& log_dir) {
   struct flock whole_file{};
   whole_file.l_type = F_WRLCK;
   if (::fcntl(file.get(), F_SETLK, &whole_file) == 0) return file;
-  if (::fcntl(file.get(), F_GETLK, &whole_file) != 0) throw_errno("cannot lock " + log_dir.string());
   throw std::runtime_error(
       fmt::format("{} is in use by the gateway with process id {}; stop it, or set another log_dir", log_dir.string(),
-                  whole_file.l_pid));
+                  holder_of_log_dir(log_dir).value_or(0)));
+}
+
+std::optional<int> holder_of_log_dir(const fs::path& log_dir) {
+  if (!exists(log_dir / "lock")) return std::nullopt;
+  struct flock whole_file{};
+  whole_file.l_type = F_WRLCK;
+  if (::fcntl(open_file(log_dir / "lock", O_RDWR).get(), F_GETLK, &whole_file) != 0) {
+    throw_errno("cannot lock " + log_dir.string());
+  }
+  return whole_file.l_type != F_UNLCK && whole_file.l_pid > 0 ? std::optional(whole_file.l_pid) : std::nullopt;
 }
 
 }  // namespace ordergate::journal

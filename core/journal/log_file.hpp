@@ -84,5 +84,7 @@ class LogFile {
 
 // Keeps a second gateway away from a log_dir, which it creates if need be. Throws, naming the holder.
 Descriptor lock_log_dir(const std::filesystem::path& log_dir);
+// The id of the process that has that lock, if any has.
+std::optional<int> holder_of_log_dir(const std::filesystem::path& log_dir);
 
 }  // namespace ordergate::journal

@@ -22,6 +22,7 @@ constexpr auto kCommands = std::to_array<std::pair<std::string_view, Command*>>(
     {"instruments", instruments_command},
     {"limit", limit_command},
     {"close-only", close_only_command},
+    {"handover", handover_command},
 });
 
 Step begin(CommandContext& context, const CommandCall& call) {
@@ -41,6 +42,20 @@ bool has_its_turn(const CommandContext& context, const CommandCall& call) {
   return reached;
 }
 
+AnswerPage next_page(CommandContext& context, const CommandCall& call, Step& step) {
+  AnswerPage page;
+  Table table;
+  try {
+    if (!step && has_its_turn(context, call)) step = begin(context, call);
+    if (step) page.closing = step(table);
+  } catch (const std::exception& error) {
+    page.closing = error.what();
+    page.failed = true;
+  }
+  page.rows = table.take();
+  return page;
+}
+
 }  // namespace
 
 Config AdminCommands::config_in_force() const {
@@ -55,22 +70,28 @@ Config AdminCommands::config_in_force() const {
 std::size_t AdminCommands::poll() {
   const std::size_t work = files_.poll();
   settler_.poll();
+  firm_halt_.poll();
   return work;
 }
 
+// In a pair, a page waits until the standby has all that it may tell of. `status` doesn't, as it must say why not.
 Answer AdminCommands::answer(CommandCall call) {
-  return [&context = context_, call = std::move(call), step = Step()]() mutable {
-    AnswerPage page;
-    Table table;
-    try {
-      if (!step && has_its_turn(context, call)) step = begin(context, call);
-      if (step) page.closing = step(table);
-    } catch (const std::exception& error) {
-      page.closing = error.what();
-      page.failed = true;
+  return [&context = context_, call = std::move(call), step = Step(), page = std::optional<AnswerPage>(),
+          log_end = std::uint64_t{0}]() mutable {
+    StandbyGate* const gate = call.is("status") ? nullptr : context.channels.gate.get();
+    if (!page) {
+      page = next_page(context, call, step);
+      if (gate != nullptr) context.tell_core([&] { log_end = context.engine.context.journal.end(); });
+      if (gate != nullptr && gate->copied() < log_end) gate->wake_cluster_thread();
     }
-    page.rows = table.take();
-    return page;
+    const bool is_empty = page->rows.empty() && !page->closing;
+    if (gate != nullptr && !is_empty && gate->released(context.host.now()) < log_end) {
+      context.host.pause();
+      return AnswerPage{};
+    }
+    // Only now, so that the operator has the answer before the connection ends.
+    if (call.is("handover") && page->closing && !page->failed) context.channels.cluster->hand_over();
+    return *std::exchange(page, std::nullopt);
   };
 }
 

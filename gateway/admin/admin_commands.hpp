@@ -1,6 +1,7 @@
 // Finds an operator's command by its name, and runs it in its turn.
 #pragma once
 
+#include "gateway/admin/cluster_commands.hpp"
 #include "gateway/admin/file_watch.hpp"
 #include "gateway/admin/settler.hpp"
 
@@ -21,6 +22,7 @@ class AdminCommands final : public Commands {
   CommandContext context_;  // the service thread's
   FileWatch files_{context_};
   Settler settler_{context_};
+  FirmHalt firm_halt_{context_};
 };
 
 }  // namespace ordergate::gateway

@@ -1,7 +1,7 @@
 // `halt`, `resume` and `close-only`.
 #include <fmt/core.h>
 
-#include "gateway/admin/command_context.hpp"
+#include "gateway/admin/cluster_commands.hpp"
 #include "gateway/admin/selection.hpp"
 
 namespace ordergate::gateway {
@@ -23,6 +23,11 @@ Target target_of(const CommandContext& context, const CommandCall& call) {
     return {.scope = Scope::Instrument, .instrument = instrument_named(words[2], context.directory())};
   if (words.size() == 1) return {};
   throw std::runtime_error(fmt::format("usage: {} [user NAME | account NUMBER | symbol SYMBOL]", words[0]));
+}
+
+bool names_firm(const CommandCall& call) {
+  const auto words = call.words();
+  return words.size() == 2 && equal_ignoring_case(words[1], "firm");
 }
 
 std::string name_of(const Target& target, const oms::Directory& directory) {
@@ -78,6 +83,7 @@ std::string describe_stops(const CommandContext& context, oms::UserIndex asker, 
 }
 
 Step halt_command(CommandContext& context, const CommandCall& call) {
+  if (names_firm(call)) return halt_firm(context, call);
   const Target target = target_of(context, call);
   const std::string caveat = issue_control(context, call, Action::Halt, target);
   return finished(fmt::format("halted {}: new orders are refused, and open ones are being cancelled{}",
@@ -93,7 +99,11 @@ Step close_only_command(CommandContext& context, const CommandCall& call) {
 }
 
 Step resume_command(CommandContext& context, const CommandCall& call) {
+  if (names_firm(call)) return resume_firm(context, call);
   const Target target = target_of(context, call);
+  if (const auto by = firm_halted_by(context); by && target.scope == Scope::Everything) {
+    throw std::runtime_error(fmt::format("{} has halted the firm; `resume firm` ends that", escaped(*by)));
+  }
   oms::HaltStatus was;
   bool logged = false;
   context.tell_core([&] {

@@ -1,7 +1,7 @@
 // `positions` and `status`.
 #include <fmt/format.h>
 
-#include "gateway/admin/command_context.hpp"
+#include "gateway/admin/cluster_commands.hpp"
 #include "gateway/admin/selection.hpp"
 
 namespace ordergate::gateway {
@@ -132,7 +132,7 @@ Step status_command(CommandContext& context, const CommandCall& call) {
     if (!close_only.empty()) text += "; close-only: " + close_only;
     if (context.channels.meters.reference.refused.get()) text += "; THE LATEST FILES WERE REFUSED";
     if (!context.stale_files.empty()) text += "; STALE PRODUCT FILES: " + context.stale_files;
-    return text;
+    return text + add_cluster(table, context);
   };
 }
 

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "core/platform/scheduling.hpp"
+#include "gateway/channels/cluster.hpp"
 #include "gateway/state/reference_entries.hpp"
 
 namespace ordergate::gateway {
@@ -60,14 +61,16 @@ struct Reload::Plan {
 Reload::Reload(CommandContext& context, Kind kind, std::string by)
     : context_(context), kind_(kind), by_(std::move(by)), moved_at_(context.host.now()) {
   if (context.reloading) throw std::runtime_error("another reload is in progress");
-  reading_ = std::async(
-      std::launch::async, [&reader = reader_, &config = context.config, source = context.source,
-                           roster = context.roster, room = context.room, now = context.host.wall(), kind, by = by_] {
-        reader = give_way_to_others();
-        Config read = kind == Kind::Asked ? read_config_beside(config, config.source.afresh(), now, Certificates::Read)
-                                          : read_config_beside(config, source, now);
-        return std::make_unique<Plan>(std::move(read), *roster->reference, room, by);
-      });
+  reading_ = std::async(std::launch::async, [&reader = reader_, &config = context.config, source = context.source,
+                                             roster = context.roster, room = context.room, now = context.host.wall(),
+                                             kind, by = by_, cluster = context.channels.cluster] {
+    reader = give_way_to_others();
+    Config read = kind == Kind::Asked ? read_config_beside(config, config.source.afresh(), now, Certificates::Read)
+                                      : read_config_beside(config, source, now);
+    auto plan = std::make_unique<Plan>(std::move(read), *roster->reference, room, by);
+    if (cluster != nullptr) cluster->claim_also(plan->read);
+    return plan;
+  });
   context.reloading = true;
 }
 

@@ -8,14 +8,15 @@ namespace ordergate::gateway {
 
 // Its lock is between the scrapes and the main thread alone.
 struct Exporter::Source : prometheus::Collectable {
-  explicit Source(std::string its_version) : version(std::move(its_version)) {}
+  Source(std::string its_version, const Cluster* its_cluster) : version(std::move(its_version)), cluster(its_cluster) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     const std::lock_guard lock(mutex);
-    return read_families(version, gateway);
+    return read_families(version, gateway, cluster);
   }
 
   std::string version;
+  const Cluster* cluster;
   mutable std::mutex mutex;
   Gateway* gateway = nullptr;
 };
@@ -28,7 +29,8 @@ struct Exporter::Listener {
   prometheus::Exposer exposer;
 };
 
-Exporter::Exporter(const Config& config, std::string version) : source_(std::make_shared<Source>(std::move(version))) {
+Exporter::Exporter(const Config& config, std::string version, const Cluster* cluster)
+    : source_(std::make_shared<Source>(std::move(version), cluster)) {
   if (!config.metrics_listen) return;
   // The library never says why it can't listen, so the address is tried here first.
   address_ = local_address(listen_on("metrics.listen", *config.metrics_listen));

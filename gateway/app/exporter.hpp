@@ -5,13 +5,14 @@
 
 namespace ordergate::gateway {
 
+class Cluster;
 class Gateway;
 
 class Exporter {
  public:
   // Listens if the configuration says so, and throws if it can't. Its threads inherit the caller's priority, CPUs and
   // blocked signals.
-  Exporter(const Config& config, std::string version);
+  Exporter(const Config& config, std::string version, const Cluster* cluster = nullptr);
   ~Exporter();
 
   // Where it listens, if it does.

@@ -184,13 +184,28 @@ void add_threads(Scrape& scrape, const Meters& meters) {
   for (const auto& [kind, name] : kKinds) scrape.add(seconds(meters.core.stalls[kind].time.get()), label("kind", name));
 }
 
+void add_cluster(Scrape& scrape, const ClusterView& view) {
+  scrape.gauge("cluster_state", "1 for the state that this node of a pair is in.");
+  for (const std::string_view name : kNodeStateNames)
+    scrape.add(name == kNodeStateNames[raw(view.state)], label("state", name));
+  scrape.gauge("cluster_term", "Rises each time a node becomes the primary.").add(view.term);
+  scrape.gauge("cluster_etcd_reached", "0 once etcd has not answered for two seconds.").add(view.reaches_etcd);
+  scrape.gauge("cluster_standby_lag_bytes", "Records that the primary's standby has yet to confirm.")
+      .add(view.lag_bytes);
+  scrape.counter("cluster_state_checks_total", "Comparisons of the standby's state with the primary's.");
+  scrape.add(view.checks_passed, label("result", "passed"));
+  scrape.add(view.checks_failed, label("result", "failed"));
+}
+
 }  // namespace
 
-std::vector<prometheus::MetricFamily> read_families(const std::string& version, Gateway* gateway) {
+std::vector<prometheus::MetricFamily> read_families(const std::string& version, Gateway* gateway,
+                                                    const Cluster* cluster) {
   Scrape scrape;
   scrape.gauge("build_info", "The release, as a label.").add(1, label("version", version));
   scrape.gauge("ready", "1 once the day is recovered and a line has logged on, or none is meant to.")
       .add(gateway != nullptr && gateway->channels().meters.core.trading.get());
+  if (cluster != nullptr) add_cluster(scrape, cluster->view());
   if (gateway == nullptr) return scrape.finish();
 
   const Config& config = gateway->config();

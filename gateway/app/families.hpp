@@ -8,9 +8,11 @@
 
 namespace ordergate::gateway {
 
+class Cluster;
 class Gateway;
 
-// There is no gateway while a day is being recovered or begun.
-std::vector<prometheus::MetricFamily> read_families(const std::string& version, Gateway* gateway);
+// There is no gateway while a day is being recovered or begun, nor on a standby.
+std::vector<prometheus::MetricFamily> read_families(const std::string& version, Gateway* gateway,
+                                                    const Cluster* cluster = nullptr);
 
 }  // namespace ordergate::gateway

@@ -2,6 +2,7 @@
 // that steps them all by hand, calls in a loop.
 #pragma once
 
+#include "core/journal/shared_end.hpp"
 #include "gateway/admin/admin_commands.hpp"
 #include "gateway/app/oms_core.hpp"
 #include "gateway/app/opening.hpp"
@@ -14,9 +15,10 @@ class Gateway {
   struct Setup {
     std::uint32_t trading_day = 0;
     std::string conditions;  // the text of the log's Start record
-    Descriptor listener;
     std::function<void()> on_trading = [] {};
     bool after_roll = false;  // this process has just closed the previous day
+    Cluster* cluster = nullptr;
+    Inheritance inheritance;
   };
 
   // Recovers the day, or begins it. Throws what stands in the way.
@@ -34,20 +36,28 @@ class Gateway {
   Receiver& receiver() noexcept { return receiver_; }
   // One turn of the service thread; returns how much work it did.
   std::size_t poll_service();
+  // The same for the recorder thread.
+  std::size_t poll_recorder(Stamp now);
+  // Once the threads have stopped: ends the log with a Stop. False if it is not complete on disk.
+  bool finish_log(Stamp now);
   journal::Recorder& recorder() noexcept { return recorder_; }
   const journal::Ring& ring() const noexcept { return ring_; }
   const journal::LogFile& file() const noexcept { return *file_; }
 
  private:
+  void mark_shared_end();
+
   const Config& config_;
   Stamp started_;
   std::unique_ptr<Channels> channels_;
-  State state_;
+  std::unique_ptr<State> state_;
   std::unique_ptr<journal::LogFile> file_;
   LogDay day_;
   WallTime day_end_;
   journal::Ring ring_;
   journal::Recorder recorder_;
+  std::optional<journal::SharedEnd> shared_end_;  // in a pair
+  std::filesystem::path previous_log_;            // until its end is known to be shared
   OmsCore core_;
   SharedRoster roster_;  // the service thread's
   History history_;

@@ -17,6 +17,7 @@ constexpr auto kExamples = R"(Examples:
   oms-gateway passwd alice
   oms-gateway salvage logs/20270104
   oms-gateway archive logs /mnt/archive --keep 30
+  oms-gateway go-alone --config /etc/ordergate/gateway.yaml
 
 Every key is described in docs/configuration.md.)";
 
@@ -55,6 +56,9 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 10'000).description(""))
       ->type_name("DAYS");
   archive->add_flag("--dry-run", old_days.dry_run, "Only say what would be moved");
+  CLI::App* go_alone =
+      app.add_subcommand("go-alone", "Tell a running node that the other of its pair is dead")->excludes(check);
+  go_alone->fallthrough();
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -83,6 +87,9 @@ int main(int argc, char** argv) try {
   if (app.count("--config") == 0) source.path = default_config("gateway.yaml");
   if (*salvage) {
     print(journal::salvage(log, read_config(source).journal.ring_dir));
+  } else if (*go_alone) {
+    tell_to_go_alone(read_config(source));
+    print("The node has been told. Its log says what it does.\n");
   } else if (*check) {
     std::vector<std::string> warnings;
     print(effective_config(source, &warnings));

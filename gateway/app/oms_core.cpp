@@ -1,18 +1,21 @@
 #include "gateway/app/oms_core.hpp"
 
+#include "gateway/state/digest.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
 constexpr std::size_t kBatch = 256;
 // A lane is taken in runs of this many, between which a more urgent one may cut in.
 constexpr std::size_t kRun = 16;
+constexpr Nanos kStateCheckEvery = std::chrono::milliseconds(250);
 
 }  // namespace
 
 OmsCore::OmsCore(const Config& config, const LogDay& day, Stamp started, State& state, journal::Ring& ring,
                  journal::Recorder& recorder, Channels& channels, Host& host)
     : channels_(channels),
-      context_(config, state, ring, recorder, channels.outbound, channels.meters.core, host),
+      context_(config, state, ring, recorder, channels.outbound, channels.meters.core, host, channels.gate.get()),
       lines_(context_, host),
       engine_(context_, lines_.ports(), started),
       venue_(context_, lines_, engine_.supervisor) {
@@ -156,11 +159,35 @@ void OmsCore::signal_congestion() noexcept {
 
 void OmsCore::publish_results(bool made_room) noexcept {
   context_.journal.commit();  // no client hears of anything before its record is safe
-  const bool has_news = channels_.outbound.publish();
+  const bool has_news = context_.gate == nullptr ? channels_.outbound.publish() : publish_released();
   if (has_news || (made_room && channels_.receiver_held_up.exchange(false, std::memory_order_acq_rel))) {
     channels_.receive.doorbell.ring();
     context_.clock.read_after_wait();
   }
+}
+
+// In a pair, a report also waits for the standby to have its record. False if none could be published.
+[[gnu::noinline]] bool OmsCore::publish_released() noexcept {
+  StandbyGate& gate = *context_.gate;
+  const Stamp now = context_.clock.latest();
+  if (now >= next_state_check_ && gate.checks.has_room()) {
+    next_state_check_ = now + kStateCheckEvery;
+    gate.checks.claim() = {context_.journal.end(), state_checks_, partial_digest_of(state(), state_checks_)};
+    gate.checks.publish();
+    ++state_checks_;
+  }
+  const bool has_new = held_outputs_.hold(channels_.outbound.written(), context_.journal.end(), now);
+  if (!held_outputs_.holds_any()) return false;
+  held_outputs_.release(gate.released(now));
+  if (has_new && held_outputs_.holds_any()) gate.wake_cluster_thread();
+  return channels_.outbound.publish_to(held_outputs_.free_to());
+}
+
+bool OmsCore::has_released_work() noexcept {
+  const std::uint64_t released = context_.gate->released(context_.clock.read_after_wait());
+  const auto has_bytes = [&](const TmpLine& line) { return line.has_released_bytes(released); };
+  return held_outputs_.would_release(released) ||
+         (std::ranges::any_of(lines_, has_bytes) && context_.room.for_outputs());
 }
 
 void OmsCore::publish_gauges() noexcept {
@@ -179,6 +206,7 @@ void OmsCore::publish_gauges() noexcept {
 Stamp OmsCore::next_turn() noexcept {
   const bool has_input = channels_.inbound.has_ready() && !engine_.disk_wait.waiting();
   if ((has_input && context_.room.for_outputs()) || channels_.core.waiting()) return {};
+  if (context_.gate != nullptr && has_released_work()) return {};
   // A time-out that found no room for its notice is due already. The engine's deadline then says when to look again.
   return context_.room.put_off_work() ? engine_.deadline() : std::min(engine_.deadline(), venue_.deadline());
 }
@@ -200,6 +228,12 @@ void OmsCore::sleep() noexcept {
 void OmsCore::log_out_fix_sessions(fix::Why why) noexcept {
   context_.clock.read();
   if (fix_) fix_->log_out_all(why);
+}
+
+bool OmsCore::hang_up_lines() noexcept {
+  bool all = true;
+  for (TmpLine& line : lines_) all = line.hang_up() && all;
+  return all;
 }
 
 bool OmsCore::at_rest() noexcept {

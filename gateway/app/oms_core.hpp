@@ -30,6 +30,13 @@ class OmsCore {
   bool at_rest() noexcept;
   // After LineSupervisor::end_day(): whether every request has been answered, or reported as in doubt.
   bool ready_to_roll() const noexcept { return !engine_.supervisor.recovering() && engine_.router.queued() == 0; }
+  // Whether no report waits for the standby.
+  bool has_published_all() const noexcept {
+    return context_.gate == nullptr || channels_.outbound.written() == held_outputs_.free_to();
+  }
+  // Has the exchange close the lines. False if that can't be done to all.
+  bool hang_up_lines() noexcept;
+  bool has_no_connection() const noexcept { return std::ranges::none_of(lines_, &TmpLine::is_connected); }
 
  private:
   std::size_t take_inputs() noexcept;
@@ -42,6 +49,8 @@ class OmsCore {
   void fetch_for_next_order() noexcept;
   void signal_congestion() noexcept;
   void publish_results(bool made_room) noexcept;
+  bool publish_released() noexcept;
+  bool has_released_work() noexcept;
   void publish_gauges() noexcept;
 
   Channels& channels_;
@@ -51,6 +60,9 @@ class OmsCore {
   TmpVenue venue_;
   std::unique_ptr<FixRequests> fix_;
   std::unique_ptr<Warmer> warmer_;
+  HoldBack held_outputs_;
+  std::uint64_t state_checks_ = 0;
+  Stamp next_state_check_;
   Stamp congested_since_;
   bool slept_ = false;
 };

@@ -101,10 +101,9 @@ void add_edited_positions(const Config& config, const State& state, journal::Bat
 }
 
 // A restart disconnects everybody.
-void add_cancels_for_disconnection(const Config& config, const State& state, Stamp now, journal::Batch& batch) {
+void add_cancels_for_disconnection(const ReferenceData& today, const State& state, Stamp now, journal::Batch& batch) {
   if (state.book().orders().size() == 0) return;
   for (const oms::User& user : state.directory().users()) {
-    const ReferenceData& today = config.trading.reference ? *config.trading.reference : state.reference();
     const auto listed = today.directory.find_user(user.name);
     if (!(listed ? today.directory[*listed] : user).cancel_on_disconnect) continue;
     batch.add(journal::Control{.at = now, .action = journal::Action::CancelAll, .scope = journal::Scope::User},
@@ -129,10 +128,8 @@ journal::Batch first_records(const Config& config, const Opening& opening, const
   return batch;
 }
 
-}  // namespace
-
-std::unique_ptr<journal::LogFile> open_day(const Config& config, const Opening& opening, State& state, Host& host,
-                                           OperatorLog& log) {
+std::unique_ptr<journal::LogFile> recover(const Config& config, const Opening& opening, State& state, Host& host,
+                                          OperatorLog& log) {
   std::vector<std::string> alarms;
   const fs::path path = find_or_create_log(config, opening, host.wall(), alarms);
   log.write_also_to(path.parent_path() / "gateway.log");
@@ -144,15 +141,46 @@ std::unique_ptr<journal::LogFile> open_day(const Config& config, const Opening& 
     // A log without a ring means a power cut. This empty one prevents that verdict if the start is killed from here on.
     const journal::Ring witness(file->ring_path(), file->file_id(), file->size(), journal::kMaxRecordBytes);
   }
+  return file;
+}
+
+void warn_of_other_files(const Config& config, const State& state, const OperatorLog& log) {
+  if (config.trading.reference == nullptr) return;
+  const ReferenceChanges changes = changes_between(state.reference(), *config.trading.reference, {});
+  if (changes.entries.bytes().empty()) return;
+  log.write(
+      Severity::Warning,
+      "this node's files differ from what is in force, and count from the next `reload` or roll: " + changes.text());
+}
+
+}  // namespace
+
+std::unique_ptr<journal::LogFile> open_day(const Config& config, const Opening& opening,
+                                           std::unique_ptr<journal::LogFile> followed, State& state, Host& host,
+                                           OperatorLog& log) {
+  const bool has_followed = followed != nullptr;
+  auto file = has_followed ? std::move(followed) : recover(config, opening, state, host, log);
+  const bool found_loss = !has_followed && file->resumption().may_have_lost;
+  if (opening.after_loss && !found_loss) {
+    log.write(Severity::Warning,
+              "the previous primary may have written records that this node lacks. Orders are adopted from the "
+              "exchange's replay, and clients must reconcile (a new epoch)");
+  }
 
   const auto write = [&](const journal::Batch& batch) {
     file->append(batch.bytes());
     batch.for_each([&](const journal::Record& record) { state.apply(record); });
   };
-  journal::Batch batch = first_records(config, opening, state, file->resumption().may_have_lost, host);
-  add_reference(config, state, host.now(), batch, log);
-  add_edited_positions(config, state, batch, log);
-  add_cancels_for_disconnection(config, state, host.now(), batch);
+  journal::Batch batch = first_records(config, opening, state, found_loss || opening.after_loss, host);
+  const bool keeps_reference = opening.keeps_reference && state.has_logged_reference();
+  if (keeps_reference) {
+    warn_of_other_files(config, state, log);
+  } else {
+    add_reference(config, state, host.now(), batch, log);
+    add_edited_positions(config, state, batch, log);
+  }
+  const bool takes_files = !keeps_reference && config.trading.reference;
+  add_cancels_for_disconnection(takes_files ? *config.trading.reference : state.reference(), state, host.now(), batch);
   write(batch.commit());
   write(journal::Batch().add(state.order_numbers().new_lease()).commit());
   file->sync();

@@ -3,32 +3,28 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <systemd/sd-daemon.h>
-#include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 
-#include "core/platform/shared_rings.hpp"
+#include "gateway/app/cluster_thread.hpp"
 #include "gateway/app/core_watch.hpp"
+#include "gateway/app/day_threads.hpp"
 #include "gateway/app/exporter.hpp"
-#include "gateway/app/gateway.hpp"
-#include "gateway/app/layout.hpp"
-#include "gateway/app/worker.hpp"
+#include "gateway/app/listeners.hpp"
+#include "gateway/app/promotion.hpp"
+#include "gateway/app/wind_down.hpp"
 
 namespace ordergate::gateway {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Nanos kRecorderPeriod = 4ms;
 constexpr Nanos kWatchPeriod = 5ms;
-constexpr Nanos kPatienceAtStop = 2s;
-constexpr Nanos kLongestStop = 20s;
-constexpr Nanos kPatienceAtRoll = 60s;
+constexpr Nanos kPatienceForLines = 1500ms;  // of a new primary, before it lets clients in whose orders must be refused
+constexpr int kGoAlone = SIGUSR1;
 
-// Returns the stop signals, which it blocks in this thread and all that it starts.
+// Returns the signals that the main thread takes, which it blocks in this thread and all that it starts.
 sigset_t prepare_process() {
   ::umask(S_IRWXG | S_IRWXO);
   if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
@@ -36,47 +32,12 @@ sigset_t prepare_process() {
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
   for (const int ignored : {SIGPIPE, SIGXFSZ}) std::signal(ignored, SIG_IGN);
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  for (const int stop : {SIGINT, SIGTERM}) sigaddset(&stop_signals, stop);
-  ::pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-  return stop_signals;
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int each : {SIGINT, SIGTERM, kGoAlone}) sigaddset(&signals, each);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
 }
-
-std::string cpu_model() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name")) return std::string(trimmed(split(line, ':').back()));
-  }
-  return "unknown";
-}
-
-const char* policy_of(const ThreadConfig& thread) { return thread.wait == WaitPolicy::Busy ? "busy" : "block"; }
-
-template <class Agent>
-void take_turn(Agent&& agent, WaitPolicy policy) {
-  if (agent.poll() == 0) policy == WaitPolicy::Busy ? agent.spin() : agent.sleep();
-}
-
-// The core on the receive thread. An order goes through it from inside the read; the turn here is for all else.
-struct InlineCore {
-  std::size_t poll() {
-    const std::size_t work = receiver.poll();
-    return work + core.poll();
-  }
-
-  static void spin() noexcept { Receiver::spin(); }
-
-  void sleep() {
-    const Stamp deadline = core.next_turn();
-    if (deadline == Stamp{}) return;
-    core.note_sleep();
-    receiver.sleep_until(deadline);
-  }
-
-  OmsCore& core;
-  Receiver& receiver;
-};
 
 // The day's product files count even when the configuration that names them can't be read again.
 Config with_new_files(Config config) {
@@ -90,257 +51,254 @@ Config with_new_files(Config config) {
   return config;
 }
 
-// A TCP listener besides `listen`.
-struct FurtherListener {
-  std::string name;
-  Access access;
-  Descriptor socket;
-};
-
-std::vector<FurtherListener> open_further_listeners(const Config& config) {
-  std::vector<FurtherListener> listeners;
-  const auto open = [&](const char* name, Access access, std::string_view key, const std::optional<Address>& address) {
-    if (address) listeners.push_back({name, access, listen_on(key, *address)});
-  };
-  open("FIX", Access::Fix, "fix.listen", config.fix.listen);
-  open("Rc", Access::Rc, "rc.listen", config.rc_listen);
-  open("TLS", Access::NativeTls, "tls.listen", config.tls.listen);
-  open("FIX over TLS", Access::FixTls, "fix.tls_listen", config.fix.tls_listen);
-  return listeners;
-}
+// Why a Gateway is closed. The last two are of a node in a pair.
+enum class End : std::uint8_t { Roll, Stop, Handover, NotPrimary };
 
 class Server {
  public:
   Server(const Config& config, std::string_view version);
 
-  // False once a signal has asked it to stop.
-  bool run_a_day();
+  void run();
 
  private:
-  std::string conditions() const;
-  void describe_threads() const;
-  void listen(Gateway& gateway);
-  void start_threads(Gateway& gateway);
-  bool watch_until(WallTime end, CoreWatch& watch) const;
-  void wind_down(Gateway& gateway, bool rolled);
-  void come_to_rest(Gateway& gateway);
+  void claim(const Config& config);
+  bool await_promotion();
+  void promote();
+  End trade();
+  End run_a_day();
   std::unique_ptr<Gateway> open_gateway();
   std::unique_ptr<Gateway> open_gateway_with(Config config);
-  void stop_threads(Gateway& gateway);
+  void describe() const;
+  std::optional<End> watch(Gateway& gateway, CoreWatch& core_watch, const std::function<bool()>& until);
+  bool nap(Nanos span);
+  void close(Gateway& gateway, End end);
 
   const Config& config_;       // as at the start, which settled the ports, the threads and the log's place
   Config today_ = config_;     // the running Gateway refers to it
   Config in_force_ = config_;  // when the latest day ended
   bool has_rolled_ = false;
   std::string version_;
-  sigset_t stop_signals_ = prepare_process();
-  Layout layout_ =
-      plan_layout(config_.core, config_.core_inline ? ThreadConfig{} : config_.receive, current_cpus(), is_real_time());
+  sigset_t signals_ = prepare_process();
+  DayThreads threads_{config_};
   Descriptor lock_ = journal::lock_log_dir(config_.log_dir);
-  Descriptor listener_ = listen_on("listen", config_.listen);
-  Descriptor shm_listener_ = config_.shm_name.empty() ? Descriptor() : listen_on_shm(config_.shm_name);
-  std::vector<FurtherListener> further_listeners_ = open_further_listeners(config_);
+  std::unique_ptr<Listeners> listeners_ = config_.cluster ? nullptr : std::make_unique<Listeners>(config_);
   std::vector<KeptRcClient> rc_clients_;  // between two days
   Host host_;
-  std::optional<OperatorLog> log_;
-  Worker core_{"oms-core", layout_.core};
-  std::optional<Worker> receive_;
-  std::optional<Worker> recorder_;
-  std::optional<Worker> service_;
-  std::optional<Exporter> exporter_;
+  OperatorLog log_;
+  std::unique_ptr<ClusterThread> cluster_;  // null in a single gateway
+  Inheritance inheritance_;
+  link::Yield yield_;
+  Exporter exporter_;
 };
 
-Server::Server(const Config& config, std::string_view version) : config_(config), version_(version) {
-  if (!config.core_inline) receive_.emplace("oms-recv", layout_.receive);
-  ask_for_short_slices(core_.thread_id());
-  if (receive_) ask_for_short_slices(receive_->thread_id());
-  drop_real_time();
-  run_on(layout_.background);
-  log_.emplace();
-  recorder_.emplace("oms-record", layout_.background);
-  service_.emplace("oms-aux", layout_.background);
-  exporter_.emplace(config, version_);
+Server::Server(const Config& config, std::string_view version)
+    : config_(config),
+      version_(version),
+      cluster_([&]() -> std::unique_ptr<ClusterThread> {
+        if (!config.cluster) return nullptr;
+        // Before the node can win an election. Without etcd it can't, and a primary claims again.
+        try {
+          Firm(*config.cluster).claim_also(config);
+        } catch (const EtcdUnreachable& error) {
+          log_.write(Severity::Warning, error.what());
+        }
+        return std::make_unique<ClusterThread>(config, threads_.background_cpus(), host_, log_);
+      }()),
+      exporter_(config, version_, cluster_.get()) {
   if (config.lock_memory) lock_memory();
 }
 
-std::string Server::conditions() const {
-  utsname system{};
-  ::uname(&system);
-  std::string text =
-      fmt::format("version={}\nhost={}\nkernel={}\ncpu_model={}\ncpus={}\nclock_source={}\n", version_, system.nodename,
-                  system.release, cpu_model(), std::thread::hardware_concurrency(), clock_source());
-  const auto add = [&](std::string_view name, const ThreadConfig& thread, const Worker& worker) {
-    text += fmt::format("{0}.wait={1}\n{0}.cpu={2}\n{0}.scheduling={3}\n", name, policy_of(thread),
-                        thread.cpu ? std::to_string(*thread.cpu) : "any", worker.scheduling());
-  };
-  add("core", config_.core, core_);
-  if (receive_) add("receive", config_.receive, *receive_);
-  text += config_.core_inline ? "core.mode=inline\n" : "core.mode=threaded\n";
-  text += fmt::format("stamps.kernel={}\n", config_.kernel_stamps);
-  return text;
+void Server::run() {
+  if (!cluster_) {
+    trade();
+    return;
+  }
+  if (const auto& metrics = exporter_.address()) log_.write(Severity::Info, "metrics on " + to_string(*metrics));
+  for (End end = End::NotPrimary; end != End::Stop && await_promotion();) {
+    promote();
+    end = trade();
+    cluster_->call(&Node::end_trading);
+    while (end == End::Stop && cluster_->node().is_primary()) host_.pause();
+  }
 }
 
-void Server::describe_threads() const {
-  log_->write(Severity::Info, fmt::format("oms-core: {}, {} wait", core_.scheduling(), policy_of(config_.core)));
-  log_->write(Severity::Info,
-              receive_ ? fmt::format("oms-recv: {}, {} wait", receive_->scheduling(), policy_of(config_.receive))
-                       : "the core's thread also receives (core.mode is inline)");
-  log_->write(Severity::Info, "oms-record: " + recorder_->scheduling());
-  log_->write(Severity::Info, "oms-aux: " + service_->scheduling());
-  log_->write(Severity::Info, "clock source: " + clock_source());
-  if (!layout_.warning.empty()) log_->write(Severity::Warning, layout_.warning);
-  for (const std::string& warning : config_.warnings) log_->write(Severity::Warning, warning);
+// False if a signal came first.
+bool Server::await_promotion() {
+  Node& node = cluster_->node();
+  threads_.start_recording([&node](Stamp now) { node.record(now); });
+  bool stops = false;
+  for (std::optional<NodeState> told; !stops && !node.may_trade();
+       stops = !nap(told == NodeState::Standby ? 1ms : kWatchPeriod)) {
+    const NodeState state = node.state();
+    if (state == std::exchange(told, state)) continue;
+    if (state == NodeState::Standby)
+      log_.announce("standby: in sync with the primary of " + config_.cluster.value().name);
+    ::sd_notify(0, fmt::format("READY=1\nSTATUS={}", kNodeStateNames[raw(state)]).c_str());
+  }
+  threads_.stop_recording();
+  if (!stops) return true;
+  log_.write(Severity::Info, "stopping");
+  cluster_->call(&Node::retire);
+  return false;
+}
+
+void Server::promote() {
+  cluster_->take_handover();
+  cluster_->call([&](Node& node) { inheritance_ = node.begin_trading(); });
+  run_promotion_command(config_.cluster.value(), log_);
+  listeners_ = std::make_unique<Listeners>(config_);
+  has_rolled_ = false;
+  // Passwords are not in the log, and may have been changed since this node started.
+  try {
+    in_force_ = config_for_new_day(in_force_);
+  } catch (const std::runtime_error& error) {
+    log_.write(Severity::Error, fmt::format("this node keeps the configuration that it had: {}", error.what()));
+  }
+}
+
+End Server::trade() {
+  End end = run_a_day();
+  while (end == End::Roll) end = run_a_day();
+  return end;
+}
+
+// Throws if another pair owns something of it. With etcd lost, the pair trades on with what it has claimed before.
+void Server::claim(const Config& config) {
+  try {
+    has_rolled_ ? cluster_->firm().claim_also(config) : cluster_->firm().claim(config);
+  } catch (const EtcdUnreachable&) {
+    if (has_rolled_) throw;
+  }
 }
 
 std::unique_ptr<Gateway> Server::open_gateway_with(Config config) {
   today_ = std::move(config);
-  const std::string address = to_string(local_address(listener_));
+  const std::string address = listeners_->address();
   const auto on_trading = [this, address] {
-    log_->announce("ready: clients on " + address);
+    log_.announce("ready: clients on " + address);
     ::sd_notify(0, ("READY=1\nSTATUS=clients on " + address).c_str());
   };
-  return std::make_unique<Gateway>(today_,
-                                   Gateway::Setup{today_.calendar.day_at(host_.wall()).yyyymmdd, conditions(),
-                                                  Descriptor(::dup(listener_.get())), on_trading, has_rolled_},
-                                   host_, *log_);
+  return std::make_unique<Gateway>(
+      today_,
+      Gateway::Setup{today_.calendar.day_at(host_.wall()).yyyymmdd, threads_.conditions(version_), on_trading,
+                     has_rolled_, cluster_.get(), std::exchange(inheritance_, {})},
+      host_, log_);
 }
 
 std::unique_ptr<Gateway> Server::open_gateway() {
   ::sd_notify(0, "STATUS=reading the day's log");
-  if (!has_rolled_) return open_gateway_with(in_force_);
+  if (!has_rolled_) {
+    if (cluster_ && !inheritance_.keeps_reference && cluster_->view().reaches_etcd) claim(in_force_);
+    return open_gateway_with(in_force_);
+  }
   try {
-    return open_gateway_with(config_for_new_day(in_force_));
+    Config config = config_for_new_day(in_force_);
+    if (cluster_) claim(config);
+    return open_gateway_with(std::move(config));
   } catch (const std::runtime_error& error) {
-    log_->write(Severity::Error,
-                fmt::format("the new day keeps the configuration that was in force: {}", error.what()));
+    log_.write(Severity::Error, fmt::format("the new day keeps the configuration that was in force: {}", error.what()));
     return open_gateway_with(with_new_files(in_force_));
   }
 }
 
-bool Server::run_a_day() {
+void Server::describe() const {
+  threads_.describe(log_);
+  for (const std::string& warning : config_.warnings) log_.write(Severity::Warning, warning);
+  listeners_->describe(log_);
+  if (const auto warning = warning_on_certificate(today_.tls, host_.wall())) log_.write(Severity::Warning, *warning);
+  if (const auto& metrics = exporter_.address()) log_.write(Severity::Info, "metrics on " + to_string(*metrics));
+}
+
+End Server::run_a_day() {
   const std::unique_ptr<Gateway> gateway = open_gateway();
-  describe_threads();
-  listen(*gateway);
-  const Exporter::Showing showing(*exporter_, *gateway);
+  Channels& channels = gateway->channels();
+  describe();
+  // A new primary's clients wait in the listeners' queues until their orders can be taken.
+  const bool lets_clients_wait = cluster_ && !has_rolled_;
+  if (!lets_clients_wait) listeners_->give_to(gateway->receiver());
+  gateway->receiver().take_over(std::exchange(rc_clients_, {}));
+  const Exporter::Showing showing(exporter_, *gateway);
   ::sd_notify(0, "STATUS=waiting for a line to log on");
-  CoreWatch watch(core_.thread_id(), gateway->channels().observations);
-  start_threads(*gateway);
+  CoreWatch core_watch(threads_.core_thread_id(), channels.observations);
+  if (cluster_) cluster_->call([&](Node& node) { node.on_gateway_opened(gateway->file(), gateway->ring(), channels); });
+  threads_.start(*gateway);
 
-  has_rolled_ = watch_until(gateway->day_end(), watch);
-  wind_down(*gateway, has_rolled_);
+  std::optional<End> end;
+  if (lets_clients_wait) {
+    const Stamp deadline = host_.now() + kPatienceForLines;
+    end = watch(*gateway, core_watch, [&] { return channels.meters.core.trading.get() || host_.now() > deadline; });
+    if (!end) channels.receive.call([&] { listeners_->give_to(gateway->receiver()); }, host_);
+  }
+  while (!end) end = watch(*gateway, core_watch, [] { return false; });
+  close(*gateway, *end);
   in_force_ = gateway->config_in_force();
-  return has_rolled_;
+  has_rolled_ = end == End::Roll;
+  return *end;
 }
 
-void Server::listen(Gateway& gateway) {
-  if (shm_listener_) gateway.receiver().listen(Descriptor(::dup(shm_listener_.get())), Access::SharedMemory);
-  gateway.receiver().take_over(std::exchange(rc_clients_, {}));
-  log_->write(Severity::Info, "listening on " + to_string(local_address(listener_)) +
-                                  (shm_listener_ ? " and shm:" + config_.shm_name : ""));
-  for (const auto& [name, access, socket] : further_listeners_) {
-    gateway.receiver().listen(Descriptor(::dup(socket.get())), access);
-    log_->write(Severity::Info, name + " on " + to_string(local_address(socket)));
-  }
-  if (const auto warning = warning_on_certificate(today_.tls, host_.wall())) log_->write(Severity::Warning, *warning);
-  if (const auto& metrics = exporter_->address()) log_->write(Severity::Info, "metrics on " + to_string(*metrics));
-}
-
-void Server::wind_down(Gateway& gateway, bool rolled) {
-  log_->write(Severity::Info, rolled ? "the trading day has ended" : "stopping");
-  if (!rolled) ::sd_notify(0, "STOPPING=1");
-  Channels& channels = gateway.channels();
-  channels.receive.call([&] { gateway.receiver().stop_taking_requests(); }, host_);
-  come_to_rest(gateway);
-  bool cancels = false;
-  channels.core.call([&] { cancels = gateway.core().engine().logons.cancel_before_stop(); }, host_);
-  if (cancels) come_to_rest(gateway);
-  if (rolled) channels.core.call([&] { gateway.core().engine().supervisor.end_day(); }, host_);
-  bool ready = !rolled;
-  for (const Stamp deadline = host_.now() + kPatienceAtRoll; !ready && host_.now() < deadline; host_.pause()) {
-    channels.core.call([&] { ready = gateway.core().ready_to_roll(); }, host_);
-  }
-  channels.core.call([&] { gateway.core().log_out_fix_sessions(rolled ? fix::Why::DayEnded : fix::Why::Stopping); },
-                     host_);
-  stop_threads(gateway);
-  if (rolled) rc_clients_ = gateway.receiver().keep_rc_clients();
-  gateway.receiver().shut_down(rolled ? "a new trading day begins" : "the gateway is stopping");
-  if (!gateway.recorder().finish(host_.now())) throw std::runtime_error("stopped, but the log is not complete on disk");
-}
-
-void Server::start_threads(Gateway& gateway) {
-  Meters& meters = gateway.channels().meters;
-  recorder_->start([&gateway, &meters] {
-    const Stamp now = monotonic_now();
-    meters.record_turn.set(now);
-    gateway.recorder().poll(now);
-    std::this_thread::sleep_for(kRecorderPeriod);
-  });
-  service_->start([&gateway, &mailbox = gateway.channels().service, &meters] {
-    const Stamp now = monotonic_now();
-    meters.service_turn.set(now);
-    if (gateway.poll_service() != 0) return;
-    mailbox.doorbell.prepare_to_sleep();
-    mailbox.waiting() ? mailbox.doorbell.stay_awake() : mailbox.doorbell.sleep_until(now + SignOfLife::kPeriod);
-  });
-  OmsCore& core = gateway.core();
-  Receiver& receiver = gateway.receiver();
-  if (receive_) {
-    core_.start([&] { take_turn(core, config_.core.wait); });
-    receive_->start([&] { take_turn(receiver, config_.receive.wait); });
-  } else {
-    receiver.hand_over_to([&] { core.poll(); });
-    core_.start([&] { take_turn(InlineCore{core, receiver}, config_.core.wait); });
-  }
-}
-
-// False if a signal came first. This thread keeps the watch, because it never waits for the disk.
-bool Server::watch_until(WallTime end, CoreWatch& watch) const {
+// Nothing if `until` came true first. This thread keeps the watch, because it never waits for the disk.
+std::optional<End> Server::watch(Gateway& gateway, CoreWatch& core_watch, const std::function<bool()>& until) {
   // Each turn counts from the last waking, so that a freeze while the watch is at work is seen too.
-  Stamp woke = monotonic_now();
-  do {
+  for (Stamp woke = monotonic_now(); !until();) {
     const Stamp due = woke + kWatchPeriod;
-    const timespec nap{0, kWatchPeriod.count()};
-    if (::sigtimedwait(&stop_signals_, nullptr, &nap) > 0) return false;
+    const bool stops = !nap(kWatchPeriod);
     woke = monotonic_now();
-    watch.on_wake(due, woke);
-  } while (wall_now() < end);
+    if (stops) return End::Stop;
+    core_watch.on_wake(due, woke);
+    if (cluster_ && !cluster_->node().may_trade()) return End::NotPrimary;
+    if (cluster_ && cluster_->take_handover()) return End::Handover;
+    if (wall_now() >= gateway.day_end()) return End::Roll;
+  }
+  return std::nullopt;
+}
+
+// False if a signal asks it to stop.
+bool Server::nap(Nanos span) {
+  const timespec limit{0, span.count()};
+  const int signal = ::sigtimedwait(&signals_, nullptr, &limit);
+  if (signal != kGoAlone) return signal <= 0;
+  cluster_ ? cluster_->call(&Node::go_alone) : log_.write(Severity::Warning, "go-alone is for a node of a pair");
   return true;
 }
 
-// Lets the answers come that are on their way, so that nothing needs to be in doubt afterwards. It waits for as long
-// as they keep coming, because a flow limit may let cancels go only slowly.
-void Server::come_to_rest(Gateway& gateway) {
-  const Stamp began = host_.now();
-  bool at_rest = false;
-  ReportNumber last_report{};
-  for (Stamp deadline = began + kPatienceAtStop; !at_rest && host_.now() < deadline; host_.pause()) {
-    const ReportNumber before = last_report;
-    gateway.channels().core.call(
-        [&] {
-          at_rest = gateway.core().at_rest();
-          last_report = gateway.core().state().last_report();
-        },
-        host_);
-    if (last_report != before) deadline = std::min(host_.now() + kPatienceAtStop, began + kLongestStop);
+void Server::close(Gateway& gateway, End end) {
+  constexpr std::array kLogged{"the trading day has ended", "stopping", "handing over", "no longer trading"};
+  constexpr std::array kToClients{"a new trading day begins", "the gateway is stopping", "the standby takes over",
+                                  "this node is no longer the primary"};
+  log_.write(Severity::Info, kLogged[raw(end)]);
+  if (end == End::Stop) ::sd_notify(0, "STOPPING=1");
+  if (end != End::NotPrimary) {
+    WindDown wind_down(gateway, host_);
+    wind_down.finish_requests();
+    if (end == End::Roll) wind_down.end_day();
+    wind_down.log_out_fix_sessions(end == End::Roll ? fix::Why::DayEnded : fix::Why::Stopping);
+    if (cluster_ && end != End::Roll) yield_.lines_are_free = wind_down.free_lines() ? 1 : 0;
   }
-}
-
-// The auxiliary thread first, because it may be waiting for the core.
-void Server::stop_threads(Gateway& gateway) {
-  Channels& channels = gateway.channels();
-  service_->stop([&] { channels.service.doorbell.ring(); });
-  if (receive_) receive_->stop([&] { channels.receive.doorbell.ring(); });
-  core_.stop([&] { channels.core.doorbell.ring(); });
-  gateway.receiver().hand_over_to({});
-  recorder_->stop([] {});
+  threads_.stop(gateway);
+  if (end == End::Roll) rc_clients_ = gateway.receiver().keep_rc_clients();
+  if (cluster_ && end != End::Roll) listeners_.reset();
+  gateway.receiver().shut_down(kToClients[raw(end)]);
+  // A node that is no longer the primary leaves its log as a kill would.
+  const bool is_complete = end == End::NotPrimary || gateway.finish_log(host_.now());
+  if (cluster_) {
+    cluster_->call([&](Node& node) {
+      node.before_gateway_closes();
+      if (end == End::Stop) node.retire();
+      if (end == End::Stop || end == End::Handover) node.resign(yield_);
+    });
+  }
+  if (!is_complete) throw std::runtime_error("stopped, but the log is not complete on disk");
 }
 
 }  // namespace
 
-void serve(const Config& config, std::string_view version) {
-  Server server(config, version);
-  while (server.run_a_day()) {
-  }
+void serve(const Config& config, std::string_view version) { Server(config, version).run(); }
+
+void tell_to_go_alone(const Config& config) {
+  if (!config.cluster) throw std::runtime_error("go-alone is for a node of a pair, and there is no `cluster` section");
+  const auto pid = journal::holder_of_log_dir(config.log_dir);
+  if (!pid) throw std::runtime_error("no gateway is running in " + config.log_dir.string() + "; start it first");
+  if (::kill(*pid, kGoAlone) != 0) throw_errno(fmt::format("cannot signal process {}", *pid));
 }
 
 }  // namespace ordergate::gateway

@@ -8,4 +8,7 @@ namespace ordergate::gateway {
 // Returns after SIGINT or SIGTERM. Throws what keeps it from starting, or from ending with its log on disk.
 void serve(const Config& config, std::string_view version);
 
+// Tells the running gateway of this configuration that the other node of its pair is dead.
+void tell_to_go_alone(const Config& config);
+
 }  // namespace ordergate::gateway

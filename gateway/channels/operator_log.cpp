@@ -28,10 +28,12 @@ struct OperatorLog::Loggers {
 
   void write_lines_to(std::vector<spdlog::sink_ptr> sinks) {
     if (thread) sinks.push_back(std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    const std::lock_guard lock(mutex);
     earlier_lines = std::exchange(lines, make(std::move(sinks), kPattern));
   }
 
   std::shared_ptr<spdlog::details::thread_pool> thread;
+  std::mutex mutex;  // for `lines`
   std::shared_ptr<spdlog::logger> lines;
   std::shared_ptr<spdlog::logger> earlier_lines;  // the thread may still be writing through it
   std::shared_ptr<spdlog::logger> announcements;
@@ -54,6 +56,7 @@ void OperatorLog::write_also_to(const std::filesystem::path& file) {
 
 void OperatorLog::write(Severity severity, std::string_view text) const {
   constexpr std::array kLevels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  const std::lock_guard lock(loggers_->mutex);
   loggers_->lines->log(kLevels[static_cast<std::size_t>(severity)], spdlog::string_view_t(escaped(text)));
 }
 

@@ -18,7 +18,7 @@ class OperatorLog {
   explicit OperatorLog(bool quiet = false);
   ~OperatorLog();
 
-  // Not while another thread writes.
+  // In place of the file before.
   void write_also_to(const std::filesystem::path& file);
   // Whatever the text holds, it makes one line.
   void write(Severity severity, std::string_view text) const;

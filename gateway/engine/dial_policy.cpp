@@ -11,6 +11,25 @@ constexpr Nanos kOldSocketCloses = 150ms;
 constexpr Nanos kLongestWait = 5min;  // bounds a wait across a step of the wall clock
 constexpr Nanos kReviewEvery = 1s;
 
+// The other node's own line is kept free for that node, if we have another to its system.
+bool is_kept_free(const Config& config, const LineConfig& line) noexcept {
+  const auto is_others = [&](const LineConfig& each) {
+    return !each.node.empty() && config.cluster && each.node != config.cluster->node;
+  };
+  return is_others(line) && std::ranges::any_of(config.lines, [&](const LineConfig& each) {
+           return each.system == line.system && !is_others(each);
+         });
+}
+
+bool has_unanswered_change(const oms::Book& book, LineIndex line) noexcept {
+  bool has = false;
+  book.pending_changes().for_each([&](std::uint32_t index) {
+    const oms::Change& change = book.changes().slots()[index];
+    has = has || (change.stage != OrderState::Queued && change.route == line);
+  });
+  return has;
+}
+
 }  // namespace
 
 Stamp DialPolicy::review(VenueLine& line) noexcept {
@@ -29,6 +48,12 @@ Stamp DialPolicy::review(VenueLine& line) noexcept {
   const MarketHours::SystemHours hours = hours_.of(context_.config.lines[line.index()].system);
   // What the line may still have to tell is lost when its run ends, so it is then dialled at any hour.
   const bool has_news = context_.state.book().open_on(line.index()) != 0 || standing.has(Standing::kLostTail);
+  if (!has_news && is_kept_free(context_.config, context_.config.lines[line.index()]) &&
+      !has_unanswered_change(context_.state.book(), line.index())) {
+    line.phase = LinePhase::Closed;
+    meters_of(line).dial_from.set(kNever);
+    return kNever;
+  }
   line.phase = hours.open || (has_news && !standing.has(Standing::kWatched)) ? LinePhase::Down : LinePhase::Closed;
   if (line.phase == LinePhase::Closed && !told_closed_[line.index()]) {
     context_.outbox.notify(notice::LineClosed{line.index(), hours.next_opening});

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "core/base/fixed_queue.hpp"
 #include "core/base/time.hpp"
@@ -11,13 +12,16 @@ namespace ordergate::gateway {
 
 class HoldBack {
  public:
-  // The first `count` items of the stream come from the records up to `offset`.
-  void hold(std::uint64_t count, std::uint64_t offset, Stamp now) noexcept {
-    if (count == held_to_) return;
-    held_to_ = count;
-    if (!marks_.full()) return marks_.push({count, offset, now});
-    Mark& latest = marks_[marks_.size() - 1];
-    latest = {count, offset, latest.since};
+  // The first `count` items of the stream come from the records up to `offset`. False if none of them is new.
+  bool hold(std::uint64_t count, std::uint64_t offset, Stamp now) noexcept {
+    if (std::exchange(held_to_, count) == count) return false;
+    if (marks_.full()) {
+      Mark& latest = marks_[marks_.size() - 1];
+      latest = {count, offset, latest.since};
+    } else {
+      marks_.push({count, offset, now});
+    }
+    return true;
   }
 
   // Frees the items whose records end at this offset or before.
@@ -28,9 +32,9 @@ class HoldBack {
   // The first so many items may go.
   std::uint64_t free_to() const noexcept { return free_to_; }
   bool holds_any() const noexcept { return !marks_.empty(); }
-  // These two are of the oldest item that is held.
-  Stamp since() const noexcept { return marks_[0].since; }
-  std::uint64_t awaited_offset() const noexcept { return marks_[0].offset; }
+  bool would_release(std::uint64_t offset) const noexcept { return holds_any() && marks_[0].offset <= offset; }
+  // Of the oldest item that is held.
+  Stamp since() const noexcept { return holds_any() ? marks_[0].since : kNever; }
 
   void clear() noexcept {
     marks_.clear();

@@ -34,14 +34,27 @@ class Hash {
   std::uint64_t value_ = 0xCBF2'9CE4'8422'2325;
 };
 
+void add_order(Hash& hash, const oms::Order& order) noexcept {
+  hash.add(order.terms, order.origin, order.lot_value, order.holding, order.priced_by, order.pending_changes,
+           order.pending_cancels, order.pending_reduction, order.open, order.filled, order.explained_to,
+           order.written_off, order.legs().key(), order.user, order.number, order.state, order.route,
+           order.change_route, order.ends_filled, order.fate_unknown, order.fill_routes, order.trade_date);
+}
+
+void add_holding(Hash& hash, const oms::Holding& holding, const oms::Exposure& exposure) noexcept {
+  const oms::AccountUse& use = exposure.use_of(holding.account);
+  hash.add(holding.account, holding.instrument, holding.position, holding.open_buy, holding.open_sell, use.open_value,
+           use.open_orders);
+}
+
+void add_counters(Hash& hash, const State& state) noexcept {
+  hash.add(state.epoch(), state.last_serial(), state.last_report(), state.cancel_below(), state.line_unknown_below());
+  hash.add(state.order_numbers().next_rank(), state.order_numbers().leased_to());
+}
+
 void add_book(Hash& hash, const oms::Book& book) noexcept {
   hash.add(book.orders().size(), book.unanswered());
-  for (const oms::Order& order : book.orders().slots()) {
-    hash.add(order.terms, order.origin, order.lot_value, order.holding, order.priced_by, order.pending_changes,
-             order.pending_cancels, order.pending_reduction, order.open, order.filled, order.explained_to,
-             order.written_off, order.legs().key(), order.user, order.number, order.state, order.route,
-             order.change_route, order.ends_filled, order.fate_unknown, order.fill_routes, order.trade_date);
-  }
+  for (const oms::Order& order : book.orders().slots()) add_order(hash, order);
   book.open_orders().for_each([&](std::uint32_t index) { hash.add(index); });
   book.pending_changes().for_each([&](std::uint32_t index) {
     const oms::Change& change = book.changes().slots()[index];
@@ -54,11 +67,7 @@ void add_book(Hash& hash, const oms::Book& book) noexcept {
 
 void add_exposure(Hash& hash, const State& state) noexcept {
   const oms::Exposure& exposure = state.exposure();
-  for (const oms::Holding& holding : exposure.holdings().slots()) {
-    const oms::AccountUse& use = exposure.use_of(holding.account);
-    hash.add(holding.account, holding.instrument, holding.position, holding.open_buy, holding.open_sell, use.open_value,
-             use.open_orders);
-  }
+  for (const oms::Holding& holding : exposure.holdings().slots()) add_holding(hash, holding, exposure);
   for (const auto& [pair, position] : state.openings().records()) hash.add(std::string_view(pair.second), position);
 }
 
@@ -110,8 +119,7 @@ void add_fix(Hash& hash, const FixState& fix, std::size_t orders) noexcept {
 
 std::uint64_t digest_of(const State& state) {
   Hash hash;
-  hash.add(state.epoch(), state.last_serial(), state.last_report(), state.cancel_below(), state.line_unknown_below());
-  hash.add(state.order_numbers().next_rank(), state.order_numbers().leased_to());
+  add_counters(hash, state);
   hash.add(state.order_numbers().used(false), state.rolled_at());
   for (std::size_t i = 0; i < state.last_seq().size(); ++i) {
     const auto line = static_cast<LineIndex>(i);
@@ -125,6 +133,21 @@ std::uint64_t digest_of(const State& state) {
   add_reference(hash, state);
   add_stops(hash, state);
   if (state.fix() != nullptr) add_fix(hash, *state.fix(), state.book().orders().size());
+  return hash.value();
+}
+
+std::uint64_t partial_digest_of(const State& state, std::uint64_t part) noexcept {
+  Hash hash;
+  add_counters(hash, state);
+  const auto orders = state.book().orders().slots();
+  const auto holdings = state.exposure().holdings().slots();
+  hash.add(orders.size(), state.book().unanswered(), holdings.size(), state.stops().in_force().size());
+  for (const std::uint32_t last_seq : state.last_seq()) hash.add(last_seq);
+  if (!orders.empty()) {
+    add_order(hash, orders[part % orders.size()]);
+    add_order(hash, orders.back());
+  }
+  if (!holdings.empty()) add_holding(hash, holdings[part % holdings.size()], state.exposure());
   return hash.value();
 }
 

@@ -12,8 +12,8 @@ std::uint64_t digest_of(const State& state);
 // Two nodes compare their partial digests only if they have the same version. Raise it with any change to the state's
 // meaning or to what is summed.
 inline constexpr std::uint32_t kPartialDigestVersion = 1;
-// Of the counters, and of a few orders and holdings. Successive parts go round all of those. It takes about a
-// microsecond, and doesn't allocate.
+// Of the counters, the latest order, and one order and one holding that the part chooses. It is quick enough for the
+// core, and doesn't allocate.
 std::uint64_t partial_digest_of(const State& state, std::uint64_t part) noexcept;
 
 }  // namespace ordergate::gateway

@@ -35,13 +35,20 @@ void TmpLine::close() noexcept {
   out_.clear();
   unsent_.clear();
   departing_.clear();
+  held_.clear();
   sent_bytes_ = 0;
   blocked_ = was_blocked_ = false;
 }
 
+bool TmpLine::hang_up() noexcept {
+  if (socket_ && !config_.bind) ::shutdown(socket_.get(), SHUT_WR);
+  return !socket_ || !config_.bind;
+}
+
 Stamp TmpLine::ready_at() const noexcept {
-  // Under a flow limit nothing may pile up behind a full socket, or it would all arrive at once.
-  if (out_.size() >= kFullBytes || (blocked_ && session_.flow_limit() != 0)) return kNever;
+  if (out_.size() >= kFullBytes) return kNever;
+  // Under a flow limit nothing may pile up behind a full socket or a slow standby, or it would all arrive at once.
+  if (session_.flow_limit() != 0 && (blocked_ || held_.since() < context_.clock.latest() - kLongHold)) return kNever;
   return session_.next_credit();
 }
 
@@ -84,7 +91,13 @@ void TmpLine::fetch_ahead() noexcept {
 bool TmpLine::send() noexcept {
   context_.journal.commit();  // no byte leaves before its record is safe
   const Stamp presend = context_.clock.read();
-  const std::optional<std::size_t> taken = host_.send_to_exchange(socket_.get(), out_.view());
+  std::string_view bytes = out_.view();
+  Stamp held_since;
+  if (context_.gate != nullptr) {
+    bytes = bytes.substr(0, release_bytes(presend, held_since));
+    if (bytes.empty()) return true;
+  }
+  const std::optional<std::size_t> taken = host_.send_to_exchange(socket_.get(), bytes);
   // If the exchange has hung up, the receive thread is about to say so, after the last reports that it sent.
   if (!taken) {
     blocked_ = errno == EPIPE || errno == ECONNRESET;
@@ -94,13 +107,29 @@ bool TmpLine::send() noexcept {
 
   out_.consume(*taken);
   sent_bytes_ += *taken;
-  stamp_sent(presend, t2);
-  blocked_ = was_blocked_ = !out_.empty();
+  stamp_sent(presend, t2, held_since);
+  blocked_ = was_blocked_ = *taken < bytes.size();
   if (blocked_) context_.outbox.put(out::AwaitWritable{{index(), generation_}});
   return true;
 }
 
-void TmpLine::stamp_sent(Stamp presend, Stamp t2) noexcept {
+// Returns how many of the waiting bytes may leave, because the standby has their records.
+[[gnu::noinline]] std::size_t TmpLine::release_bytes(Stamp now, Stamp& held_since) noexcept {
+  const bool has_new = held_.hold(sent_bytes_ + out_.size(), context_.journal.end(), now);
+  const Stamp since = held_.since();
+  const std::uint64_t released = context_.gate->released(now);
+  held_.release(released);
+  if (has_new && held_.holds_any()) context_.gate->wake_cluster_thread();
+  if (released == 0 || held_.free_to() == sent_bytes_) return 0;
+  if (since < now) {
+    held_since = since;
+    // A shorter wait is within the session's own margin for jitter.
+    if (now - since > kLongHold) session_.on_sent_late(since - kLongHold, now);
+  }
+  return held_.free_to() - sent_bytes_;
+}
+
+void TmpLine::stamp_sent(Stamp presend, Stamp t2, Stamp held_since) noexcept {
   auto batch = static_cast<std::uint32_t>(unsent_.size());
   while (batch != 0 && unsent_[batch - 1].end > sent_bytes_) --batch;
   if (batch == 0) return;
@@ -109,7 +138,9 @@ void TmpLine::stamp_sent(Stamp presend, Stamp t2) noexcept {
   context_.meters.on_sent(unsent_[0].serial, t2);
   if (!departing_.full()) departing_.push({presend, static_cast<std::uint32_t>(sent_bytes_)});
 
-  const journal::Sent sent{presend, t2, batch, index(), was_blocked_ ? journal::Sent::kWasBlocked : std::uint8_t{0}};
+  const std::uint8_t flags = was_blocked_ ? journal::Sent::kWasBlocked : 0;
+  const journal::Sent sent{
+      .presend = presend, .t2 = t2, .batch = batch, .line = index(), .flags = flags, .held = held_since};
   constexpr std::size_t kSerialsPerRecord = 512;
   std::array<Serial, kSerialsPerRecord> serials;
   for (std::size_t left = batch, count = 0; left != 0; left -= count, unsent_.pop(count)) {

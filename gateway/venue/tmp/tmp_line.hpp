@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gateway/engine/context.hpp"
+#include "gateway/engine/hold_back.hpp"
 #include "gateway/engine/venue_line.hpp"
 
 namespace ordergate::gateway {
@@ -36,6 +37,14 @@ class TmpLine final : public VenueLine {
   // Between steps. One send() of all that is waiting, unless the socket is known to be full. False if the connection
   // is broken.
   bool flush() noexcept { return out_.empty() || blocked_ || send(); }
+  // In a pair: whether flush() would send something that has been waiting for the standby.
+  bool has_released_bytes(std::uint64_t released) const noexcept {
+    return !blocked_ && released != 0 && (held_.free_to() > sent_bytes_ || held_.would_release(released));
+  }
+  // Tells the exchange that nothing more comes, so that it closes the connection. False if the line has a fixed port,
+  // which that would leave in TIME_WAIT.
+  bool hang_up() noexcept;
+  bool is_connected() const noexcept { return static_cast<bool>(socket_); }
   void on_writable() noexcept { blocked_ = false; }
   // Logs it for the send that ended with those bytes.
   void on(const in::BytesDeparted& departed) noexcept;
@@ -48,6 +57,7 @@ class TmpLine final : public VenueLine {
   static constexpr std::size_t kCongestedBytes = std::size_t{512} << 10U;
   static constexpr std::size_t kFullBytes = std::size_t{1536} << 10U;
   static constexpr std::size_t kMostDeparting = 4096;
+  static constexpr Nanos kLongHold = std::chrono::milliseconds(20);
 
   struct Unsent {
     std::uint64_t end = 0;  // just past its last byte, counted over this connection
@@ -62,7 +72,8 @@ class TmpLine final : public VenueLine {
   };
 
   bool send() noexcept;
-  void stamp_sent(Stamp presend, Stamp t2) noexcept;
+  std::size_t release_bytes(Stamp now, Stamp& held_since) noexcept;
+  void stamp_sent(Stamp presend, Stamp t2, Stamp held_since) noexcept;
 
   EngineContext& context_;
   Host& host_;
@@ -72,6 +83,7 @@ class TmpLine final : public VenueLine {
   tmp::ClientSession session_;
   FixedQueue<Unsent> unsent_;
   FixedQueue<Departing> departing_;
+  HoldBack held_;  // counts bytes as sent_bytes_ does
   Descriptor socket_;
   std::uint32_t generation_ = 0;
   std::uint64_t sent_bytes_ = 0;

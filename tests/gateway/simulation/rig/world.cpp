@@ -118,7 +118,7 @@ std::size_t World::step_receiver() {
 }
 
 std::size_t World::step_recorder() {
-  return running() && !ring_at_death_ && disk_works ? gateway_->recorder().poll(now_) : 0;
+  return running() && !ring_at_death_ && disk_works ? gateway_->poll_recorder(now_) : 0;
 }
 
 std::size_t World::step_service() {

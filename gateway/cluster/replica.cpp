@@ -1,0 +1,66 @@
+#include "gateway/cluster/replica.hpp"
+
+#include "gateway/cluster/link_messages.hpp"
+
+namespace ordergate::gateway {
+
+Replica::Replica(const Config& config, const std::filesystem::path& log, const OperatorLog& operator_log)
+    : day_{std::make_unique<State>(shape_for(config))},
+      ring_([&] {
+        day_.file = std::make_unique<journal::LogFile>(log, config.journal.ring_dir,
+                                                       [this](const journal::Record& record) { apply(record); });
+        return journal::Ring(day_.file->ring_path(), day_.file->file_id(), day_.file->size(),
+                             config.journal.ring_bytes);
+      }()),
+      recorder_(ring_, *day_.file, config.journal.sync_interval,
+                [&operator_log](bool raised, const std::string& text) {
+                  operator_log.write(raised ? Severity::Error : Severity::Info, text);
+                }),
+      shared_end_(log) {}
+
+void Replica::take(std::string_view bytes) {
+  partial_ += bytes;
+  std::size_t steps_end = 0;
+  for (std::string_view rest; (rest = std::string_view(partial_).substr(checked_)).size() >= journal::kCommitBytes;) {
+    const std::size_t size = fields_from<journal::RecordHeader>(rest).size_bytes;
+    if (rest.size() < size && size <= journal::kMaxRecordBytes) break;
+    const auto record = journal::decode(rest);
+    if (!record) throw link::Broken("it sent a damaged record");
+    checked_ += size;
+    if (record->type == journal::RecordType::Commit) steps_end = checked_;
+  }
+  if (steps_end == 0) return;
+  [[maybe_unused]] const bool fitted = ring_.append_steps({partial_.data(), steps_end});
+  assert(fitted);
+  unapplied_.append(partial_, 0, steps_end);
+  partial_.erase(0, steps_end);
+  checked_ -= steps_end;
+}
+
+void Replica::apply() {
+  for (std::string_view rest = unapplied_; !rest.empty();) {
+    const journal::Record record = journal::decode_checked(rest);
+    apply(record);
+    rest.remove_prefix(record.size_bytes);
+  }
+  unapplied_.clear();
+}
+
+void Replica::apply(const journal::Record& record) {
+  day_.state->apply(record);
+  if (record.type != journal::RecordType::Commit) last_type_ = record.type;
+}
+
+void Replica::record(Stamp now) {
+  recorder_.poll(now);
+  shared_end_.set(ring_.taken());
+}
+
+OpenDay Replica::close() {
+  recorder_.hurry_sync_to(end());
+  record({});
+  if (recorder_.failing()) throw std::runtime_error("the log cannot be written");
+  return std::move(day_);
+}
+
+}  // namespace ordergate::gateway
