@@ -4,6 +4,7 @@
 
 #include "core/platform/scheduling.hpp"
 #include "core/platform/shared_rings.hpp"
+#include "gateway/config/cluster_config.hpp"
 #include "gateway/config/instrument_keys.hpp"
 
 namespace ordergate::gateway {
@@ -147,35 +148,25 @@ std::vector<std::string> warnings_on(const Config& config, bool sets_keep_warm) 
   return warnings;
 }
 
-// All but `trading`.
+void read_cluster_into(Config& config, const Setting& root) {
+  config.cluster = read_cluster_keys(root["cluster"], config.source);
+  if (!config.cluster) {
+    for (const Setting& line : root["exchange"]["lines"].items()) {
+      if (line["node"].present()) line["node"].fail("names a node of a pair, but there is no `cluster` section");
+    }
+  } else if (!root["cluster"]["tls"].present() && !is_loopback(config.cluster->listen)) {
+    config.warnings.emplace_back(
+        "cluster.listen is beyond loopback and not encrypted, so the network can read the log; set cluster.tls");
+  }
+}
+
+// All but `trading`, the certificates and the pair's secret.
 Config read_root(const Setting& root, const ConfigSource& source) {
-  root.with_keys({"listen",
-                  "shm",
-                  "log_dir",
-                  "lock_memory",
-                  "core",
-                  "receive",
-                  "stamps",
-                  "capacity",
-                  "order_numbers",
-                  "queue",
-                  "clients",
-                  "journal",
-                  "trading_day",
-                  "exchange",
-                  "broker",
-                  "risk",
-                  "instruments",
-                  "accounts",
-                  "users",
-                  "fix",
-                  "metrics",
-                  "products",
-                  "product_files",
-                  "instruments_file",
-                  "accounts_file",
-                  "rc",
-                  "tls"});
+  root.with_keys({"listen",        "shm",      "log_dir",       "lock_memory", "core",          "receive",
+                  "stamps",        "capacity", "order_numbers", "queue",       "clients",       "journal",
+                  "trading_day",   "exchange", "broker",        "risk",        "instruments",   "accounts",
+                  "users",         "fix",      "metrics",       "products",    "product_files", "instruments_file",
+                  "accounts_file", "rc",       "tls",           "cluster"});
   const Setting listen = root["listen"].or_default("127.0.0.1:6601");
   const Setting core = root["core"].with_keys({"wait", "cpu", "mode", "keep_warm"});
   const bool sets_keep_warm = core["keep_warm"].present();
@@ -213,7 +204,28 @@ Config read_root(const Setting& root, const ConfigSource& source) {
   if (const Setting rc = root["rc"].with_keys({"listen"})["listen"]; rc.present()) config.rc_listen = rc.address();
   for (const Listener& each : listeners_of(config)) resolved(each.key == "listen" ? listen : each.setting(root));
   config.warnings = warnings_on(config, sets_keep_warm);
+  read_cluster_into(config, root);
   return config;
+}
+
+// All but the files that `cluster` names.
+Config read_day(const Setting& root, const ConfigSource& source, WallTime now) {
+  Config config = read_root(root, source);
+  config.trading = read_trading_for(config, root, now);
+  if (config.has_tls()) config.tls.context = load_certificates(root["tls"], config.tls.files);
+  return config;
+}
+
+void check_shared_settings(const Config& in_force, const Config& read) {
+  const std::string old_text = shared_settings(in_force);
+  const std::string new_text = shared_settings(read);
+  if (old_text == new_text) return;
+  const auto old_lines = split(old_text, '\n');
+  const auto new_lines = split(new_text, '\n');
+  // Each ends in an empty line, so they differ before either ends.
+  const auto [was, is] = std::ranges::mismatch(old_lines, new_lines);
+  throw std::runtime_error(
+      fmt::format("{} has changed, which takes a restart of both nodes", cut(was->empty() ? *is : *was, '=').first));
 }
 
 }  // namespace
@@ -221,9 +233,8 @@ Config read_root(const Setting& root, const ConfigSource& source) {
 Config read_config(const ConfigSource& source, WallTime now) {
   const ConfigSource fresh = source.afresh();
   const Setting root = fresh.read();
-  Config config = read_root(root, fresh);
-  config.trading = read_trading_for(config, root, now);
-  if (config.has_tls()) config.tls.context = load_certificates(root["tls"], config.tls.files);
+  Config config = read_day(root, fresh, now);
+  config.cluster = read_cluster_config(root["cluster"], fresh);
   return config;
 }
 
@@ -238,7 +249,8 @@ Config read_config_beside(const Config& in_force, const ConfigSource& source, Wa
 }
 
 Config config_for_new_day(const Config& in_force) {
-  Config read = read_config(in_force.source);
+  const ConfigSource fresh = in_force.source.afresh();
+  Config read = read_day(fresh.read(), fresh, wall_now());
   // Whether a user may have the demo password was judged by the addresses in the file.
   if (read.listen != in_force.listen || read.fix.listen != in_force.fix.listen) {
     throw std::runtime_error("listen or fix.listen has changed, which takes a restart");
@@ -255,6 +267,12 @@ Config config_for_new_day(const Config& in_force) {
   read.core_inline = in_force.core_inline;
   read.receive = in_force.receive;
   read.kernel_stamps = in_force.kernel_stamps;
+  read.cluster = in_force.cluster;
+  if (in_force.cluster) {
+    check_shared_settings(in_force, read);
+  } else if (std::ranges::any_of(read.lines, [](const LineConfig& line) { return !line.node.empty(); })) {
+    throw std::runtime_error("cluster and a line's node have been added, which takes a restart");
+  }
   return read;
 }
 
@@ -288,6 +306,7 @@ std::string effective_config(const ConfigSource& source, std::vector<std::string
   config.trading = read_trading_for(config, root, wall_now());
   if (config.trading.reference == nullptr) throw std::runtime_error(config.trading.fault);
   if (config.has_tls()) config.tls.context = load_certificates(root["tls"], config.tls.files);
+  config.cluster = read_cluster_config(root["cluster"], source);
   if (warnings != nullptr) {
     *warnings = config.warnings;
     if (const auto warning = warning_on_certificate(config.tls, wall_now())) warnings->push_back(*warning);

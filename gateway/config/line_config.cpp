@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "core/base/text.hpp"
-#include "gateway/config/config.hpp"
+#include "gateway/config/cluster_config.hpp"
 
 namespace ordergate::gateway {
 namespace {
@@ -77,7 +77,7 @@ std::optional<Address> read_bind(const Setting& setting) {
 
 LineConfig read_line(const Setting& line) {
   line.with_keys({"address", "bind", "fcm_id", "session_id", "password", "password_file", "password_env", "market",
-                  "session", "ap_code", "cm_id", "long_symbols"});
+                  "session", "ap_code", "cm_id", "long_symbols", "node"});
   const auto session = line["session"].or_default("day").choice<TradingSession>(
       {{"day", TradingSession::Day}, {"after_hours", TradingSession::AfterHours}});
   const auto fcm_id = line["fcm_id"].integer<std::uint16_t>();
@@ -91,7 +91,8 @@ LineConfig read_line(const Setting& line) {
                           .system_type = tmp::system_type(market, session),
                           .ap_code = line["ap_code"].or_default("4").choice<std::uint8_t>({{"4", 4}, {"6", 6}})},
           .cm_id = line["cm_id"].or_default(std::to_string(fcm_id)).integer<std::uint16_t>(),
-          .long_symbols = line["long_symbols"].or_default("false").boolean()};
+          .long_symbols = line["long_symbols"].or_default("false").boolean(),
+          .node = line["node"].present() ? read_cluster_name(line["node"]) : ""};
 }
 
 std::uint16_t read_lock(const Setting& setting, std::string_view fallback) {
