@@ -34,10 +34,13 @@ if ((EUID != 0)); then
   as_root=(sudo)
 fi
 
-# The tests want only Prometheus's programs, but its package would start a server that listens on every address.
-if [[ " ${missing[*]} " == *" prometheus "* && -d /run/systemd/system ]]; then
-  "${as_root[@]}" systemctl -q mask --runtime prometheus
-  trap '"${as_root[@]}" sh -c "systemctl -q unmask --runtime prometheus; systemctl -q disable prometheus"' EXIT
+# The tests want only the programs of Prometheus and etcd, but their packages would each start a server.
+services=()
+[[ " ${missing[*]} " == *" prometheus "* ]] && services+=(prometheus)
+[[ " ${missing[*]} " == *" etcd-server "* ]] && services+=(etcd)
+if ((${#services[@]} > 0)) && [[ -d /run/systemd/system ]]; then
+  "${as_root[@]}" systemctl -q mask --runtime "${services[@]}"
+  trap '"${as_root[@]}" sh -c "systemctl -q unmask --runtime ${services[*]}; systemctl -q disable ${services[*]}"' EXIT
 fi
 echo "Installing ${missing[*]}"
 "${as_root[@]}" "${apt[@]}" update
