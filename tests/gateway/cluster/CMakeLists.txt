@@ -1,0 +1,1 @@
+ordergate_tests(etcd-tests THREADED LIBRARIES ordergate_etcd)
