@@ -68,7 +68,7 @@ class Server {
   End run_a_day();
   std::unique_ptr<Gateway> open_gateway();
   std::unique_ptr<Gateway> open_gateway_with(Config config);
-  void describe() const;
+  void describe();
   std::optional<End> watch(Gateway& gateway, CoreWatch& core_watch, const std::function<bool()>& until);
   bool nap(Nanos span);
   void close(Gateway& gateway, End end);
@@ -201,7 +201,7 @@ std::unique_ptr<Gateway> Server::open_gateway() {
   }
 }
 
-void Server::describe() const {
+void Server::describe() {
   threads_.describe(log_);
   for (const std::string& warning : config_.warnings) log_.write(Severity::Warning, warning);
   listeners_->describe(log_);

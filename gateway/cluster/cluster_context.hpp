@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/platform/host.hpp"
+#include "gateway/channels/cluster.hpp"
 #include "gateway/channels/operator_log.hpp"
 #include "gateway/config/config.hpp"
 

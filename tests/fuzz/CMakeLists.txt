@@ -26,5 +26,8 @@ ordergate_fuzzer(client ordergate_client ordergate_oms)
 ordergate_fuzzer(console ordergate_console)
 ordergate_fuzzer(fix ordergate_fix)
 ordergate_fuzzer(journal ordergate_analyser)
+ordergate_fuzzer(link ordergate_gateway)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/gateway/cluster/link_messages.cpp ${PROJECT_SOURCE_DIR}/gateway/cluster/peer_link.cpp
+  TARGET_DIRECTORY ordergate_gateway PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 ordergate_fuzzer(rc ordergate_rc)
 ordergate_fuzzer(tmp ordergate_exchange_sim)

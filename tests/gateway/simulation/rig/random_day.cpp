@@ -4,6 +4,7 @@
 #include "tests/gateway/simulation/rig/dice.hpp"
 #include "tests/gateway/simulation/rig/fix_audit.hpp"
 #include "tests/gateway/simulation/rig/follower.hpp"
+#include "tests/gateway/simulation/rig/pair_mishaps.hpp"
 
 namespace ordergate::simulation {
 namespace {
@@ -50,8 +51,11 @@ Setup random_setup(Dice& dice) {
 
 class RandomDay {
  public:
-  RandomDay(std::uint32_t seed, Fix fix)
-      : dice_(seed), setup_(random_setup(dice_)), world_(fix == Fix::With ? with_fix(setup_) : setup_) {
+  RandomDay(std::uint32_t seed, Fix fix, Nodes nodes)
+      : dice_(seed),
+        setup_(nodes == Nodes::Pair ? for_pair(random_setup(dice_)) : random_setup(dice_)),
+        world_(fix == Fix::With ? with_fix(setup_) : setup_) {
+    if (nodes == Nodes::Pair) pair_ = std::make_unique<Pair>(world_);
     if (fix == Fix::With) {
       for (const char* comp_id : {"DEMO", "BACKOFFICE"}) world_.add_fix_trader(comp_id);
     }
@@ -63,10 +67,10 @@ class RandomDay {
   DayResult run() {
     DayResult result;
     try {
-      world_.await_trading();
-      for (int round = 0; round < kRounds; ++round) play(round);
+      pair_ ? play_as_pair() : play_alone();
       std::deque<FixTrader>& by_fix = world_.fix_traders;
       result.breaches = by_fix.empty() ? audit(world_) : audit_with_fix(world_, by_fix.front(), by_fix.back());
+      if (pair_) result.breaches += pair_->differences();
     } catch (const std::exception& error) {
       result.breaches = error.what();
     }
@@ -76,6 +80,11 @@ class RandomDay {
                 to_string(request.header.session_id) + ": " + raw(request.exec_type) + ' ' +
                 std::string(request.ord_no.view()) + " id " + to_string(request.ord_id) + " status " +
                 to_string(row.status) + '\n';
+    }
+    if (pair_) {
+      result.terms = pair_->etcd.pair().roles.term;
+      if (!result.breaches.empty())
+        story_ += "node a:\n" + pair_->a.operator_log() + "node b:\n" + pair_->b.operator_log();
     }
     result.story = story_;
     result.leg_fills = static_cast<std::size_t>(std::ranges::count_if(
@@ -87,10 +96,39 @@ class RandomDay {
  private:
   enum Part : std::uint8_t { Core, Receiver, Recorder, Service, ToExchange, FromExchange, ToClient, FromClient, Parts };
 
+  void play_alone() {
+    world_.await_trading();
+    for (int round = 0; round < kRounds; ++round) play(round);
+  }
+
+  void play_as_pair() {
+    pair_->start();
+    PairMishaps mishaps(world_, *pair_, dice_);
+    for (int round = 0; round < 2 * kRounds; ++round) {
+      if (const std::string news = mishaps.play(); !news.empty()) tell(news);
+      play(round);
+    }
+    pair_->mend();
+    world_.disk_works = true;
+    world_.unreachable.assign(setup_.lines, false);
+    world_.pass(5s);
+    pair_->await_in_sync();
+  }
+
+  // Each part has its turns at random, so a fault can come between any two.
+  void step_pair() {
+    const std::uint32_t which = dice_.below(8);
+    PairHost& host = which % 2 == 0 ? pair_->a : pair_->b;
+    if (which < 4) host.step_node();
+    if (which == 4 || which == 5) host.step_server();
+    if (which == 6) pair_->etcd.step();
+    pair_->carry_link(dice_.one_in(3) ? 1 + dice_.below(200) : kAll);
+  }
+
   void play(int round) {
     if (round % kRoundsPerSpell == 0) begin_spell();
-    if (world_.running() && dice_.one_in(120)) have_mishap();
-    if (!world_.running() && dice_.one_in(10)) {
+    if (world_.running() && dice_.one_in(pair_ ? 300 : 120)) have_mishap();
+    if (!pair_ && !world_.running() && dice_.one_in(10)) {
       tell("start");
       world_.start();
     }
@@ -102,9 +140,10 @@ class RandomDay {
     if (!world_.fix_traders.empty()) play_fix();
     for (int steps = 0; steps < 2 * Parts; ++steps) {
       if (const std::uint32_t part = dice_.below(Parts); part != starved_) step(static_cast<Part>(part));
+      if (pair_) step_pair();
     }
     world_.move_clock(std::chrono::microseconds(dice_.below(dice_.one_in(50) ? 400'000 : 10'000)));
-    if (world_.running() && round % kRoundsPerComparison == 0) compare_with_the_log();
+    if (!pair_ && world_.running() && round % kRoundsPerComparison == 0) compare_with_the_log();
   }
 
   void compare_with_the_log() {
@@ -248,7 +287,7 @@ class RandomDay {
   }
 
   void have_mishap() {
-    const std::uint32_t which = dice_.below(12);
+    const std::uint32_t which = dice_.below(pair_ ? 7 : 12);  // a pair has its own ways to die
     if (which < 4) {
       const std::size_t line = dice_.below(setup_.lines);
       tell("cut line " + to_string(50 + line));
@@ -283,6 +322,7 @@ class RandomDay {
   Dice dice_;
   Setup setup_;
   World world_;
+  std::unique_ptr<Pair> pair_;
   std::optional<Follower> follower_;
   bool has_power_cuts_ = dice_.one_in(3);  // most days have none, as less is promised after one
   std::uint32_t starved_ = Parts;
@@ -292,6 +332,6 @@ class RandomDay {
 
 }  // namespace
 
-DayResult run_random_day(std::uint32_t seed, Fix fix) { return RandomDay(seed, fix).run(); }
+DayResult run_random_day(std::uint32_t seed, Fix fix, Nodes nodes) { return RandomDay(seed, fix, nodes).run(); }
 
 }  // namespace ordergate::simulation

@@ -64,7 +64,7 @@ World::World(const Setup& setup)
       exchange(exchange_config, exchange_now()),
       unreachable(setup.lines) {
   for (char name = 'a'; traders.size() < setup.traders; ++name) traders.emplace_back(std::string(1, name), now_);
-  start();
+  if (setup.starts_gateway) start();
 }
 
 Moment World::exchange_now() const { return {now_, kMidnight + now_.time_since_epoch()}; }
@@ -149,6 +149,23 @@ std::size_t World::from_exchange(ExchangeLink& link, std::size_t most) {
   return count;
 }
 
+std::size_t World::step_wires() {
+  std::size_t work = 0;
+  for (ExchangeLink& link : links) {
+    work += to_exchange(link, piece_bytes);
+    work += from_exchange(link, piece_bytes);
+  }
+  for (Trader& each : traders) {
+    work += each.send(piece_bytes);
+    work += each.receive(piece_bytes);
+  }
+  for (FixTrader& each : fix_traders) {
+    work += each.send(piece_bytes);
+    work += each.receive(piece_bytes);
+  }
+  return work;
+}
+
 void World::mend_wires() {
   links.remove_if([&](ExchangeLink& link) {
     const bool over = link.wire.ended() || link.session.finished();
@@ -157,6 +174,8 @@ void World::mend_wires() {
   });
   for (Trader& each : traders) {
     if (!running() || each.session.has_connection()) continue;
+    // As the server does it, a new primary lets clients in once it can take their orders.
+    if (step_others && !gateway_->channels().meters.core.trading.get()) continue;
     if (each.session.link() == client::Link::Closed) throw std::runtime_error("a client was sent away for good");
     gateway_->receiver().admit({each.connect(), {"127.0.0.1", 1}});
   }
@@ -177,18 +196,8 @@ void World::settle() {
     work += step_core();
     work += step_recorder();
     work += step_service();
-    for (ExchangeLink& link : links) {
-      work += to_exchange(link, piece_bytes);
-      work += from_exchange(link, piece_bytes);
-    }
-    for (Trader& each : traders) {
-      work += each.send(piece_bytes);
-      work += each.receive(piece_bytes);
-    }
-    for (FixTrader& each : fix_traders) {
-      work += each.send(piece_bytes);
-      work += each.receive(piece_bytes);
-    }
+    work += step_wires();
+    if (step_others) work += step_others();
     quiet_turns = work == 0 ? quiet_turns + 1 : 0;
   }
 }
@@ -210,8 +219,11 @@ void World::await(std::string_view what, const std::function<bool()>& holds) {
 
 void World::await_trading() {
   await("trading", [&] {
+    if (!running()) return false;
     for (std::size_t index = 0; index < config.lines.size(); ++index) {
-      if (line(index).phase.get() != gateway::LinePhase::Up && !unreachable[index]) return false;
+      const gateway::LinePhase phase = line(index).phase.get();
+      const bool is_kept_free = phase == gateway::LinePhase::Closed && !gateway_->config().lines[index].node.empty();
+      if (phase != gateway::LinePhase::Up && !unreachable[index] && !is_kept_free) return false;
     }
     return std::ranges::all_of(traders, &Trader::up);
   });
@@ -283,7 +295,12 @@ void World::start(bool after_roll) {
   // As in the server, each start and each roll reads the files of reference data again.
   if (!config.trading.files.empty()) config.trading = gateway::read_config(config.source, wall()).trading;
   gateway::Gateway::Setup setup{.trading_day = config.calendar.day_at(wall()).yyyymmdd, .after_roll = after_roll};
-  gateway_ = std::make_unique<gateway::Gateway>(config, std::move(setup), static_cast<Host&>(*this), log_);
+  gateway_ = std::make_shared<gateway::Gateway>(config, std::move(setup), static_cast<Host&>(*this), log_);
+  idle_turns_ = 0;
+}
+
+void World::use(std::shared_ptr<gateway::Gateway> gateway) {
+  gateway_ = std::move(gateway);
   idle_turns_ = 0;
 }
 

@@ -20,6 +20,7 @@ struct Setup {
   std::size_t lines = 1;
   std::size_t traders = 1;
   std::size_t ring_bytes = std::size_t{256} << 10U;
+  bool starts_gateway = true;
 };
 
 // Adds FIX, with the sessions DEMO and OTHER of user demo, and the drop copy BACKOFFICE of both traders' accounts.
@@ -37,7 +38,7 @@ struct Logged {
   journal::Request request;
 };
 
-class World : Host {
+class World : public Host {
  public:
   enum class Death : std::uint8_t { None, BeforeSend, AfterSend };
 
@@ -52,6 +53,8 @@ class World : Host {
   std::size_t step_service();
   std::size_t to_exchange(ExchangeLink& link, std::size_t most);
   std::size_t from_exchange(ExchangeLink& link, std::size_t most);
+  // Moves the bytes of every line and client.
+  std::size_t step_wires();
   // Forgets the connections that have ended, and connects the traders that have none.
   void mend_wires();
   void move_clock(Nanos time);
@@ -83,6 +86,8 @@ class World : Host {
   WallTime true_time() const { return exchange_now().wall; }
 
   void start(bool after_roll = false);
+  // In place of start(), for a Gateway that another owns. Null is none.
+  void use(std::shared_ptr<gateway::Gateway> gateway);
   // As the server does it.
   void roll();
   void stop(fix::Why why = fix::Why::Stopping);
@@ -95,6 +100,7 @@ class World : Host {
   const gateway::State& state() { return gateway_->core().state(); }
   const gateway::LineMeters& line(std::size_t index = 0) { return gateway_->channels().meters.core.lines[index]; }
   Trader& trader() { return traders.front(); }
+  const Stamp& clock() const { return now_; }
   Stamp now() noexcept override { return now_; }
   WallTime wall() noexcept override { return exchange_now().wall + wall_error; }
 
@@ -116,6 +122,8 @@ class World : Host {
   std::list<ExchangeLink> links;
   std::deque<Trader> traders;
   std::deque<FixTrader> fix_traders;
+
+  std::function<std::size_t()> step_others;  // settle() does that too
 
   // What is wrong with the world.
   Death death = Death::None;       // at the core's next send
@@ -139,7 +147,7 @@ class World : Host {
   void bury();
 
   gateway::OperatorLog log_{true};
-  std::unique_ptr<gateway::Gateway> gateway_;
+  std::shared_ptr<gateway::Gateway> gateway_;
   std::size_t idle_turns_ = 0;                // of the core, in a row
   std::optional<std::string> ring_at_death_;  // set while a killed gateway is still on the stack
   std::vector<WallTime> power_cuts_;

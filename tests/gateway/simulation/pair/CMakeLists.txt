@@ -1,0 +1,1 @@
+ordergate_tests(pair-simulation-tests LIBRARIES ordergate_simulation_rig)
