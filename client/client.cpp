@@ -3,6 +3,7 @@
 #include <exception>
 #include <stdexcept>
 
+#include "client/address_rounds.hpp"
 #include "client/session.hpp"
 #include "client/transport.hpp"
 #include "core/platform/clock.hpp"
@@ -15,8 +16,6 @@ using namespace std::chrono_literals;
 constexpr Nanos kFirstConnectTimeout = 5s;
 constexpr int kFirstLogonTries = 5;
 constexpr Nanos kReconnectTimeout = 1s;
-constexpr Nanos kMinBackOff = 50ms;
-constexpr Nanos kMaxBackOff = 1s;
 constexpr Nanos kPatienceAtLogout = 5s;
 
 }  // namespace
@@ -26,15 +25,21 @@ constexpr Nanos kPatienceAtLogout = 5s;
 class Client::Connection final : Handler {
  public:
   Connection(const Options& options, Handler& handler)
-      : address_(options.address),
-        transport_(address_, options.tls),
+      : addresses_(addresses_in(options.address)),
+        transport_(addresses_, options.tls),
+        rounds_(addresses_, options.reconnect_delay),
         fixed_delay_(options.reconnect_delay),
         handler_(handler),
-        session_({options.user, options.password, options.follow, boot_id()}, *this) {}
+        session_({.user = options.user,
+                  .password = options.password,
+                  .follow = options.follow,
+                  .boot = boot_id(),
+                  .has_other_address = has_list()},
+                 *this) {}
 
   void log_on() {
     give_up_at_ = monotonic_now() + kFirstConnectTimeout;
-    connect(kFirstConnectTimeout);
+    has_list() ? reconnect() : connect(kFirstConnectTimeout);
     while (!was_up_) poll(Session::kLogonTimeout, -1);
   }
 
@@ -75,6 +80,9 @@ class Client::Connection final : Handler {
   }
 
  private:
+  bool has_list() const noexcept { return addresses_.size() > 1; }
+
+  // It makes one attempt to connect at most, so that it blocks no longer with a list than with one address.
   std::size_t take_turn(Nanos timeout, int wake_on) {
     if (!socket_full_) flush();
     if (timeout > Nanos{}) sleep(timeout, wake_on);
@@ -110,14 +118,15 @@ class Client::Connection final : Handler {
   }
 
   void connect(Nanos timeout) {
-    transport_.connect(timeout);
+    transport_.connect(rounds_.current(), timeout);
     write_failed_ = false;
-    session_.connected(monotonic_now());
+    connected_at_ = monotonic_now();
+    session_.connected(connected_at_);
   }
 
   void reconnect() {
     try {
-      connect(kReconnectTimeout);
+      connect(has_list() && !was_up_ ? Session::kFirstWordTimeout : kReconnectTimeout);
     } catch (const std::runtime_error& error) {
       on_link(Link::Down, error.what());
     }
@@ -125,12 +134,14 @@ class Client::Connection final : Handler {
 
   void on_link(Link link, std::string_view reason) override {
     if (link == Link::Up) {
-      was_up_ = true;
+      was_up_ = is_up_ = true;
       back_off_ = kMinBackOff;
+    } else if (has_list()) {
+      return was_up_ ? go_to_next_address(link, reason) : go_on_with_first_logon(link, reason);
     } else {
       // A first logon that a flood of others has pushed out is tried again, but one that has timed out is not.
       if (!was_up_ && (link == Link::Closed || ++failed_logons_ == kFirstLogonTries || monotonic_now() > give_up_at_)) {
-        throw std::runtime_error("cannot log on to " + escaped(address_) + ": " + escaped(reason));
+        throw std::runtime_error("cannot log on to " + escaped(addresses_.front()) + ": " + escaped(reason));
       }
       transport_.close();
       const Nanos delay = was_up_ && fixed_delay_ > Nanos{} ? fixed_delay_ : back_off_;
@@ -138,6 +149,32 @@ class Client::Connection final : Handler {
       back_off_ = std::min(2 * back_off_, kMaxBackOff);
     }
     if (was_up_) tell(&Handler::on_link, link, reason);
+  }
+
+  // Another round follows only if a gateway has pushed the logon out, and none has refused it for good.
+  void go_on_with_first_logon(Link link, std::string_view reason) {
+    const Stamp now = monotonic_now();
+    was_refused_ = was_refused_ || link == Link::Closed;
+    was_pushed_out_ = was_pushed_out_ || (transport_.is_open() && now < connected_at_ + Session::kFirstWordTimeout);
+    transport_.close();
+    reconnect_at_ = now + rounds_.on_attempt_failed(reason, now);
+    if (!rounds_.round_has_ended()) return;
+    if (!std::exchange(was_pushed_out_, false) || was_refused_ || ++failed_logons_ == kFirstLogonTries ||
+        now > give_up_at_) {
+      throw std::runtime_error("cannot log on to any address: " + escaped(rounds_.failures()));
+    }
+  }
+
+  // The handler hears of the loss, and then of each round that has failed.
+  void go_to_next_address(Link link, std::string_view reason) {
+    const Stamp now = monotonic_now();
+    transport_.close();
+    if (std::exchange(is_up_, false) || link == Link::Closed) {
+      reconnect_at_ = link == Link::Closed ? kNever : now + rounds_.on_link_lost(now);
+      return tell(&Handler::on_link, link, reason);
+    }
+    reconnect_at_ = now + rounds_.on_attempt_failed(reason, now);
+    if (rounds_.round_has_ended()) tell(&Handler::on_link, link, rounds_.failures());
   }
 
   void on_answer(const Report& report, std::string_view symbol, RoundTrip trip) override {
@@ -153,8 +190,9 @@ class Client::Connection final : Handler {
     if (!thrown_) thrown_ = std::current_exception();
   }
 
-  std::string address_;
+  std::vector<std::string> addresses_;
   Transport transport_;
+  AddressRounds rounds_;
   Nanos fixed_delay_;
   Handler& handler_;
   Session session_;
@@ -166,6 +204,12 @@ class Client::Connection final : Handler {
   Stamp give_up_at_;
   Nanos back_off_ = kMinBackOff;
   Stamp reconnect_at_ = kNever;
+
+  // Only a list needs these.
+  Stamp connected_at_;
+  bool is_up_ = false;
+  bool was_pushed_out_ = false;  // in this round of the first logon
+  bool was_refused_ = false;
 };
 
 Client::Client(const Options& options, Handler& handler) : connection_(std::make_unique<Connection>(options, handler)) {

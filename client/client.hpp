@@ -12,15 +12,16 @@ namespace ordergate::client {
 class Tls;
 
 struct Options {
-  std::string address;  // HOST:PORT, tls:HOST:PORT, or shm:NAME for shared memory
+  // HOST:PORT, tls:HOST:PORT, or shm:NAME for shared memory. For a pair of gateways, a list with commas between.
+  std::string address;
   std::string user;
   std::string password;
   bool follow = false;               // also get the reports of other sessions on the user's accounts
-  Nanos reconnect_delay{};           // zero: 50 ms at first, doubling up to a second
+  Nanos reconnect_delay{};           // zero: 50 ms at first, doubling up to a second; less with a list
   std::shared_ptr<const Tls> tls{};  // for an address with tls:, from load_tls() in tls.hpp
 };
 
-// Whether it has the form tls:HOST:PORT.
+// Whether it has the form tls:HOST:PORT, or is a list of those.
 bool is_tls_address(std::string_view address);
 
 // Later lets requests share a write: they leave with the next Now, flush() or poll().

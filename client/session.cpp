@@ -44,7 +44,7 @@ Session::Session(SessionOptions options, Handler& handler)
 }
 
 void Session::connected(Stamp now) {
-  assert(phase_ == Phase::Disconnected);
+  assert(!has_connection());
   input_.clear();
   output_.clear();
   phase_ = Phase::AwaitChallenge;
@@ -88,6 +88,7 @@ Stamp Session::deadline() const noexcept {
 
 Stamp Session::silence_deadline() const noexcept {
   if (!has_connection()) return kNever;
+  if (phase_ == Phase::AwaitChallenge && options_.has_other_address) return last_heard_ + kFirstWordTimeout;
   return last_heard_ + (phase_ >= Phase::CatchingUp ? native::Heartbeat::kSilentIntervals * heartbeat_ : kLogonTimeout);
 }
 

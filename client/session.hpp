@@ -20,6 +20,8 @@ struct SessionOptions {
   BootId boot{};
   // New orders wait beyond this many unanswered requests. Changes may double it, so that a cancel finds room.
   std::size_t max_in_flight = 65'536;
+  // Whether another address can be tried, so that a gateway which says nothing is given up sooner.
+  bool has_other_address = false;
 };
 
 class Session {
@@ -27,6 +29,8 @@ class Session {
   // A request that never reached the gateway is sent again up to this age, and answered NotReceived after it.
   static constexpr std::chrono::seconds kResendAge{2};
   static constexpr std::chrono::seconds kLogonTimeout{10};
+  // With another address to try, a gateway has this long for its first word.
+  static constexpr std::chrono::seconds kFirstWordTimeout{2};
   static constexpr std::size_t kMaxUnsentBytes = 256 * 1024;
 
   Session(SessionOptions options, Handler& handler);

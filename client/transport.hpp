@@ -8,12 +8,16 @@
 
 namespace ordergate::client {
 
+// The entries of Options::address. Throws if a list has an empty one, or mixes those with and without TLS.
+std::vector<std::string> addresses_in(std::string_view list);
+
 class Transport {
  public:
-  // Throws if the address has none of the three forms, or doesn't agree with `tls`.
-  Transport(const std::string& address, std::shared_ptr<const Tls> tls);
+  // Throws if an address has none of the three forms, or doesn't agree with `tls`.
+  Transport(const std::vector<std::string>& addresses, std::shared_ptr<const Tls> tls);
 
-  void connect(Nanos timeout);
+  // To the address at this place in the list.
+  void connect(std::size_t place, Nanos timeout);
   void close() noexcept;
   bool is_open() const noexcept { return static_cast<bool>(socket_); }
 
@@ -28,8 +32,15 @@ class Transport {
   void sleep(Nanos span, bool wants_room, int wake_on) noexcept;
 
  private:
-  std::optional<Address> tcp_;
-  std::string shm_name_;
+  struct Endpoint {
+    std::optional<Address> tcp;
+    std::string shm_name;
+  };
+
+  Endpoint endpoint_at(const std::string& address) const;
+
+  std::vector<Endpoint> endpoints_;
+  bool is_tcp_ = false;  // of the latest connection
   std::shared_ptr<const Tls> tls_;
   Descriptor socket_;
   std::unique_ptr<EncryptedLink> encrypted_;

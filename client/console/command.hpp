@@ -59,7 +59,7 @@ inline constexpr std::size_t kMaxLineBytes = 65'536;
 
 Command parse_command(std::string_view line);
 
-// The -a flag: HOST:PORT, or "dn=HOST:PORT|ClosedReopen=SECONDS". It fills the address and the reconnect delay.
+// The -a flag: addresses, or "dn=ADDRESSES|ClosedReopen=SECONDS". It fills the address and the reconnect delay.
 client::Options parse_address(std::string_view text);
 
 struct CommandHelp {

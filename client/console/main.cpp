@@ -17,6 +17,7 @@ If standard input is not a terminal, it is run as a script, up to the first wron
 
 Examples:
   oms-client -a localhost:6601 -u demo
+  oms-client -a gateway-a:6601,gateway-b:6601 -u demo
   oms-client -a tls:gateway.example.com:6604 --ca ca.pem -u demo
   oms-client -a "dn=localhost:6601|ClosedReopen=5" -u demo --follow
   OMS_PASSWORD=demo oms-client -a localhost:6601 -u demo <<END
@@ -50,7 +51,8 @@ int main(int argc, char** argv) {
   std::string user;
   bool follow = false;
   client::TlsOptions tls;
-  app.add_option("-a,--address", address, "HOST:PORT, tls:HOST:PORT, shm:NAME, or dn=HOST:PORT|ClosedReopen=SECONDS")
+  app.add_option("-a,--address", address,
+                 "HOST:PORT, tls:HOST:PORT, shm:NAME, a list of those with commas, or dn=ADDRESS|ClosedReopen=SECONDS")
       ->required();
   app.add_option("-u,--user", user, "The user to log on as")->required();
   app.add_flag("--follow", follow, "Also show other sessions' reports on the user's accounts");

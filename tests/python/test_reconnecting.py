@@ -1,9 +1,11 @@
+import queue
 import shutil
+import socket
 
 import pytest
 
 import ordergate
-from servers import TOMORROW
+from servers import PATIENCE_S, TOMORROW
 
 
 def connect_elsewhere(site, *settings, **options):
@@ -29,6 +31,23 @@ def test_restart_resumes_the_session_with_the_missed_fill(site, gateway, links):
     gateway.wait_until_up()
     assert links() == ("up", "resumed session 1")
     assert (order.cancel().wait().state, order.filled, len(order.fills)) == ("cancelled", 1, 1)
+
+
+def test_list_of_addresses_resumes_the_session_at_the_other(site):
+    with socket.socket() as reserved:  # bound but not listening, so it refuses connections as a standby does
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reserved.bind(("127.0.0.1", 0))
+        standby = f"127.0.0.1:{reserved.getsockname()[1]}"
+        with ordergate.Client(f"{standby}, {site.address}", "demo", "demo") as gateway:
+            order = gateway.buy("TXFA7", 3, 23000, account=10).wait()
+            changes = queue.Queue()
+            gateway.on_link(lambda *change: changes.put(change))
+            site.gateway.stop()
+            site.start_gateway(f"listen={standby}")
+            while (change := changes.get(timeout=PATIENCE_S))[0] != "up":
+                assert change[0] == "down"
+            assert change == ("up", "resumed session 1")
+            assert order.cancel().wait().state == "cancelled"
 
 
 def test_roll_carries_an_order_and_its_old_serial_hits_nothing(site, gateway, links):

@@ -31,10 +31,12 @@ class Terms(TypedDict, total=False):
 class Client:
     """A session with a gateway, which stays alive, reconnects and resumes by itself. Any thread may use it.
 
-    `address` is HOST:PORT, tls:HOST:PORT or shm:NAME. Without `password`, it is taken from OMS_PASSWORD. With `follow`,
-    the reports of other sessions on the user's accounts come too. `timeout` is how many seconds the logon, a command or
-    a send may take; None is for ever. Under TLS, `ca` holds who may have signed the gateway's certificate, if not those
-    that the system trusts; `certificate` and `key` are for a gateway that asks for one.
+    `address` is HOST:PORT, tls:HOST:PORT or shm:NAME; for a pair of gateways, a list of those with commas between.
+
+    Without `password`, it is taken from OMS_PASSWORD. With `follow`, the reports of other sessions on the user's
+    accounts come too. `timeout` is how many seconds the logon, a command or a send may take; None is for ever. Under
+    TLS, `ca` holds who may have signed the gateway's certificate, if not those that the system trusts; `certificate`
+    and `key` are for a gateway that asks for one.
     """
 
     def __init__(
@@ -59,7 +61,7 @@ class Client:
             password.encode()
         except UnicodeEncodeError:  # whose message, like the extension's, would show it
             raise ValueError("the password is not valid UTF-8") from None
-        self._address = check.text("address", address, 300)
+        self._address = check.text("address", address, 1200)
         self._user = check.text("user", user, 255)
         tls_files = (os.fsencode(ca), os.fsencode(certificate), os.fsencode(key))
         self._session = Session(address, user, password, bool(follow), check.seconds(timeout), tls_files)
