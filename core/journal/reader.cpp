@@ -43,6 +43,7 @@ Reader::Reader(const Reader& other, std::uint64_t offset)
       borrowed_(other.borrowed_),
       ahead_(kChunkBytes),
       offset_(offset),
+      limit_(other.limit_),
       checked_{offset} {
   if (!file_) throw_errno("cannot read " + path_);
 }
@@ -138,6 +139,8 @@ std::optional<Record> Reader::record_at(std::uint64_t offset, std::span<char, kM
 }
 
 std::size_t Reader::read_at(std::uint64_t offset, std::span<char> space) const {
+  if (offset >= limit_) return 0;
+  space = space.first(std::min<std::uint64_t>(space.size(), limit_ - offset));
   if (offset >= borrowed_->offset && offset - borrowed_->offset < borrowed_->bytes.size()) {
     return borrowed_->bytes.copy(space.data(), space.size(), offset - borrowed_->offset);
   }

@@ -35,6 +35,10 @@ class Reader {
   // Where the next record starts; after the end, where the whole steps stop.
   std::uint64_t offset() const { return offset_; }
 
+  // From now on the file counts as ending at this offset, and no byte beyond it is read. Call it before the first
+  // next(), or after next() gave nothing.
+  void stop_at(std::uint64_t offset) { limit_ = offset; }
+
   // Another reader of the same file, and of the same borrowed records, that starts at this offset.
   // The offset may lie within a step, so use the fork only for records that are known to be committed.
   Reader fork(std::uint64_t offset) const;
@@ -78,6 +82,7 @@ class Reader {
   std::shared_ptr<Borrowed> borrowed_ = std::make_shared<Borrowed>();
   ByteQueue ahead_;  // the bytes from offset_ on; after next() gave nothing, those from stopped_at_ on
   std::uint64_t offset_ = sizeof(FileHeader);
+  std::uint64_t limit_ = UINT64_MAX;
   Scan checked_;                     // the records from offset_ to here are in ahead_, checksummed and committed
   std::uint64_t long_step_end_ = 0;  // of the latest step that was larger than ahead_
   std::uint64_t stopped_at_ = 0;     // where the whole records ended when next() gave nothing

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 namespace ordergate::journal {
 namespace {
 
@@ -17,9 +19,13 @@ std::filesystem::path path_beside(const std::filesystem::path& log) { return log
 }  // namespace
 
 std::optional<std::uint64_t> SharedEnd::of(const std::filesystem::path& log) {
-  if (!exists(path_beside(log))) return std::nullopt;
+  // The folder may be moved away at any moment, so the file is not looked for before it is opened.
+  const std::filesystem::path path = path_beside(log);
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file && errno == ENOENT) return std::nullopt;
+  if (!file) throw_errno("cannot open " + path.string());
   Content content;
-  const ssize_t count = ::pread(open_file(path_beside(log), O_RDONLY).get(), &content, sizeof content, 0);
+  const ssize_t count = ::pread(file.get(), &content, sizeof content, 0);
   return count == sizeof content && content.complement == ~content.offset ? content.offset : 0;
 }
 
