@@ -4,14 +4,30 @@
 
 #include "analyser/input/load.hpp"
 #include "analyser/input/trace_builder.hpp"
+#include "core/journal/shared_end.hpp"
 
 namespace ordergate::analyser {
 
 using journal::RecordType;
 
-DayReader::DayReader(const DayLog& log) : log_(log), reader_(log.path) {
+DayReader::DayReader(const DayLog& log, Reach reach) : log_(log), reader_(log.path) {
   // Pages that stay untouched cost nothing, whereas a vector that grows holds its rows twice for a moment.
   asked_.reserve(file_size(log.path) / sizeof(journal::Request));
+  if (reach == Reach::All || renew_shared_end()) return;
+  shared_end_ = 0;
+  reader_.stop_at(0);
+}
+
+bool DayReader::renew_shared_end() {
+  // The path is checked last. A log that has been moved away has no mark beside its path, or that of another file.
+  const std::optional<std::uint64_t> shared_end = journal::SharedEnd::of(log_.path);
+  std::error_code absent;
+  const std::uint64_t size_bytes = file_size(log_.path, absent);
+  if (absent || reader_.was_replaced()) return false;
+  shared_end_ = shared_end;
+  size_bytes_ = size_bytes;
+  reader_.stop_at(shared_end.value_or(UINT64_MAX));
+  return true;
 }
 
 std::optional<journal::Record> DayReader::next() {

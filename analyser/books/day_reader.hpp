@@ -37,7 +37,17 @@ struct Labels {
 
 class DayReader {
  public:
-  explicit DayReader(const DayLog& log);
+  // Shared is what both nodes of a pair have. For a single gateway the two are the same.
+  enum class Reach : std::uint8_t { All, Shared };
+
+  explicit DayReader(const DayLog& log, Reach reach = Reach::All);
+
+  // For Reach::Shared, after next() gave nothing: lets it go on to the shared end of this moment. False if the path no
+  // longer names the open file; the end then stays where it was.
+  bool renew_shared_end();
+  bool is_of_pair() const { return shared_end_.has_value(); }
+  // After next() gave nothing: whether the file or the shared end went further than what has been read.
+  bool is_short_of_end() const { return shared_end_ && reader_.offset() < std::max(*shared_end_, size_bytes_); }
 
   // Valid until the next call. Nothing at the end; asking again finds what has been appended since.
   std::optional<journal::Record> next();
@@ -71,6 +81,8 @@ class DayReader {
 
   DayLog log_;
   journal::Reader reader_;
+  std::optional<std::uint64_t> shared_end_;
+  std::uint64_t size_bytes_ = UINT64_MAX;  // of the file, when shared_end_ was read
   WallTime stamps_begin_;
   WallTime latest_;
   journal::AnnouncedClOrdId announced_;

@@ -1,4 +1,4 @@
-// `fills` as a feed: each fill once, and only when a power cut can no longer take it from the log.
+// `fills` as a feed: each fill once, and only when neither a power cut nor a takeover can take it from the log.
 #pragma once
 
 #include "analyser/books/query.hpp"

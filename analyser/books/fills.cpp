@@ -69,17 +69,23 @@ void add_fill(figures::RowSink& rows, const Fill& fill) {
             std::string_view(cursor.data(), cursor.size())});
 }
 
+std::string note_on_unshared_end(const DayLog& log) {
+  return log.path.string() + ": not all of it is known to be on both nodes yet, so later days are left out";
+}
+
 void list_fills(const Query& query, figures::RowSink& rows) {
   const Coverage coverage(query);
   begin_fills(rows);
   for (const DayLog& log : coverage.logs()) {
-    DayReader day(log);
+    DayReader day(log, DayReader::Reach::Shared);
     while (const auto record = day.next()) {
       for_each_fill_in(day, *record, [&](const Fill& fill) {
         if (fill.passes(coverage)) add_fill(rows, fill);
       });
     }
     day.check_end(coverage.note());
+    // A later day's cursor would lead a feed past the rest of this day.
+    if (day.is_short_of_end() && &log != &coverage.logs().back()) return coverage.note()(note_on_unshared_end(log));
   }
 }
 

@@ -43,4 +43,7 @@ void add_fill(figures::RowSink& rows, const Fill& fill);
 // Both of those, for all that the query covers.
 void list_fills(const Query& query, figures::RowSink& rows);
 
+// For rows that stop at this log's shared end although there is a later log.
+std::string note_on_unshared_end(const DayLog& log);
+
 }  // namespace ordergate::analyser

@@ -48,8 +48,9 @@ foreach(part books/coverage books/cursor books/day_reader books/fills books/log_
     figures/distribution request_rows selection typed_time)
   list(APPEND sources ${root}/analyser/${part}.cpp)
 endforeach()
-foreach(part journal/format journal/reader journal/ring platform/clock platform/dates platform/descriptor
-    platform/mapping platform/shared_rings platform/socket platform/tls_context platform/tls_stream platform/zone)
+foreach(part journal/format journal/reader journal/ring journal/shared_end platform/clock platform/dates
+    platform/descriptor platform/mapping platform/shared_rings platform/socket platform/tls_context platform/tls_stream
+    platform/zone)
   list(APPEND sources ${root}/core/${part}.cpp)
 endforeach()
 

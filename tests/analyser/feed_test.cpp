@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/journal/shared_end.hpp"
 #include "tests/analyser/books_day.hpp"
 
 namespace {
@@ -128,6 +129,107 @@ TEST_F(Feed, ArchivedDay_IsNeverSkipped_AndIsReadFromTheArchive) {
   EXPECT_THAT(gap.errors, HasSubstr("follows the log of 2027-01-05, which is not there"));
   EXPECT_THAT(run(launch({"--after", all[1]})).errors, HasSubstr("name the archive too"));
   EXPECT_THAT(lots(run(with_archive).output), ElementsAre("2", "3"));
+}
+
+class FeedOfAPair : public Feed {
+ protected:
+  // All that has been added to the day so far is on both nodes, whether or not this one has saved it.
+  static BooksDay& share(BooksDay& day) {
+    journal::SharedEnd(day.path).set(day.log.bytes().size());
+    return day;
+  }
+
+  std::vector<std::string> lots_so_far() const { return lots(run(launch({"--after", ""})).output); }
+};
+
+TEST_F(FeedOfAPair, Follow_PrintsNothingBeyondTheSharedEnd_WhichMayBeWrittenAgain) {
+  share(monday.add({.lots = 1}));
+  BooksDay rejoined = monday.save();
+  monday.add({.lots = 2}).save();
+  Process feed(launch({"--follow"}));
+  feed.await("TXFA7,buy,1,");
+
+  fs::resize_file(monday.path, rejoined.log.bytes().size());
+  share(rejoined.add({.lots = 7})).save();
+  feed.await("TXFA7,buy,7,");
+  EXPECT_THAT(lots(feed.output()), ElementsAre("1", "7"));
+}
+
+TEST_F(FeedOfAPair, NextDay_WaitsUntilThisOneIsWhole_AndBothNodesHaveRolled) {
+  share(monday.add({.lots = 1})).add({.lots = 2}).save();
+  BooksDay tuesday(logs.path(), 20270105, 20270104);
+  share(tuesday.add({.lots = 4})).save();
+  EXPECT_THAT(lots_so_far(), ElementsAre("1")) << "the mark is short of the file";
+  const Finished listing = run(launch({"--trade-date", "all"}));
+  EXPECT_THAT(lots(listing.output), ElementsAre("1"));
+  EXPECT_THAT(listing.errors, HasSubstr("later days are left out"));
+
+  share(monday.add({.lots = 3}));
+  EXPECT_THAT(lots_so_far(), ElementsAre("1", "2")) << "the file is short of the mark";
+  monday.save();
+  EXPECT_THAT(lots_so_far(), ElementsAre("1", "2", "3", "4"));
+}
+
+TEST_F(FeedOfAPair, NodeThatRolledAlone_IsFollowedInTheDayThatTheOtherWentOnWith) {
+  share(monday.add({.lots = 1})).save();
+  BooksDay tuesday(logs.path(), 20270105, 20270104);
+  const journal::SharedEnd nothing_yet(tuesday.path);
+  tuesday.add({.lots = 9}).save();
+  Process feed(launch({"--follow", "--after", ""}));
+  feed.await("TXFA7,buy,1,");
+  share(monday.add({.lots = 2})).save();
+  feed.await("TXFA7,buy,2,");
+  EXPECT_THAT(lots(feed.output()), ElementsAre("1", "2"));
+}
+
+TEST_F(FeedOfAPair, DayThatIsMovedAway_IsReadOnInTheLogThatComesInItsPlace) {
+  share(monday.add({.lots = 1})).add({.lots = 2}).save();
+  Process feed(launch({"--follow"}));
+  feed.await("TXFA7,buy,1,");
+  fs::rename(monday.path.parent_path(), logs / "20270104.old");
+
+  const TempDir other_node;
+  BooksDay again(other_node.path());
+  share(again).save();
+  fs::rename(again.path.parent_path(), monday.path.parent_path());
+  again.path = monday.path;
+  share(again.add({.lots = 1}).add({.lots = 7})).save();
+  feed.await("TXFA7,buy,7,");
+  EXPECT_THAT(lots(feed.output()), ElementsAre("1", "7"));
+}
+
+TEST_F(FeedOfAPair, DayThatIsMovedAwayForGood_IsNotSkipped) {
+  share(monday.add({.lots = 1})).add({.lots = 2}).save();
+  Process feed(launch({"--follow"}));
+  feed.await("TXFA7,buy,1,");
+  fs::rename(monday.path.parent_path(), logs / "20270104.old");
+  BooksDay tuesday(logs.path(), 20270105, 20270104);
+  share(tuesday.add({.lots = 4})).save();
+  EXPECT_EQ(feed.wait(), 2);
+  EXPECT_THAT(feed.errors(), HasSubstr("has been moved away"));
+  EXPECT_THAT(lots(feed.output()), ElementsAre("1"));
+}
+
+TEST_F(FeedOfAPair, Cursor_HoldsOnTheOtherNode_EvenIfThatIsBehind) {
+  share(monday.add({.lots = 1}).add({.lots = 2})).save();
+  const std::string last = cursors().back();
+
+  const TempDir other_node;
+  BooksDay other(other_node.path());
+  share(other.add({.lots = 1})).add({.lots = 2}).add({.lots = 3});
+  journal::FileHeader header{.trading_day = 20270104, .file_id = 2};
+  header.crc = header.expected_crc();
+  write_file(other.path, std::string(bytes_of(header)) + other.log.bytes().substr(sizeof header));
+  const Finished behind = run(launch({"--after", last}, other.path));
+  EXPECT_EQ(behind.status, 0);
+  EXPECT_EQ(behind.output, "");
+  EXPECT_THAT(behind.errors, HasSubstr("the cursor lies beyond"));
+  share(other);
+  EXPECT_THAT(lots(run(launch({"--after", last}, other.path)).output), ElementsAre("3"));
+
+  BooksDay foreign(other_node.path());
+  write_file(foreign.path, share(foreign.add({.lots = 1}).add({.lots = 5})).log.bytes());
+  EXPECT_THAT(run(launch({"--after", last}, foreign.path)).errors, HasSubstr("does not have the cursor's fill"));
 }
 
 }  // namespace
