@@ -47,12 +47,15 @@ void Brief::add(const Selection& log) {
       }
     }
   }
+  has_standby_waits_ = has_standby_waits_ || log.trace.has_standby_waits();
   ++added_;
 }
 
 void Brief::print(std::ostream& out) const {
   std::string_view gap;
-  for (const Table& table : tables_) out << std::exchange(gap, "\n") << to_text(table);
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    if (spans_[i].name != kStandby.name || has_standby_waits_) out << std::exchange(gap, "\n") << to_text(tables_[i]);
+  }
 }
 
 }  // namespace ordergate::analyser

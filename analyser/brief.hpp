@@ -25,6 +25,7 @@ class Brief {
   std::map<std::string, std::size_t> places_;  // of each group's row, by its title
   std::size_t logs_;
   std::size_t added_ = 0;
+  bool has_standby_waits_ = false;
 };
 
 }  // namespace ordergate::analyser

@@ -39,6 +39,9 @@ Selection select_for(const Options& options, const std::string& log) {
   if (!options.span.empty() && needs_kernel_stamps(span_named(options.span)) && !selection.trace.has_kernel_stamps()) {
     throw std::runtime_error(selection.trace.path + " has no kernel stamps; run the gateway with stamps.kernel=true");
   }
+  if (!options.span.empty() && lacks_stage(selection.trace, span_named(options.span))) {
+    throw std::runtime_error(selection.trace.path + " has no request that waited for a standby");
+  }
   return selection;
 }
 

@@ -73,6 +73,7 @@ Entry describe(const Dispatch& dispatch, std::string_view) {
 Entry describe(const Sent& sent, std::string_view serials) {
   Entry entry{"sent", {{"requests", serials_in(serials)}}};
   entry.number("batch", sent.batch).number("line", sent.line).stamp("presend", sent.presend).stamp("t2", sent.t2);
+  entry.stamp("held", sent.held);
   return entry.text("flags", flag_names({"was-blocked"}, sent.flags));
 }
 

@@ -109,7 +109,7 @@ class Report {
 
   std::string html() const {
     std::vector<Tab> spans;
-    for (const Span& span : {kGateway, kWire, kInbound, kExchange, kEndToEnd}) {
+    for (const Span& span : {kGateway, kStandby, kWire, kInbound, kExchange, kEndToEnd}) {
       std::string html = plots(span);
       if (!html.empty()) spans.push_back({std::string(span.name), std::string(span.meaning), std::move(html)});
     }

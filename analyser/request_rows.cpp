@@ -35,7 +35,7 @@ void begin_requests(figures::RowSink& rows) {
       {"kind", Text},         {"user", Text},        {"disposition", Text},   {"result", Text},
       {"reject", Text},       {"ahead", Integer},    {"batch", Integer},      {"other_clock", Integer},
       {"coarse_t0", Integer}, {"boot", Integer},     {"utc_offset", Integer}, {"log", Text},
-      {"arrived", Integer},   {"departed", Integer},
+      {"arrived", Integer},   {"departed", Integer}, {"held", Integer},
   });
   rows.begin(kColumns);
 }
@@ -75,7 +75,8 @@ void add_requests(figures::RowSink& rows, const Selection& selection) {
               utc_offset,
               trace.path,
               stamp(Mark::Arrived),
-              stamp(Mark::Departed)});
+              stamp(Mark::Departed),
+              trace.held(row) ? stamp(Mark::Held) : Cell()});
   }
 }
 

@@ -17,7 +17,8 @@ std::vector<SpanSummary> spans_of(const Trace& trace, const Group& group, const 
   std::vector<SpanSummary> result;
   for (const Span& span : spans) {
     const std::size_t expected = span.from == Mark::Planned ? counts.planned : counts.requests;
-    if (expected == 0 || (needs_kernel_stamps(span) && !trace.has_kernel_stamps())) continue;
+    if (expected == 0 || lacks_stage(trace, span) || (needs_kernel_stamps(span) && !trace.has_kernel_stamps()))
+      continue;
     const auto measure = [&](Clock clock) {
       Samples samples = samples_of(trace, group.rows, span, clock);
       return distribution_of(samples);

@@ -11,8 +11,10 @@
 namespace ordergate::analyser {
 
 // The points on a request's way, in order up to T3. The rest are the kernel's stamps, which few logs have.
-enum class Mark : std::uint8_t { Planned, T0, T1, Dequeued, Presend, T2, T3, Arrived, Departed, AnswerArrived };
-inline constexpr std::array<std::string_view, 7> kMarkNames{"planned", "T0", "T1", "dequeued", "presend", "T2", "T3"};
+// Held is where the wait for the standby begins. For a request that had none, it is the same as Presend.
+enum class Mark : std::uint8_t { Planned, T0, T1, Dequeued, Held, Presend, T2, T3, Arrived, Departed, AnswerArrived };
+inline constexpr std::array<std::string_view, 8> kMarkNames{"planned", "T0",      "T1", "dequeued",
+                                                            "held",    "presend", "T2", "T3"};
 
 using RowIndex = std::uint32_t;
 inline constexpr RowIndex kNoRow = UINT32_MAX;
@@ -33,8 +35,8 @@ struct Origin {
 };
 
 struct Row {
-  std::int64_t received = 0;                             // T1, or the nearest time to it that is known
-  std::array<std::int32_t, kMarkNames.size()> packed{};  // see Trace::own_time()
+  std::int64_t received = 0;                                 // T1, or the nearest time to it that is known
+  std::array<std::int32_t, kMarkNames.size() - 1> packed{};  // all but Held; see Trace::own_time()
   Serial serial{};
   RowIndex order = kNoRow;  // the request that made its order
   std::uint32_t origin = 0;
@@ -83,19 +85,36 @@ class Trace {
 
   const Origin& origin_of(const Row& row) const { return origins[row.origin]; }
   bool has_kernel_stamps() const { return !arrivals.empty() || !departures.empty(); }
+  bool has_standby_waits() const { return !held_.empty(); }
 
   std::optional<std::int64_t> time(const Row& row, Mark mark) const {
+    if (mark == Mark::Held) {
+      const auto time = held(row);
+      return time ? time : own_time(row, Mark::Presend);
+    }
     if (mark <= Mark::T3) return own_time(row, mark);
     if (mark == Mark::Departed) return kernel_time(departures, row, Mark::Presend);
     return kernel_time(arrivals, row, mark == Mark::Arrived ? Mark::T1 : Mark::T3);
   }
 
+  // Nothing if the request didn't wait for the standby.
+  std::optional<std::int64_t> held(const Row& row) const {
+    const RowIndex index = held_.empty() ? kNoRow : find(row.serial);
+    return index < held_.size() && held_[index] != kNotHeld ? std::optional(held_[index]) : std::nullopt;
+  }
+
+  void set_held(RowIndex index, std::int64_t time) {
+    if (index >= held_.size()) held_.resize(std::size_t{index} + 1, kNotHeld);
+    held_[index] = time;
+  }
+
+  // Of a mark up to T3, other than Held.
   void set_time(Row& row, Mark mark, std::int64_t time) {
     constexpr std::int64_t kNear = INT32_MAX / 2;
     const std::int64_t distance = time - row.received;
     const bool near = distance > -kNear && distance < kNear;
     if (!near) far_.push_back(time);
-    row.packed[raw(mark)] = static_cast<std::int32_t>(near ? distance * 2 + 1 : std::ssize(far_) * 2);
+    row.packed[place_of(mark)] = static_cast<std::int32_t>(near ? distance * 2 + 1 : std::ssize(far_) * 2);
   }
 
   // Serials rise, in our own logs by one.
@@ -108,9 +127,13 @@ class Trace {
   }
 
  private:
+  static constexpr std::int64_t kNotHeld = INT64_MIN;
+
+  static std::size_t place_of(Mark mark) { return std::size_t{raw(mark)} - (mark > Mark::Held ? 1U : 0U); }
+
   // A packed time is 0 if missing; odd, its distance from `received`; even, a place in far_ counted from one.
   std::optional<std::int64_t> own_time(const Row& row, Mark mark) const {
-    const std::int32_t packed = row.packed[raw(mark)];
+    const std::int32_t packed = row.packed[place_of(mark)];
     if (packed % 2 != 0) return row.received + (packed >> 1);
     if (packed == 0) return std::nullopt;
     return far_[static_cast<std::size_t>(packed / 2 - 1)];
@@ -124,6 +147,7 @@ class Trace {
   }
 
   std::vector<std::int64_t> far_;
+  std::vector<std::int64_t> held_;  // by row; apart from the rows, so that only a pair's log pays for it
 };
 
 }  // namespace ordergate::analyser

@@ -115,6 +115,9 @@ std::string advice_for(Cause cause, const Trace& trace, const Row& row) {
       return "Put log_dir on a faster disk that nothing else writes to.";
     case Cause::LineDropped:
       return "The operator's log says why the line went down.";
+    case Cause::Standby:
+      return "Check the link between the two nodes for delay and loss, and give the standby a CPU that nothing else "
+             "uses; the operator's log says if it fell silent.";
     case Cause::Unexplained:
       break;
   }

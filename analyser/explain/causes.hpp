@@ -19,6 +19,7 @@ enum class Cause : std::uint8_t {
   ReceiveHeldUp,
   DiskBehind,
   LineDropped,
+  Standby,
   Unexplained,
 };
 
@@ -27,7 +28,7 @@ struct CauseText {
   std::string_view name;
 };
 
-inline constexpr std::array<CauseText, 12> kCauses{{
+inline constexpr std::array<CauseText, 13> kCauses{{
     {"queued", "queued behind earlier orders"},
     {"woken", "core woken from sleep"},
     {"stalled", "core thread stalled"},
@@ -39,6 +40,7 @@ inline constexpr std::array<CauseText, 12> kCauses{{
     {"receive_held_up", "receive thread held up"},
     {"disk_behind", "log's disk behind"},
     {"line_dropped", "line dropped"},
+    {"standby", "waiting for the standby"},
     {"unexplained", "unexplained"},
 }};
 

@@ -67,6 +67,7 @@ void print_tail_json(std::ostream& out, const Trace& trace, const Tail& tail, co
             {"tail", {{"count", tail.size}, {"threshold", tail.threshold}}},
             {"slowest", Json::array()}};
   for (std::size_t i = 0; i < tail.stages.size(); ++i) {
+    if (i < kStages.size() && lacks_stage(trace, kStages[i])) continue;
     json["tail"]["stages"][std::string(kStageNames[i])] = tail.stages[i];
   }
   for (const CauseSum& sum : tail.causes) {

@@ -47,6 +47,7 @@ SlowRequest examine(const Trace& trace, Evidence& evidence, const Row& row, cons
 }  // namespace
 
 std::optional<Period> period_in(const Trace& trace, const Row& row, const Span& span) {
+  if (lacks_stage(trace, span)) return std::nullopt;
   Mark from = span.from;
   Mark to = span.to;
   if (span.name == kEndToEnd.name) {

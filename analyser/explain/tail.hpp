@@ -18,7 +18,7 @@ std::optional<Period> period_in(const Trace& trace, const Row& row, const Span& 
 // Time by stage. The last is for stretches with a stamp missing inside, such as T2-T1 in f9omstw's data.
 using StageTimes = std::array<double, kStages.size() + 1>;
 inline constexpr std::array<std::string_view, kStages.size() + 1> kStageNames{
-    "before T0", "client to gateway", "ring", "core", "send()", "exchange", "not split"};
+    "before T0", "client to gateway", "ring", "core", "standby", "send()", "exchange", "not split"};
 
 StageTimes stage_times(const Trace& trace, std::span<const RowIndex> rows, const Span& span);
 

@@ -54,6 +54,13 @@ class Inquiry {
                                                   : "no stall of the core was recorded"});
   }
 
+  // The stage lasts until presend, so it also holds whatever delayed the send after the standby's answer.
+  Verdict for_standby() {
+    if (row_.blocked) return *blocked();
+    return first_of({&Inquiry::core_stalled})
+        .value_or(Verdict{Cause::Standby, "held for " + duration(period_.length()) + " until the standby had it"});
+  }
+
   Verdict in_send() {
     return first_of({&Inquiry::core_stalled})
         .value_or(Verdict{Cause::Unexplained, "inside a send() of " + counted(row_.batch, "request")});
@@ -212,8 +219,8 @@ class Inquiry {
 }  // namespace
 
 Verdict judge(const Trace& trace, Evidence& evidence, const Row& row, const Span& stage, Period period) {
-  constexpr std::array kQuestions{&Inquiry::before_t0, &Inquiry::before_t1, &Inquiry::in_ring,
-                                  &Inquiry::in_core,   &Inquiry::in_send,   &Inquiry::at_exchange};
+  constexpr std::array kQuestions{&Inquiry::before_t0,   &Inquiry::before_t1, &Inquiry::in_ring,    &Inquiry::in_core,
+                                  &Inquiry::for_standby, &Inquiry::in_send,   &Inquiry::at_exchange};
   if (raw(stage.to) != raw(stage.from) + 1) return {Cause::Unexplained, "the log has no stamps inside this span"};
   Inquiry inquiry(trace, evidence, row, period);
   return (inquiry.*kQuestions[raw(stage.from)])();

@@ -8,10 +8,10 @@ namespace {
 constexpr std::string_view kStyle = R"(
 :root{color-scheme:light dark;--page:#f4f5f7;--card:#fff;--ink:#1a1f29;--soft:#5a6474;--rule:#e1e4ea;--faint:#f0f2f5;
 --c0:#2563d9;--c1:#e2620b;--c2:#0d9373;--c3:#b83fb0;--c4:#a98600;--c5:#0e9bc4;--c6:#d23650;--c7:#6b7686;
---s0:#f3d08a;--s1:#eaa765;--s2:#b9d4fa;--s3:#86b2f2;--s4:#a99bf0;--s5:#8fd3b9;--s6:#c3c9d2}
+--s0:#f3d08a;--s1:#eaa765;--s2:#b9d4fa;--s3:#86b2f2;--s4:#f0a3c0;--s5:#a99bf0;--s6:#8fd3b9;--s7:#c3c9d2}
 @media(prefers-color-scheme:dark){:root{--page:#0f1218;--card:#181c25;--ink:#e7eaf0;--soft:#9aa4b5;--rule:#2b3240;
 --faint:#202531;--c0:#62a0ff;--c1:#ff9a4d;--c2:#3ccfa4;--c3:#e283dc;--c4:#e3c545;--c5:#5ad2f0;--c6:#ff7388;--c7:#a3adbd;
---s0:#d9b66e;--s1:#d48f4e;--s2:#9dbce8;--s3:#6a9ae0;--s4:#9585e0;--s5:#66b99a;--s6:#929aa8}}
+--s0:#d9b66e;--s1:#d48f4e;--s2:#9dbce8;--s3:#6a9ae0;--s4:#d983a5;--s5:#9585e0;--s6:#66b99a;--s7:#929aa8}}
 *{box-sizing:border-box}
 body{margin:0 auto;max-width:1240px;padding:28px 24px 48px;background:var(--page);color:var(--ink);
 font:14px/1.45 Inter,system-ui,-apple-system,"Segoe UI",sans-serif}
@@ -47,7 +47,7 @@ svg text{fill:var(--soft)}svg .name{fill:var(--ink);font-size:12.5px}svg .inside
 .c0{--c:var(--c0)}.c1{--c:var(--c1)}.c2{--c:var(--c2)}.c3{--c:var(--c3)}
 .c4{--c:var(--c4)}.c5{--c:var(--c5)}.c6{--c:var(--c6)}.c7{--c:var(--c7)}
 .s0{--c:var(--s0)}.s1{--c:var(--s1)}.s2{--c:var(--s2)}.s3{--c:var(--s3)}
-.s4{--c:var(--s4)}.s5{--c:var(--s5)}.s6{--c:var(--s6)}
+.s4{--c:var(--s4)}.s5{--c:var(--s5)}.s6{--c:var(--s6)}.s7{--c:var(--s7)}
 )";
 
 std::string paragraph(std::string_view text) { return text.empty() ? "" : fmt::format("<p>{}</p>", html_text(text)); }

@@ -127,6 +127,7 @@ class JournalReader {
     const RowIndex index = trace_.find(dispatch.serial);
     if (index == kNoRow) return;
     trace_.rows[index].state = OrderState::Sent;
+    if (is_taken(dispatch.at)) dispatched_[index] = time_of(dispatch.at);
   }
 
   void sent(const Sent& sent, std::string_view serials) {
@@ -138,7 +139,17 @@ class JournalReader {
       set(row, Mark::T2, sent.t2);
       row.batch = static_cast<std::uint16_t>(std::min<std::uint32_t>(sent.batch, UINT16_MAX));
       row.blocked = (sent.flags & Sent::kWasBlocked) != 0;
+      if (is_taken(sent.held) && is_taken(sent.presend)) trace_.set_held(index, start_of_wait(index, sent));
+      if (row.disposition == Disposition::Queued) dispatched_.erase(index);
     }
+  }
+
+  // Sent::held is that of the send's first request. A later one can't have waited before it was written to the line.
+  std::int64_t start_of_wait(RowIndex index, const Sent& sent) const {
+    std::int64_t start = time_of(sent.held);
+    start = std::max(start, trace_.time(trace_.rows[index], Mark::Dequeued).value_or(start));
+    if (const auto found = dispatched_.find(index); found != dispatched_.end()) start = std::max(start, found->second);
+    return std::min(start, time_of(sent.presend));
   }
 
   void event(const Event& event) {
@@ -181,6 +192,7 @@ class JournalReader {
   Reader reader_;
   TraceBuilder builder_;
   std::unordered_map<SessionId, Client> clients_;
+  std::unordered_map<RowIndex, std::int64_t> dispatched_;  // when a queued request left its queue, until it is sent
   AnnouncedClOrdId announced_;
   Start previous_;
   std::size_t first_of_boot_ = 0;  // earlier rows take no more stamps

@@ -15,6 +15,7 @@ struct Trip {
   Nanos inbound = 10us;
   Nanos ring = 1us;
   Nanos core = 2us;
+  Nanos standby{};
   Nanos send = 7us;
   Nanos exchange = 30us;
   std::optional<Nanos> late;  // makes it a paced request
@@ -65,8 +66,13 @@ class Day {
 
   // Its Sent and its answer.
   void finish(const journal::Request& request, const Trip& trip, OrderState state = OrderState::Working) {
-    const Stamp t2 = request.dequeued + trip.core + trip.send;
-    log.add(journal::Sent{.presend = t2 - trip.send, .t2 = t2, .batch = 1, .line = 0, .flags = trip.sent_flags},
+    const Stamp t2 = request.dequeued + trip.core + trip.standby + trip.send;
+    log.add(journal::Sent{.presend = t2 - trip.send,
+                          .t2 = t2,
+                          .batch = 1,
+                          .line = 0,
+                          .flags = trip.sent_flags,
+                          .held = trip.standby > 0ns ? request.dequeued + trip.core : Stamp{}},
             bytes_of(request.serial));
     journal::Event event{.at = t2 + trip.exchange,
                          .outcome = {.request = request.serial,

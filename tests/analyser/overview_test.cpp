@@ -29,7 +29,7 @@ TEST(Wire, IsShownOnlyForALogWithKernelStamps) {
   day.add({.t1 = 1ms, .unread = 4us});
   EXPECT_THAT(analyse({day.save()}).output, ContainsRegex("\n  wire +\\(?10\\.0.* 1 missing"));
   EXPECT_THAT(analyse({day.save(), "--span", "t1-arrived"}).output, ContainsRegex("T1-arrived +\\(?4\\.0"));
-  EXPECT_THAT(analyse({day.save(), "--format", "csv"}).output, HasSubstr("omstw.log,1000000996000,1000001006000\n"));
+  EXPECT_THAT(analyse({day.save(), "--format", "csv"}).output, HasSubstr("omstw.log,1000000996000,1000001006000,\n"));
   EXPECT_THAT(analyse({"dump", day.save()}).output,
               HasSubstr("departed presend=1000001003000 departed=1000001006000\n"));
   EXPECT_THAT(report_on(day), HasSubstr("wire to wire"));
