@@ -7,6 +7,7 @@
 
 #include "core/journal/reader.hpp"
 #include "core/journal/ring.hpp"
+#include "core/journal/shared_end.hpp"
 #include "gateway/state/carry_over.hpp"
 #include "gateway/state/reference_entries.hpp"
 
@@ -38,6 +39,10 @@ fs::path find_or_create_log(const Config& config, const Opening& opening, WallTi
   CarryOver carried = logs.empty() ? CarryOver() : carry_over(logs.back(), config, now, opening.after_roll);
   alarms = std::move(carried.alarms);
   warn_of_missing_logs(config, logs.empty() ? fs::path() : logs.back(), path, alarms);
+  if (config.cluster) {
+    create_directories(path.parent_path());
+    const journal::SharedEnd mark(path);  // before a follower can see the log
+  }
   journal::LogFile::create(path, opening.trading_day, carried.records);
   if (!logs.empty()) fs::remove(carried.ring);
   return path;

@@ -299,7 +299,7 @@ TEST(Pair, ReloadedLimits_StandAfterATakeoverWhateverTheStandbysFilesSay) {
 }
 
 TEST(Pair, Roll_IsFollowedWithoutLosingTheStandby) {
-  Site site({.gateway = {"trading_day.roll='09:00:20'"}});
+  Site site({.gateway = {"trading_day.roll=09:00:20"}});
   auto& [world, pair] = site;
   pair.start();
   site.trade(buy(4));
@@ -317,7 +317,7 @@ TEST(Pair, Roll_IsFollowedWithoutLosingTheStandby) {
 }
 
 TEST(Pair, StandbyThatMissesTheRoll_GetsTheRestOfTheOldDayToo) {
-  Site site({.gateway = {"trading_day.roll='09:00:20'"}});
+  Site site({.gateway = {"trading_day.roll=09:00:20"}});
   auto& [world, pair] = site;
   pair.start();
   pair.b.kill();
@@ -333,7 +333,7 @@ TEST(Pair, StandbyThatMissesTheRoll_GetsTheRestOfTheOldDayToo) {
 }
 
 TEST(Pair, PrimaryDiesBeforeTheRoll_StandbyRollsTheDayItself) {
-  Site site({.gateway = {"trading_day.roll='09:00:20'"}});
+  Site site({.gateway = {"trading_day.roll=09:00:20"}});
   auto& [world, pair] = site;
   pair.start();
   site.trade(buy(4));
@@ -359,8 +359,9 @@ TEST(Pair, OwnLine_LetsTheStandbyCancelWhileTheDeadHostHoldsTheOther) {
   const client::Report resting = site.trade();
 
   pair.a.freeze();
-  world.await("the client",
-              [&] { return pair.primary() == &pair.b && world.trader().session.link() != client::Link::Up; });
+  world.await("a takeover", [&] { return pair.primary() == &pair.b; });
+  world.trader().wire.cut();
+  world.settle();
   world.await("the client", [&] { return world.trader().up(); });
   EXPECT_EQ(world.await_answer(world.trader().ask({.order = resting.order, .kind = RequestKind::Cancel})).event,
             EventKind::Cancelled);

@@ -65,7 +65,7 @@ void Pair::show_primary() {
   for (PairHost* host : {&a, &b}) {
     if (host->gateway() && !host->is_frozen() && host->term() == latest_term_) primary_ = host;
   }
-  world_.use(primary_ != nullptr ? primary_->gateway() : nullptr);
+  primary_ != nullptr ? world_.use(primary_->gateway(), primary_->clock_lag()) : world_.use(nullptr, {});
 }
 
 std::string Pair::differences() {

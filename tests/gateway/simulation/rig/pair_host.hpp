@@ -34,6 +34,7 @@ class PairHost final : Host, gateway::Cluster {
   const std::shared_ptr<gateway::Gateway>& gateway() const { return gateway_; }
   // In which its Gateway was opened.
   std::uint64_t term() const { return term_; }
+  Nanos clock_lag() const { return clock_lag_; }
   std::string operator_log() const;
   void hand_over() override { hands_over_ = true; }
 

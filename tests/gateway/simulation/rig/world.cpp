@@ -103,7 +103,7 @@ std::size_t World::poll_core() {
 }
 
 std::size_t World::step_core() {
-  const auto is_due = [&] { return idle_turns_ == 0 || gateway_->core().next_turn() <= now_; };
+  const auto is_due = [&] { return idle_turns_ == 0 || gateway_->core().next_turn() <= now_ - clock_lag_; };
   if (!running() || !is_due()) return 0;
   if (poll_core() == 0 && is_due() && poll_core() == 0 && is_due()) throw std::runtime_error("the idle core spins");
   bury();
@@ -299,8 +299,9 @@ void World::start(bool after_roll) {
   idle_turns_ = 0;
 }
 
-void World::use(std::shared_ptr<gateway::Gateway> gateway) {
+void World::use(std::shared_ptr<gateway::Gateway> gateway, Nanos clock_lag) {
   gateway_ = std::move(gateway);
+  clock_lag_ = clock_lag;
   idle_turns_ = 0;
 }
 

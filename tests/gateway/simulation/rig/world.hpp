@@ -86,8 +86,8 @@ class World : public Host {
   WallTime true_time() const { return exchange_now().wall; }
 
   void start(bool after_roll = false);
-  // In place of start(), for a Gateway that another owns. Null is none.
-  void use(std::shared_ptr<gateway::Gateway> gateway);
+  // In place of start(), for a Gateway that another owns. Null is none. Its clock may be behind the world's.
+  void use(std::shared_ptr<gateway::Gateway> gateway, Nanos clock_lag);
   // As the server does it.
   void roll();
   void stop(fix::Why why = fix::Why::Stopping);
@@ -148,6 +148,7 @@ class World : public Host {
 
   gateway::OperatorLog log_{true};
   std::shared_ptr<gateway::Gateway> gateway_;
+  Nanos clock_lag_{};
   std::size_t idle_turns_ = 0;                // of the core, in a row
   std::optional<std::string> ring_at_death_;  // set while a killed gateway is still on the stack
   std::vector<WallTime> power_cuts_;
