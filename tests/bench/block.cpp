@@ -9,6 +9,7 @@
 
 #include "core/journal/reader.hpp"
 #include "core/platform/clock.hpp"
+#include "tests/bench/gateway_pair.hpp"
 #include "tests/e2e/rig/trader.hpp"
 
 namespace ordergate::bench {
@@ -125,8 +126,12 @@ test::Sets gateway_sets(const Subject& subject, std::size_t capacity) {
           "journal={}"};
 }
 
+test::Launch gateway_launch(const test::Rig& rig, const test::Sets& sets) {
+  return with_program_of("ORDERGATE_BENCH_GATEWAY", rig.gateway_launch(sets));
+}
+
 void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher) {
-  test::Launch launch = with_program_of("ORDERGATE_BENCH_GATEWAY", rig.gateway_launch(sets));
+  test::Launch launch = gateway_launch(rig, sets);
   launch.arguments.insert(launch.arguments.begin(), launcher.begin(), launcher.end());
   rig.gateway.reset();
   rig.gateway = std::make_unique<test::Process>(launch);
@@ -159,6 +164,7 @@ Trips read_trips(const std::filesystem::path& log) {
         Trip& each = trip(journal::Sent::serial_in(record->text, i));
         each.presend = sent.presend;
         each.t2 = sent.t2;
+        each.held = sent.held == Stamp{} ? sent.presend : std::max(sent.held, each.dequeued);
       }
     } else if (record->type == journal::RecordType::Event) {
       const auto event = record->as<journal::Event>();
@@ -182,6 +188,12 @@ Trips run_block(const Subject& subject, const Load& load) {
                          std::to_string(rig.exchange_port), subject.wait, rig.log_dir() / "relay/omstw.log"}};
     if (subject.core_inline) launch.arguments.emplace_back("inline");
     if (subject.kernel_stamps) launch.arguments.emplace_back("kernel-stamps");
+    std::optional<test::Process> standby;
+    if (!subject.standby.empty()) {
+      const std::string port = std::to_string(test::free_port());
+      standby.emplace(test::Launch{{test::program("floor-standby"), port, subject.wait}}).await("ready");
+      launch.arguments.insert(launch.arguments.end(), {"standby", port});
+    }
     test::Process relay(launch);
     relay.await("ready");
     warm_up = load(rig.address());
@@ -194,9 +206,15 @@ Trips run_block(const Subject& subject, const Load& load) {
     if (subject.shared_memory) sets.push_back("shm.listen=" + name);
     const std::string address = subject.fix ? "127.0.0.1:" + std::to_string(test::free_port()) : rig.address();
     if (subject.fix) sets.push_back("fix.listen=" + address);
-    start_gateway(rig, sets);
+    std::optional<GatewayPair> nodes;
+    if (subject.standby.empty()) {
+      start_gateway(rig, sets);
+    } else {
+      nodes.emplace(rig, sets, subject.standby);
+    }
     warm_up = load(subject.shared_memory ? "shm:" + name : address);
     rig.gateway->stop();
+    if (nodes) nodes->require_standby_never_lost();
   }
   Trips trips = read_trips(rig.log_file());
   trips.all.erase(trips.all.begin(), trips.all.begin() + static_cast<std::ptrdiff_t>(warm_up));

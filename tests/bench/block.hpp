@@ -18,6 +18,7 @@ inline double seconds(Nanos span) { return std::chrono::duration<double>(span).c
 struct Trip {
   Stamp t0, t1, dequeued, presend, t2, t3;
   Stamp arrived, departed;  // with Subject::kernel_stamps
+  Stamp held;               // when its wait for the standby began; presend if it had none
   SessionId session{};
 };
 
@@ -36,9 +37,10 @@ struct Subject {
   bool shared_memory = false;
   bool keep_warm = true;
   bool kernel_stamps = false;
-  bool fix = false;   // the load gets the address of fix.listen
-  test::Sets sets;    // further overrides for the gateway
-  std::string label;  // what else the table should say of it
+  bool fix = false;     // the load gets the address of fix.listen
+  std::string standby;  // cluster.mode, for a pair; the floor knows only "sync"
+  test::Sets sets;      // further overrides for the gateway
+  std::string label;    // what else the table should say of it
 };
 
 // Puts requests through the address, and returns how many of the first were only a warm-up.
@@ -59,7 +61,9 @@ Trips run_block(const Subject& subject, const Load& load);
 
 // The shipped configuration, with only the pinning and the capacity set.
 test::Sets gateway_sets(const Subject& subject, std::size_t capacity);
-// Starts our oms-gateway, or the one that ORDERGATE_BENCH_GATEWAY names, and waits until it is ready.
+// Of our oms-gateway, or the one that ORDERGATE_BENCH_GATEWAY names.
+test::Launch gateway_launch(const test::Rig& rig, const test::Sets& sets);
+// Starts that gateway, and waits until it is ready.
 // `launcher` is a program that runs it, with its arguments.
 void start_gateway(test::Rig& rig, const test::Sets& sets, const std::vector<std::string>& launcher = {});
 // Starts our oms-exchange, or the one that ORDERGATE_BENCH_EXCHANGE names.

@@ -19,5 +19,7 @@ void tls(unsigned rounds);
 void reference(unsigned rounds);
 void scale(unsigned rounds);
 void scraping(unsigned rounds);
+void pair(unsigned rounds);
+void takeover(unsigned rounds);
 
 }  // namespace ordergate::bench

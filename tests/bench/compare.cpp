@@ -5,10 +5,6 @@
 namespace ordergate::bench {
 namespace {
 
-Measure rate(const std::string& name, Stamp Trip::* to) {
-  return {"thousands/s, first T0 to last " + name, [=](const Trips& trips) { return trips.per_second(to) / 1000; }};
-}
-
 // T2-T0 and the round trip always stand beside T2-T1, so that time can't hide in a neighbouring span.
 std::vector<Measure> spans() {
   return {span("T2-T1", &Trip::t1, &Trip::t2), span("T2-T1", &Trip::t1, &Trip::t2, kP99),
@@ -23,6 +19,13 @@ std::string name_of(const Subject& subject) {
                      subject.label.empty() ? "" : ", " + subject.label);
 }
 
+std::string verdict(const std::optional<Target>& target, double ratio) {
+  if (!target) return "";
+  const bool is_met = target->is_upper ? ratio <= target->ratio : ratio >= target->ratio;
+  return fmt::format("  target at {} {:.2f}: {}", target->is_upper ? "most" : "least", target->ratio,
+                     is_met ? "met" : "MISSED");
+}
+
 void print(const Measure& measure, const std::vector<Trips>& ours, const std::vector<Trips>& baseline) {
   std::vector<double> values;
   std::vector<double> baselines;
@@ -32,11 +35,16 @@ void print(const Measure& measure, const std::vector<Trips>& ours, const std::ve
     baselines.push_back(measure.of_baseline(baseline[round]));
     ratios.push_back(values.back() / baselines.back());
   }
-  fmt::print("  {:36} {:10.2f} {:10.2f} {:7.2f}  {:.2f}-{:.2f}\n", measure.name, median(values), median(baselines),
-             median(ratios), std::ranges::min(ratios), std::ranges::max(ratios));
+  fmt::print("  {:36} {:10.2f} {:10.2f} {:7.2f}  {:.2f}-{:.2f}{}\n", measure.name, median(values), median(baselines),
+             median(ratios), std::ranges::min(ratios), std::ranges::max(ratios),
+             verdict(measure.target, median(ratios)));
 }
 
 }  // namespace
+
+Measure rate(const std::string& name, Stamp Trip::* to) {
+  return {"thousands/s, first T0 to last " + name, [=](const Trips& trips) { return trips.per_second(to) / 1000; }};
+}
 
 Measure span(const std::string& name, Stamp Trip::* from, Stamp Trip::* to, Percentile percentile) {
   return {fmt::format("{} {}, us", name, percentile.label),

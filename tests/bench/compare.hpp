@@ -5,13 +5,24 @@
 
 namespace ordergate::bench {
 
+// A bound on the median of the rounds' ratios.
+struct Target {
+  double ratio;
+  bool is_upper;
+};
+
+constexpr Target at_most(double ratio) { return {ratio, true}; }
+constexpr Target at_least(double ratio) { return {ratio, false}; }
+
 // A row of a table.
 struct Measure {
   std::string name;
   std::function<double(const Trips&)> of;
   std::function<double(const Trips&)> of_baseline = of;
+  std::optional<Target> target;
 };
 
+Measure rate(const std::string& name, Stamp Trip::* to);
 Measure span(const std::string& name, Stamp Trip::* from, Stamp Trip::* to, Percentile percentile = kP50);
 std::vector<Measure> paced_measures();
 std::vector<Measure> burst_measures();

@@ -1,7 +1,8 @@
 // The floor: the least that a gateway can do. Threaded, one thread reads the client and hands each order over, and the
 // other writes it to the exchange; inline, one thread does both. There are no checks, no order state, no log until the
 // end, and no warming. It serves one client, and then writes the stamps.
-// Usage: floor-relay CLIENT_PORT EXCHANGE_PORT busy|block LOG [inline] [kernel-stamps]
+// With `standby`, the sending thread makes a round trip to the floor-standby on that port before each send.
+// Usage: floor-relay CLIENT_PORT EXCHANGE_PORT busy|block LOG [inline] [kernel-stamps] [standby PORT]
 #include <sys/epoll.h>
 
 #include <iostream>
@@ -11,6 +12,7 @@
 #include "core/protocol/native/frame.hpp"
 #include "core/protocol/native/scram.hpp"
 #include "tests/bench/relay.hpp"
+#include "tests/bench/standby_link.hpp"
 
 namespace ordergate::bench {
 namespace {
@@ -21,6 +23,11 @@ class Relay {
  public:
   Relay(RelayLine& line, bool is_inline, bool kernel_stamps)
       : line_(line), is_inline_(is_inline), kernel_stamps_(kernel_stamps) {}
+
+  void connect_standby(std::uint16_t port, bool busy) {
+    standby_.emplace(connect_to({"127.0.0.1", port}, std::chrono::seconds(5)), busy);
+    line_.take_held_stamps();
+  }
 
   void admit_client(const Descriptor& listener) {
     await(listener, POLLIN);
@@ -131,6 +138,10 @@ class Relay {
       ring_.pop();
     }
     if (count == 0) return false;
+    if (standby_) {
+      line_.hold();
+      standby_->round_trip();
+    }
     line_.flush();
     ring_.release();
     return true;
@@ -148,6 +159,7 @@ class Relay {
   bool is_inline_;
   bool kernel_stamps_;
   Descriptor client_;
+  std::optional<StandbyLink> standby_;
   alignas(kNoFalseSharing) ByteQueue from_client_{kBufferBytes};
   ByteQueue to_client_{kBufferBytes};
   std::vector<RequestId> ids_{kMaxOrders};
@@ -165,8 +177,10 @@ int main(int argc, char** argv) {
   const auto relay = std::make_unique<bench::Relay>(*line, has("inline"), has("kernel-stamps"));
   const Descriptor listener = listen_on({"127.0.0.1", parse_integer<std::uint16_t>(arguments.at(0)).value()});
   line->log_on(parse_integer<std::uint16_t>(arguments.at(1)).value());
+  const bool busy = arguments.at(2) == "busy";
+  if (has("standby")) relay->connect_standby(parse_integer<std::uint16_t>(arguments.back()).value(), busy);
   std::cout << "ready\n" << std::flush;
   relay->admit_client(listener);
-  relay->run(arguments.at(2) == "busy");
+  relay->run(busy);
   line->write_log(arguments.at(3));
 }

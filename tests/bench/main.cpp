@@ -23,6 +23,8 @@ int main(int argc, char** argv) {
                                                                            {"fix", bench::fix},
                                                                            {"rc", bench::rc_clients},
                                                                            {"tls", bench::tls},
+                                                                           {"pair", bench::pair},
+                                                                           {"takeover", bench::takeover},
                                                                            {"instructions", bench::instructions},
                                                                            {"reference", bench::reference}};
   try {

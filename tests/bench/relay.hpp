@@ -62,6 +62,11 @@ class RelayLine {
   }
   KernelStamps& kernel_stamps(std::size_t index) { return kernel_stamps_.at(index); }
 
+  // Before any order, in a relay that waits for a standby.
+  void take_held_stamps() { held_.resize(kMaxOrders); }
+  // The orders added since the last flush() begin that wait now.
+  void hold() { std::ranges::fill(std::span(held_).subspan(sent_, added_ - sent_), monotonic_now()); }
+
   const Descriptor& socket() const { return socket_; }
   // Of the order that is added as number `index`, from 0. T0 and T1 are the caller's to set.
   Stamps& stamps(std::size_t index) { return stamps_.at(index); }
@@ -106,8 +111,10 @@ class RelayLine {
     for (std::size_t i = 0; i < sent_; ++i) {
       const Stamps& each = stamps_[i];
       const Serial serial{static_cast<std::uint32_t>(i + 1)};
-      batch.add(journal::Request{.t0 = each.t0, .t1 = each.t1, .dequeued = each.presend, .serial = serial})
-          .add(journal::Sent{each.presend, each.t2}, bytes_of(serial))
+      const Stamp held = held_.empty() ? Stamp{} : held_[i];
+      const Stamp dequeued = held_.empty() ? each.presend : held;
+      batch.add(journal::Request{.t0 = each.t0, .t1 = each.t1, .dequeued = dequeued, .serial = serial})
+          .add(journal::Sent{.presend = each.presend, .t2 = each.t2, .held = held}, bytes_of(serial))
           .add(journal::Event{.at = each.t3, .outcome = {.request = serial, .flags = oms::Outcome::kAnswer}});
       if (kernel_stamps_.empty()) continue;
       batch.add(journal::Arrived{each.t1, now.steady - (now.wall - kernel_stamps_[i].arrived)})
@@ -141,6 +148,7 @@ class RelayLine {
   Descriptor socket_;
   std::vector<Stamps> stamps_{kMaxOrders};
   std::vector<KernelStamps> kernel_stamps_;
+  std::vector<Stamp> held_;
 
   alignas(kNoFalseSharing) ByteQueue in_{kBufferBytes};
   std::size_t answered_ = 0;
