@@ -25,6 +25,12 @@ ClusterThread::ClusterThread(const Config& config, const CpuSet& cpus, Host& hos
       registry_(make_etcd_registry(config.cluster.value(), doorbell_)),
       node_(config, local_address(listener_), *registry_, host, log),
       worker_("oms-cluster", cpus) {
+  // Before the node can win an election. Without etcd it can't, and a primary claims again.
+  try {
+    firm_.claim_also(config);
+  } catch (const EtcdUnreachable& error) {
+    log.write(Severity::Warning, error.what());
+  }
   ask_for_short_slices(worker_.thread_id());
   worker_.start([this] { take_turn(); });
 }
@@ -51,16 +57,32 @@ void ClusterThread::call(const std::function<void(Node&)>& task) {
 void ClusterThread::take_turn() {
   doorbell_.prepare_to_sleep();
   mailbox_.poll();
+  accept();
   try {
-    if (const Stamp now = host_.now(); now >= accept_at_) {
-      accept_at_ = now + kAcceptEvery;
-      if (auto accepted = accept_from(listener_.get())) node_.admit(std::move(*accepted));
-    }
     if (node_.poll() == 0 && !mailbox_.waiting()) sleep();
   } catch (const std::runtime_error& error) {
     log_.write(Severity::Error, std::string("cluster: ") + error.what());
     std::this_thread::sleep_for(1s);
   }
+}
+
+void ClusterThread::accept() try {
+  const Stamp now = host_.now();
+  if (now < accept_at_) return;
+  accept_at_ = now + kAcceptEvery;
+  if (auto accepted = accept_from(listener_.get())) node_.admit(std::move(*accepted));
+} catch (const std::runtime_error& error) {
+  accept_at_ += 1s;
+  log_.write(Severity::Error, std::string("cluster.listen: ") + error.what());
+}
+
+void ClusterThread::claim(const Config& config) {
+  try {
+    if (view().reaches_etcd) return firm_.claim(config);
+  } catch (const EtcdUnreachable& error) {
+    log_.write(Severity::Warning, error.what());
+  }
+  firm_.claim_also(config);
 }
 
 void ClusterThread::sleep() {

@@ -9,7 +9,7 @@ namespace ordergate::gateway {
 
 class ClusterThread final : public Cluster {
  public:
-  // Throws if it can't listen, or read the log.
+  // Throws if it can't listen or read the log, or if another pair owns something of the configuration.
   ClusterThread(const Config& config, const CpuSet& cpus, Host& host, OperatorLog& log);
   ~ClusterThread() override;
 
@@ -20,7 +20,8 @@ class ClusterThread final : public Cluster {
   void set_firm_halt(const std::optional<std::string>& by) override { firm_.set_halt(by); }
 
   // The rest is for the main thread.
-  Firm& firm() noexcept { return firm_; }
+  // Makes the pair's claim exactly this. Without etcd it is enough that the pair has all of it. Throws otherwise.
+  void claim(const Config& config);
   // For the calls that any thread may make.
   Node& node() noexcept { return node_; }
   // For the others. It returns when the cluster thread has run the task, and throws what that threw.
@@ -30,6 +31,7 @@ class ClusterThread final : public Cluster {
 
  private:
   void take_turn();
+  void accept();
   void sleep();
 
   Host& host_;

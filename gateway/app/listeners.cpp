@@ -5,17 +5,44 @@
 #include "core/platform/shared_rings.hpp"
 
 namespace ordergate::gateway {
+namespace {
+
+struct TcpListener {
+  const char* name;
+  Access access;
+  std::string key;
+  Address address;
+};
+
+std::vector<TcpListener> tcp_listeners_of(const Config& config) {
+  std::vector<TcpListener> all{{"", Access::Native, "listen", config.listen}};
+  if (config.fix.listen) all.push_back({"FIX", Access::Fix, "fix.listen", *config.fix.listen});
+  if (config.rc_listen) all.push_back({"Rc", Access::Rc, "rc.listen", *config.rc_listen});
+  if (config.tls.listen) all.push_back({"TLS", Access::NativeTls, "tls.listen", *config.tls.listen});
+  if (config.fix.tls_listen) all.push_back({"FIX over TLS", Access::FixTls, "fix.tls_listen", *config.fix.tls_listen});
+  return all;
+}
+
+}  // namespace
 
 Listeners::Listeners(const Config& config) : shm_name_(config.shm_name) {
-  const auto open = [&](const char* name, Access access, std::string_view key, const std::optional<Address>& address) {
-    if (address) all_.push_back({name, access, listen_on(key, *address)});
-  };
-  open("", Access::Native, "listen", config.listen);
+  for (const auto& [name, access, key, address] : tcp_listeners_of(config))
+    all_.push_back({name, access, listen_on(key, address)});
   if (!shm_name_.empty()) all_.push_back({"", Access::SharedMemory, listen_on_shm(shm_name_)});
-  open("FIX", Access::Fix, "fix.listen", config.fix.listen);
-  open("Rc", Access::Rc, "rc.listen", config.rc_listen);
-  open("TLS", Access::NativeTls, "tls.listen", config.tls.listen);
-  open("FIX over TLS", Access::FixTls, "fix.tls_listen", config.fix.tls_listen);
+}
+
+// Two nodes on one host may take turns at a port, and the command that runs at promotion may bring an address.
+void Listeners::try_out(const Config& config) {
+  const ClusterConfig& cluster = config.cluster.value();
+  for (const TcpListener& each : tcp_listeners_of(config)) {
+    try {
+      listen_on(each.address);
+    } catch (const std::system_error& error) {
+      if (error.code() == std::errc::address_in_use && is_loopback(cluster.listen)) continue;
+      if (error.code() == std::errc::address_not_available && !cluster.on_promotion.empty()) continue;
+      throw std::runtime_error(each.key + ": " + error.what());
+    }
+  }
 }
 
 void Listeners::describe(const OperatorLog& log) const {

@@ -10,6 +10,8 @@ class Listeners {
  public:
   // Throws, naming the key, if one can't be opened.
   explicit Listeners(const Config& config);
+  // For a node that opens them only when it takes over: throws now what would be wrong then.
+  static void try_out(const Config& config);
 
   // Of `listen`.
   std::string address() const { return to_string(local_address(all_.front().socket)); }

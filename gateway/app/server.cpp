@@ -61,17 +61,18 @@ class Server {
   void run();
 
  private:
-  void claim(const Config& config);
+  std::unique_ptr<ClusterThread> join_pair();
   bool await_promotion();
-  void promote();
+  bool promote();
   End trade();
   End run_a_day();
+  Config claimed(Config config);
   std::unique_ptr<Gateway> open_gateway();
   std::unique_ptr<Gateway> open_gateway_with(Config config);
   void describe();
   std::optional<End> watch(Gateway& gateway, CoreWatch& core_watch, const std::function<bool()>& until);
   bool nap(Nanos span);
-  void close(Gateway& gateway, End end);
+  End close(Gateway& gateway, End end);
 
   const Config& config_;       // as at the start, which settled the ports, the threads and the log's place
   Config today_ = config_;     // the running Gateway refers to it
@@ -94,18 +95,14 @@ class Server {
 Server::Server(const Config& config, std::string_view version)
     : config_(config),
       version_(version),
-      cluster_([&]() -> std::unique_ptr<ClusterThread> {
-        if (!config.cluster) return nullptr;
-        // Before the node can win an election. Without etcd it can't, and a primary claims again.
-        try {
-          Firm(*config.cluster).claim_also(config);
-        } catch (const EtcdUnreachable& error) {
-          log_.write(Severity::Warning, error.what());
-        }
-        return std::make_unique<ClusterThread>(config, threads_.background_cpus(), host_, log_);
-      }()),
+      cluster_(config.cluster ? join_pair() : nullptr),
       exporter_(config, version_, cluster_.get()) {
   if (config.lock_memory) lock_memory();
+}
+
+std::unique_ptr<ClusterThread> Server::join_pair() {
+  Listeners::try_out(config_);
+  return std::make_unique<ClusterThread>(config_, threads_.background_cpus(), host_, log_);
 }
 
 void Server::run() {
@@ -115,7 +112,7 @@ void Server::run() {
   }
   if (const auto& metrics = exporter_.address()) log_.write(Severity::Info, "metrics on " + to_string(*metrics));
   for (End end = End::NotPrimary; end != End::Stop && await_promotion();) {
-    promote();
+    if (!promote()) continue;
     end = trade();
     cluster_->call(&Node::end_trading);
     while (end == End::Stop && cluster_->node().is_primary()) host_.pause();
@@ -142,9 +139,13 @@ bool Server::await_promotion() {
   return false;
 }
 
-void Server::promote() {
+// False if the node has lost the role again.
+bool Server::promote() {
   cluster_->take_handover();
-  cluster_->call([&](Node& node) { inheritance_ = node.begin_trading(); });
+  std::optional<Inheritance> inheritance;
+  cluster_->call([&](Node& node) { inheritance = node.begin_trading(); });
+  if (!inheritance) return false;
+  inheritance_ = std::move(*inheritance);
   run_promotion_command(config_.cluster.value(), log_);
   listeners_ = std::make_unique<Listeners>(config_);
   has_rolled_ = false;
@@ -154,6 +155,7 @@ void Server::promote() {
   } catch (const std::runtime_error& error) {
     log_.write(Severity::Error, fmt::format("this node keeps the configuration that it had: {}", error.what()));
   }
+  return true;
 }
 
 End Server::trade() {
@@ -162,13 +164,16 @@ End Server::trade() {
   return end;
 }
 
-// Throws if another pair owns something of it. With etcd lost, the pair trades on with what it has claimed before.
-void Server::claim(const Config& config) {
+// If another pair owns something of the files, the day goes on with the reference data of its log.
+Config Server::claimed(Config config) {
   try {
-    has_rolled_ ? cluster_->firm().claim_also(config) : cluster_->firm().claim(config);
-  } catch (const EtcdUnreachable&) {
-    if (has_rolled_) throw;
+    if (cluster_) cluster_->claim(config);
+  } catch (const std::runtime_error& error) {
+    log_.write(Severity::Error, fmt::format("the files are not taken: {}", error.what()));
+    config.trading.reference = nullptr;
+    config.trading.fault = error.what();
   }
+  return config;
 }
 
 std::unique_ptr<Gateway> Server::open_gateway_with(Config config) {
@@ -188,16 +193,17 @@ std::unique_ptr<Gateway> Server::open_gateway_with(Config config) {
 std::unique_ptr<Gateway> Server::open_gateway() {
   ::sd_notify(0, "STATUS=reading the day's log");
   if (!has_rolled_) {
-    if (cluster_ && !inheritance_.keeps_reference && cluster_->view().reaches_etcd) claim(in_force_);
+    // A node that started without etcd learns only now that something of its own is another pair's.
+    if (cluster_ && !inheritance_.keeps_reference && cluster_->view().reaches_etcd) cluster_->claim(in_force_);
     return open_gateway_with(in_force_);
   }
   try {
     Config config = config_for_new_day(in_force_);
-    if (cluster_) claim(config);
+    if (cluster_) cluster_->claim(config);
     return open_gateway_with(std::move(config));
   } catch (const std::runtime_error& error) {
     log_.write(Severity::Error, fmt::format("the new day keeps the configuration that was in force: {}", error.what()));
-    return open_gateway_with(with_new_files(in_force_));
+    return open_gateway_with(claimed(with_new_files(in_force_)));
   }
 }
 
@@ -230,7 +236,7 @@ End Server::run_a_day() {
     if (!end) channels.receive.call([&] { listeners_->give_to(gateway->receiver()); }, host_);
   }
   while (!end) end = watch(*gateway, core_watch, [] { return false; });
-  close(*gateway, *end);
+  end = close(*gateway, *end);
   in_force_ = gateway->config_in_force();
   has_rolled_ = end == End::Roll;
   return *end;
@@ -257,11 +263,17 @@ bool Server::nap(Nanos span) {
   const timespec limit{0, span.count()};
   const int signal = ::sigtimedwait(&signals_, nullptr, &limit);
   if (signal != kGoAlone) return signal <= 0;
-  cluster_ ? cluster_->call(&Node::go_alone) : log_.write(Severity::Warning, "go-alone is for a node of a pair");
+  try {
+    if (!cluster_) throw std::runtime_error("this gateway is no node of a pair");
+    cluster_->call(&Node::go_alone);
+  } catch (const std::runtime_error& error) {
+    log_.write(Severity::Error, fmt::format("go-alone has failed: {}", error.what()));
+  }
   return true;
 }
 
-void Server::close(Gateway& gateway, End end) {
+// Returns how it has really ended.
+End Server::close(Gateway& gateway, End end) {
   constexpr std::array kLogged{"the trading day has ended", "stopping", "handing over", "no longer trading"};
   constexpr std::array kToClients{"a new trading day begins", "the gateway is stopping", "the standby takes over",
                                   "this node is no longer the primary"};
@@ -274,6 +286,7 @@ void Server::close(Gateway& gateway, End end) {
     wind_down.log_out_fix_sessions(end == End::Roll ? fix::Why::DayEnded : fix::Why::Stopping);
     if (cluster_ && end != End::Roll) yield_.lines_are_free = wind_down.free_lines() ? 1 : 0;
   }
+  if (end == End::Roll && cluster_ && !cluster_->node().may_trade()) end = End::NotPrimary;
   threads_.stop(gateway);
   if (end == End::Roll) rc_clients_ = gateway.receiver().keep_rc_clients();
   if (cluster_ && end != End::Roll) listeners_.reset();
@@ -288,6 +301,7 @@ void Server::close(Gateway& gateway, End end) {
     });
   }
   if (!is_complete) throw std::runtime_error("stopped, but the log is not complete on disk");
+  return end;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "gateway/app/wind_down.hpp"
 
+#include "gateway/channels/cluster.hpp"
+
 namespace ordergate::gateway {
 namespace {
 
@@ -37,9 +39,16 @@ void WindDown::log_out_fix_sessions(fix::Why why) {
   await(&OmsCore::has_published_all, kPatienceAtStop);
 }
 
+bool WindDown::may_wait() const {
+  const Cluster* const cluster = gateway_.channels().cluster;
+  if (cluster == nullptr) return true;
+  const NodeState state = cluster->view().state;
+  return state == NodeState::Alone || state == NodeState::Paired;
+}
+
 bool WindDown::await(const std::function<bool(OmsCore&)>& holds, Nanos patience) {
   bool held = false;
-  for (const Stamp deadline = host_.now() + patience; !held && host_.now() < deadline; host_.pause()) {
+  for (const Stamp deadline = host_.now() + patience; !held && host_.now() < deadline && may_wait(); host_.pause()) {
     gateway_.channels().core.call([&] { held = holds(gateway_.core()); }, host_);
   }
   return held;
@@ -50,7 +59,7 @@ void WindDown::come_to_rest() {
   const Stamp began = host_.now();
   bool at_rest = false;
   ReportNumber last_report{};
-  for (Stamp deadline = began + kPatienceAtStop; !at_rest && host_.now() < deadline; host_.pause()) {
+  for (Stamp deadline = began + kPatienceAtStop; !at_rest && host_.now() < deadline && may_wait(); host_.pause()) {
     const ReportNumber before = last_report;
     gateway_.channels().core.call(
         [&] {

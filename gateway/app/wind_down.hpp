@@ -18,6 +18,8 @@ class WindDown {
   void log_out_fix_sessions(fix::Why why);
 
  private:
+  // A node of a pair that has lost its role can release nothing, so it would wait in vain.
+  bool may_wait() const;
   void come_to_rest();
   // Asks the core until it says yes, or the time is up.
   bool await(const std::function<bool(OmsCore&)>& holds, Nanos patience);

@@ -38,14 +38,18 @@ std::size_t Follower::poll(const PairRoles* primary) {
     }
     return work;
   } catch (const link::Broken& error) {
-    return fail(Severity::Warning, error.what(), kRedialAfter);
+    const bool is_failing = copy_.replica() != nullptr && copy_.replica()->is_failing();
+    return fail(Severity::Warning, error.what(), is_failing ? kRedialAfterFault : kRedialAfter);
   } catch (const std::runtime_error& error) {
     return fail(Severity::Error, error.what(), kRedialAfterFault);
   }
 }
 
 void Follower::dial(const PairRoles& primary, Stamp now) try {
-  if (primary.term != primary_.term) yield_.reset();
+  if (primary.term != primary_.term) {
+    yield_.reset();
+    heard_ = now;  // it isn't silent until it has had the time to answer
+  }
   primary_ = primary;
   const auto address = Address::parse(primary.address);
   if (!address || !is_numeric(*address)) throw std::runtime_error("that is no address");
@@ -65,17 +69,27 @@ void Follower::hang_up() noexcept {
 }
 
 std::size_t Follower::serve(PeerLink& link) {
+  if (follows() && copy_.replica()->is_failing()) link.refuse("the standby's log cannot be written");
   const std::size_t received = link.receive();
   std::size_t taken = 0;
-  for (std::optional<link::Message> message; (message = link.front()) && take(link, *message); ++taken) {
+  for (std::optional<link::Message> message; commit() && (message = link.front()); ++taken) {
+    take(link, *message);
     link.pop(*message);
   }
   if (link.is_trusted() && !has_joined_) join(link);
   confirm(link);
   apply();
-  // Also while the disk is behind: a primary whose messages wait here is not silent.
-  if (taken != 0 || link.front()) heard_ = context_.host.now();
+  if (taken != 0) heard_ = context_.host.now();
   return received + taken;
+}
+
+// False while the disk is behind. The messages then wait, and the primary soon goes on alone.
+bool Follower::commit() {
+  if (!follows()) return true;
+  Replica& replica = *copy_.replica();
+  const bool is_done = replica.commit();
+  owes_ack_ = owes_ack_ || replica.end() != ack_.offset;
+  return is_done;
 }
 
 void Follower::join(PeerLink& link) {
@@ -89,8 +103,7 @@ void Follower::join(PeerLink& link) {
   dialled_ = context_.host.now();
 }
 
-// False if the message has to wait for the disk.
-bool Follower::take(PeerLink& link, const link::Message& message) {
+void Follower::take(PeerLink& link, const link::Message& message) {
   switch (message.type) {
     case link::Type::Records:
       return take_records(message);
@@ -109,7 +122,7 @@ bool Follower::take(PeerLink& link, const link::Message& message) {
     }
     case link::Type::Follow:
       if (phase_ != Phase::Copying) throw link::Broken("it sent a message out of turn");
-      copy_.follow();
+      copy_.follow(primary_);
       phase_ = Phase::Following;
       owes_ack_ = true;
       told_.forget();
@@ -125,23 +138,14 @@ bool Follower::take(PeerLink& link, const link::Message& message) {
     default:
       break;
   }
-  return true;
 }
 
-bool Follower::take_records(const link::Message& message) {
+void Follower::take_records(const link::Message& message) {
   if (phase_ == Phase::Joining || message.as<link::Records>().offset != next_offset_) {
     throw link::Broken("it sent records out of turn");
   }
-  if (phase_ == Phase::Copying) {
-    copy_.copy(message.text);
-  } else if (Replica& replica = *copy_.replica(); replica.has_room(message.text.size())) {
-    replica.take(message.text);
-    owes_ack_ = true;
-  } else {
-    return false;
-  }
+  follows() ? copy_.replica()->take(message.text) : copy_.copy(message.text);
   next_offset_ += message.text.size();
-  return true;
 }
 
 void Follower::check(const StateCheck& theirs) {

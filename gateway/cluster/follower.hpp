@@ -38,8 +38,9 @@ class Follower {
   void dial(const PairRoles& primary, Stamp now);
   std::size_t serve(PeerLink& link);
   void join(PeerLink& link);
-  bool take(PeerLink& link, const link::Message& message);
-  bool take_records(const link::Message& message);
+  bool commit();
+  void take(PeerLink& link, const link::Message& message);
+  void take_records(const link::Message& message);
   void check(const StateCheck& theirs);
   void confirm(PeerLink& link);
   void apply();

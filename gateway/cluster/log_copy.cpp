@@ -28,7 +28,7 @@ fs::path unused_name(const fs::path& log) {
 LogCopy::LogCopy(const Config& config, OperatorLog& log) : config_(config), log_(log), node_file_(config.log_dir) {
   const auto newest = newest_log(config);
   const bool is_whole = newest ? join_ring_to(*newest) : node_file_.role() == Role::None;
-  if (!is_whole) node_file_.set(node_file_.role(), true);
+  if (!is_whole) node_file_.note_loss();
 }
 
 fs::path LogCopy::path_of(std::uint32_t day) const {
@@ -126,12 +126,12 @@ void LogCopy::finish_copy() {
   journal::sync_entry(log.parent_path());
 }
 
-void LogCopy::follow() {
+void LogCopy::follow(const PairRoles& primary) {
   finish_copy();
   log_.write_also_to(path_of(day_).parent_path() / "gateway.log");
   auto replica = std::make_unique<Replica>(config_, path_of(day_), log_);
   if (replica->end() != copied_) throw std::runtime_error("the copy of the primary's log doesn't end with a step");
-  node_file_.set(Role::Standby, false);
+  node_file_.set(Role::Standby, false, primary);
   const std::lock_guard lock(replica_mutex_);
   replica_ = std::move(replica);
 }
@@ -145,19 +145,19 @@ void LogCopy::found_pair() {
   if (node_file_.role() == Role::None) node_file_.set(Role::Primary, node_file_.has_lost_records());
 }
 
-Inheritance LogCopy::bequeath(std::uint32_t today, bool is_in_sync) {
+Inheritance LogCopy::bequeath(std::uint32_t today) {
   const bool was_standby = node_file_.role() == Role::Standby;
   // An asynchronous primary may have gone on past what it had shipped, unless that ends with its Stop.
   const bool may_lag = was_standby && config_.cluster.value().is_async;
-  const bool has_lost = node_file_.has_lost_records() || !is_in_sync;
+  const bool has_lost = node_file_.has_lost_records();
   Inheritance inheritance{.after_loss = has_lost || (may_lag && replica_ && !replica_->has_seen_stop())};
   if (replica_) replica_->apply();
   inheritance.day = take_open_day();
   copy_ = {};
   day_ = 0;
   const auto newest = newest_log(config_);
-  if (!newest) return {};
-  inheritance.keeps_reference = was_standby && day_of(*newest) >= today;
+  if (!newest) return inheritance;
+  inheritance.keeps_reference = (was_standby || has_traded_) && day_of(*newest) >= today;
   if (inheritance.day.state && inheritance.keeps_reference) return inheritance;
 
   // The log is read again, and its ring tells that reading whether anything is lost.

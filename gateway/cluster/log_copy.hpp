@@ -24,7 +24,7 @@ class LogCopy {
   // After resume(). The bytes go straight to the file.
   void copy(std::string_view bytes);
   // The copy is whole and may be believed. From now on the bytes go to replica().
-  void follow();
+  void follow(const PairRoles& primary);
 
   // These two are of the log that resume() named.
   std::uint32_t day() const noexcept { return day_; }
@@ -37,12 +37,16 @@ class LogCopy {
   // Recorder thread.
   void record(Stamp now);
 
-  // `is_in_sync` is false for a node that an operator has made the primary.
-  Inheritance bequeath(std::uint32_t today, bool is_in_sync);
+  // For a node that an operator makes the primary, although the other may have more.
+  void note_loss() { node_file_.note_loss(); }
+  Inheritance bequeath(std::uint32_t today);
   // The pair's first primary makes its logs the pair's, whatever they hold.
   void found_pair();
   // A Gateway has written its Start record.
-  void on_gateway_opened() { node_file_.set(NodeFile::Role::Primary, false); }
+  void on_gateway_opened() {
+    node_file_.set(NodeFile::Role::Primary, false);
+    has_traded_ = true;
+  }
 
  private:
   std::filesystem::path path_of(std::uint32_t day) const;
@@ -56,7 +60,8 @@ class LogCopy {
   const Config& config_;
   OperatorLog& log_;
   NodeFile node_file_;
-  LogExtent extent_;  // as it was last given
+  bool has_traded_ = false;  // in this process
+  LogExtent extent_;         // as it was last given
   std::uint32_t day_ = 0;
   std::filesystem::path copy_path_;  // a new log is a draft until it is whole
   Descriptor copy_;

@@ -37,9 +37,7 @@ std::size_t Node::poll() {
   if (outcome) on(*outcome);
   const std::size_t work = primary_ ? primary_->poll() : follow();
   if (primary_ && primary_->end() != PrimaryRole::End::None && !owner_has_logs_) {
-    if (primary_->end() == PrimaryRole::End::Yielded) {
-      stands_from_ = std::max(stands_from_, context_.host.now() + kStandbysTurn);
-    }
+    if (primary_->end() == PrimaryRole::End::Yielded) yielded_ = {etcd_.pair().roles.term, context_.host.now()};
     primary_.reset();
   }
   publish(outcome.has_value());
@@ -47,7 +45,7 @@ std::size_t Node::poll() {
 }
 
 std::size_t Node::follow() {
-  const PairRoles& roles = etcd_.pair().roles;
+  const PairRoles roles = etcd_.firm() ? etcd_.pair().roles : copy_.node_file().followed();
   // A primary with our name is our former self, or else a twin whose refusal will say so.
   const bool has_primary =
       roles.primary != context_.cluster.node ? roles.term != 0 : roles.address != address_ && etcd_.pair().is_leased;
@@ -90,7 +88,8 @@ std::string Node::why_not_primary() const {
 
 bool Node::may_stand(Stamp now) {
   const PairView& pair = etcd_.pair();
-  if (!etcd_.is_reached() || now < stands_from_) return false;
+  if (!etcd_.is_reached() || is_retired_ || (copy_.replica() != nullptr && copy_.replica()->is_failing())) return false;
+  if (yielded_.term == pair.roles.term && pair.roles.term != 0 && now - yielded_.at < kStandbysTurn) return false;
   const bool is_other = pair.roles.term != 0 && pair.roles.primary != context_.cluster.node;
   if (is_other && std::exchange(has_yield_to_take_, false)) return why_not_primary().empty();
   if (pair.is_leased) return false;
@@ -132,18 +131,19 @@ void Node::go_alone() {
   context_.log.write(Severity::Warning, "go-alone: this node trades without the other's or etcd's word");
   if (!primary_) {
     const PairRoles& roles = etcd_.pair().roles;
-    is_forced_ =
-        copy_.node_file().role() == Role::Standby || (roles.term != 0 && roles.primary != context_.cluster.node);
+    const bool was_primary =
+        copy_.node_file().role() == Role::Primary && (roles.term == 0 || roles.primary == context_.cluster.node);
+    if (!was_primary) copy_.note_loss();
     become_primary({etcd_.pair().roles.term + 1, context_.cluster.node, address_}, {});
   }
   primary_.value().go_alone();
   publish(false);
 }
 
-Inheritance Node::begin_trading() {
+std::optional<Inheritance> Node::begin_trading() {
+  if (!primary_ || !primary_->may_trade()) return std::nullopt;
   owner_has_logs_ = true;
-  Inheritance inheritance =
-      copy_.bequeath(context_.config.calendar.day_at(context_.host.wall()).yyyymmdd, !std::exchange(is_forced_, false));
+  Inheritance inheritance = copy_.bequeath(context_.config.calendar.day_at(context_.host.wall()).yyyymmdd);
   inheritance.lines_closed = lines_closed_;
   return inheritance;
 }

@@ -27,7 +27,8 @@ class Node {
   void record(Stamp now) { copy_.record(now); }
 
   // The owner has the logs from begin_trading() to end_trading(), and runs a Gateway for each day in between.
-  Inheritance begin_trading();
+  // Nothing if the node may no longer trade.
+  std::optional<Inheritance> begin_trading();
   void on_gateway_opened(const journal::LogFile& file, const journal::Ring& ring, Channels& channels);
   void before_gateway_closes() noexcept;
   // After a clean stop: the standby takes over, if there is one.
@@ -37,7 +38,7 @@ class Node {
   // An operator knows that the other node is dead.
   void go_alone();
   // It will not become the primary again.
-  void retire() noexcept { stands_from_ = kNever; }
+  void retire() noexcept { is_retired_ = true; }
 
  private:
   std::size_t follow();
@@ -57,8 +58,11 @@ class Node {
   bool is_standing_ = false;        // our bid for the next term is under way
   bool has_bid_first_ = false;      // for the pair's first term
   bool has_yield_to_take_ = false;  // the lease has gone, whatever etcd said last
-  bool is_forced_ = false;          // it was made the primary by hand, and may lack the other's records
-  Stamp stands_from_;
+  bool is_retired_ = false;
+  struct {
+    std::uint64_t term = 0;
+    Stamp at;
+  } yielded_;
   Stamp lines_closed_;
   OnceTold told_;
 

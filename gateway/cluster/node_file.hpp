@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "gateway/channels/cluster.hpp"
+
 namespace ordergate::gateway {
 
 class NodeFile {
@@ -18,14 +20,18 @@ class NodeFile {
   // Whether the log may lack records that it once had, as after a power cut.
   bool has_lost_records() const noexcept { return has_lost_records_; }
   bool is_complete() const noexcept { return role_ != Role::None && !has_lost_records_; }
+  // The primary that a standby followed last, so that it can find it again without etcd. Otherwise its term is zero.
+  const PairRoles& followed() const noexcept { return followed_; }
 
-  // It is on disk when this returns.
-  void set(Role role, bool has_lost_records);
+  // It is on disk when these return.
+  void set(Role role, bool has_lost_records, const PairRoles& followed = {});
+  void note_loss() { set(role_, true, followed_); }
 
  private:
   std::filesystem::path path_;
   Role role_ = Role::None;
   bool has_lost_records_ = false;
+  PairRoles followed_;
 };
 
 }  // namespace ordergate::gateway

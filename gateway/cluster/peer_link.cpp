@@ -117,7 +117,8 @@ void PeerLink::refuse(const std::string& why) {
 
 pollfd PeerLink::watched() const noexcept {
   const bool has_unsent = (!is_shaking_hands_ && !out_.empty()) || (tls_ && !tls_->unsent().empty());
-  return {socket_.get(), static_cast<short>((in_.room() != 0 ? POLLIN : 0) | (has_unsent ? POLLOUT : 0)), 0};
+  const auto events = static_cast<short>((in_.room() != 0 ? POLLIN : 0) | (has_unsent ? POLLOUT : 0));
+  return {events != 0 ? socket_.get() : -1, events, 0};
 }
 
 }  // namespace ordergate::gateway

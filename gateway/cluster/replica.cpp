@@ -18,23 +18,28 @@ Replica::Replica(const Config& config, const std::filesystem::path& log, const O
                 }),
       shared_end_(log) {}
 
-void Replica::take(std::string_view bytes) {
-  partial_ += bytes;
+bool Replica::commit() {
+  const std::size_t room = ring_.capacity() - ring_.used();
   std::size_t steps_end = 0;
-  for (std::string_view rest; (rest = std::string_view(partial_).substr(checked_)).size() >= journal::kCommitBytes;) {
+  bool fits = true;
+  for (std::string_view rest; (rest = std::string_view(waiting_).substr(checked_)).size() >= journal::kCommitBytes;) {
     const std::size_t size = fields_from<journal::RecordHeader>(rest).size_bytes;
     if (rest.size() < size && size <= journal::kMaxRecordBytes) break;
     const auto record = journal::decode(rest);
-    if (!record) throw link::Broken("it sent a damaged record");
+    if (!record || checked_ + size - steps_end > ring_.capacity()) throw link::Broken("it sent a damaged record");
+    fits = checked_ + size <= room;
+    if (!fits) break;
     checked_ += size;
     if (record->type == journal::RecordType::Commit) steps_end = checked_;
   }
-  if (steps_end == 0) return;
-  [[maybe_unused]] const bool fitted = ring_.append_steps({partial_.data(), steps_end});
-  assert(fitted);
-  unapplied_.append(partial_, 0, steps_end);
-  partial_.erase(0, steps_end);
-  checked_ -= steps_end;
+  if (steps_end != 0) {
+    [[maybe_unused]] const bool fitted = ring_.append_steps({waiting_.data(), steps_end});
+    assert(fitted);
+    unapplied_.append(waiting_, 0, steps_end);
+    waiting_.erase(0, steps_end);
+    checked_ -= steps_end;
+  }
+  return fits;
 }
 
 void Replica::apply() {

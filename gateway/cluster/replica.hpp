@@ -20,10 +20,13 @@ class Replica {
   // Whether the primary's last run ended with a clean stop, so that it wrote nothing more.
   bool has_seen_stop() const noexcept { return last_type_ == journal::RecordType::Stop; }
 
-  // Whether take() has room for so many bytes. It hasn't while the disk is behind.
-  bool has_room(std::size_t bytes) const noexcept { return ring_.used() + partial_.size() + bytes <= ring_.capacity(); }
-  // Commits the steps that these bytes complete. Throws link::Broken if they are not records.
-  void take(std::string_view bytes);
+  bool is_failing() const noexcept { return recorder_.failing(); }
+
+  // Only after commit() has returned true.
+  void take(std::string_view bytes) { waiting_ += bytes; }
+  // Commits the whole steps that have been taken. False if one must wait for the disk. Throws link::Broken if they are
+  // not records.
+  bool commit();
   // Applies what has been committed. It comes second, so that the primary needn't wait for it.
   void apply();
 
@@ -41,8 +44,8 @@ class Replica {
   journal::Ring ring_;
   journal::Recorder recorder_;
   journal::SharedEnd shared_end_;
-  std::string partial_;      // of a step
-  std::size_t checked_ = 0;  // how many of those bytes are whole records
+  std::string waiting_;
+  std::size_t checked_ = 0;  // how many of those bytes are whole records of the first step
   std::string unapplied_;
 };
 

@@ -16,7 +16,7 @@ struct OpenDay {
 struct Inheritance {
   OpenDay day;                        // empty if the log must be read
   bool after_loss = false;            // the previous primary may have written more
-  bool keeps_reference = false;       // it is a takeover in mid-day, so the other node's reloads stand
+  bool keeps_reference = false;       // nobody has restarted the gateway, so what was reloaded stands
   std::optional<Stamp> lines_closed;  // when the previous primary's connections can be taken to have ended
 };
 

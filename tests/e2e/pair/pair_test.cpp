@@ -103,6 +103,7 @@ TEST_F(Pair, UpgradeInMidDay_RejectsNoOrder) {
   std::size_t requests = send_crossing_orders(trader, 50);
   for (const auto& [standby, primary] : {std::pair{&b, &a}, std::pair{&a, &b}}) {
     EXPECT_EQ(standby->process->stop(), 0);
+    trader.await_command("status", "NO STANDBY IS IN SYNC");
     primary->await_state("alone");
     EXPECT_THAT(trader.command("handover").text, HasSubstr("no standby is in sync"));
     standby->start("standby: ");
@@ -126,12 +127,15 @@ TEST_F(Pair, RcClientAndFillsCursor_ResumeOnTheOtherNode) {
   const std::string rc = "127.0.0.1:" + std::to_string(free_port());
   site.start({"rc.listen=" + rc});
   Trader trader(site.addresses());
-  const auto follow = [&site](const RealNode& node, std::size_t fills) {
-    Process follower({{program("oms-analyser"), "fills", node.log_dir, "--follow", "--format", "json", "--cursor",
-                       site.rig.dir / "cursor"}});
+  // Prints so many fills after the cursor, and moves that on.
+  auto follow = [cursor = std::string()](const RealNode& node, std::size_t fills) mutable {
+    Process follower(
+        {{program("oms-analyser"), "fills", node.log_dir, "--follow", "--format", "json", "--after", cursor}});
     follower.await("XJFL9", fills);
     follower.stop();
-    return count_of("XJFL9", follower.output());
+    const std::string rows = follower.output();
+    cursor = cut(cut(cut(rows.substr(rows.rfind("\"cursor\"")), ':').second, '"').second, '"').first;
+    return count_of("XJFL9", rows);
   };
   RcLink before(rc);
   send_crossing_orders(trader, 3);
@@ -230,6 +234,24 @@ TEST_F(Pair, SecondPair_MayOwnNothingOfTheFirst_AndHaltsWithTheFirm) {
   EXPECT_THAT(in_south.command("resume").text, HasSubstr("demo has halted the firm"));
   EXPECT_THAT(in_north.command("resume firm").text, HasSubstr("resumed the firm"));
   for (Trader* trader : {&in_north, &in_south}) trader->await_command("status", "not halted");
+}
+
+TEST_F(Pair, ClientAddressThatCouldNotBeOpenedAtATakeover_StopsTheStart) {
+  RealPair site;
+  site.b.add({"listen=192.0.2.1:6601", add_user(0, "demo", "roles: [trader], accounts: all")});
+  const Finished start = run(site.rig.gateway_launch(site.b.sets));
+  EXPECT_EQ(start.status, 1);
+  EXPECT_THAT(start.errors, HasSubstr("listen: cannot listen on 192.0.2.1:6601"));
+}
+
+TEST_F(Pair, EtcdLostAfterATakeover_LimitsCanStillBeReloaded) {
+  RealPair site;
+  auto& [etcd, rig, a, b] = site;
+  site.start();
+  a.process->stop();
+  b.process->await("ready: ");
+  etcd.stop();
+  EXPECT_THAT(Trader(site.addresses()).command("reload").text, HasSubstr("limits reloaded"));
 }
 
 TEST_F(Pair, Roll_IsFollowed) {

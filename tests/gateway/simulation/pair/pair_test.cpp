@@ -166,6 +166,43 @@ TEST_F(InSync, EtcdLostAndTheLinkForAWhile_PrimaryTradesAgainWhenTheLinkIsBack) 
   EXPECT_EQ(breaches(), "");
 }
 
+TEST_F(InSync, EtcdLost_ARestartedStandbyFindsItsPrimary) {
+  pair.etcd.is_up = false;
+  pair.b.kill();
+  world.pass(3s);
+  pair.b.start();
+  await_primary(pair.a);
+  EXPECT_EQ(trade().event, EventKind::Accepted);
+  EXPECT_EQ(breaches(), "");
+}
+
+TEST_F(InSync, StandbyThatEtcdStillCallsInSync_DoesNotDeposeAPrimaryThatItCanReach) {
+  pair.etcd.reaches = {false, false};
+  pair.b.kill();
+  world.pass(3s);
+  pair.a.node().go_alone();
+  await_primary(pair.a);
+  trade();
+  pair.link_works = false;
+  pair.b.start();
+  world.pass(500ms);
+  pair.link_works = pair.etcd.reaches[1] = true;
+  world.pass(5s);
+  EXPECT_EQ(pair.primary(), &pair.a);
+  EXPECT_EQ(breaches(), "");
+}
+
+TEST_F(InSync, StepAlmostAsLongAsTheRing_ReachesTheStandby) {
+  const std::string text(journal::kMaxTextBytes, 'x');
+  while (world.gateway().ring().used() + 3 * text.size() < world.gateway().ring().capacity() / 8 * 7) {
+    world.gateway().core().engine().context.journal.write(journal::Limits{}, text);
+  }
+  world.poll_core();
+  EXPECT_EQ(trade().event, EventKind::Accepted);
+  EXPECT_THAT(pair.a.operator_log(), Not(HasSubstr("is lost")));
+  EXPECT_EQ(breaches(), "");
+}
+
 TEST_F(InSync, EtcdAndStandbyLost_PrimaryWaitsForAnOperator) {
   pair.a.node().go_alone();
   EXPECT_THAT(pair.a.operator_log(), HasSubstr("go-alone is refused"));
@@ -202,6 +239,12 @@ TEST_F(InSync, StandbyThatWasNotInSync_TakesOverOnlyByHandAndAsAfterAPowerCut) {
   EXPECT_THAT(pair.b.operator_log(), HasSubstr("this node was not in sync with node a"));
 
   pair.b.node().go_alone();
+  while (pair.etcd.pair().roles.primary != "b") {
+    world.move_clock(1ms);
+    pair.step_between_hosts();
+  }
+  pair.b.kill();  // before it has written anything of its new term
+  pair.b.start();
   await_primary(pair.b);
   EXPECT_NE(world.trader().epoch, epoch);
   EXPECT_EQ(position_of(world.state(), kBuyer), 3);
@@ -234,7 +277,9 @@ TEST_F(InSync, Handover_RejectsNoOrderAndCanBeUndone) {
   for (PairHost* next : {&pair.b, &pair.a}) {
     world.trader().command("handover");
     for (int count = 0; count < 20; ++count) world.trader().ask(buy());
+    const Stamp asked_at = world.now();
     world.await("the handover", [&] { return pair.primary() == next; });
+    EXPECT_LT(world.now() - asked_at, 500ms) << "it must wait for no lease to end";
     pair.await_in_sync();
   }
   for (const Asked& asked : world.trader().asked) EXPECT_EQ(world.await_answer(asked).event, EventKind::Accepted);
@@ -296,6 +341,14 @@ TEST(Pair, ReloadedLimits_StandAfterATakeoverWhateverTheStandbysFilesSay) {
   site.await_primary(site.pair.b);
   EXPECT_NE(site.trade(buy(3)).reject, RejectCode::None);
   EXPECT_THAT(site.pair.b.operator_log(), HasSubstr("this node's files differ from what is in force"));
+
+  site.pair.a.start();
+  site.pair.await_in_sync();
+  site.pair.etcd.is_up = site.pair.link_works = false;
+  site.world.await("isolation", [&] { return site.pair.primary() == nullptr; });
+  site.pair.link_works = true;
+  site.await_primary(site.pair.b);
+  EXPECT_NE(site.trade(buy(3)).reject, RejectCode::None);
 }
 
 TEST(Pair, Roll_IsFollowedWithoutLosingTheStandby) {

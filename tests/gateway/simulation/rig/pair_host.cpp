@@ -63,7 +63,7 @@ std::size_t PairHost::step_node() {
 std::size_t PairHost::step_server() {
   if (!node_ || is_frozen()) return 0;
   if (!gateway_) {
-    if (node_->may_trade()) open(node_->begin_trading(), false);
+    if (auto inheritance = node_->begin_trading()) open(std::move(*inheritance), false);
     return gateway_ ? 1 : 0;
   }
   if (!node_->may_trade()) {
