@@ -11,8 +11,11 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} does not answer scrapes"
 
+      # A node of a pair that is not meant to trade has alerts of its own.
       - alert: OrdergateNotReady
-        expr: ordergate_ready == 0
+        expr: |
+          ordergate_ready == 0
+            unless ignoring (state) ordergate_cluster_state{state!~"alone|paired"} == 1
         for: 1m
         labels: { severity: critical }
         annotations:
@@ -170,3 +173,57 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The {{ $labels.kind }} of {{ $labels.instance }} stands still {{ $value | humanizePercentage }} of the time"
+
+  # The label `pair` comes from prometheus.yml. Without it, all nodes of a job count as one pair.
+  - name: ordergate-pair
+    rules:
+      # A standby in sync shows that there is a primary, even one that can't be scraped.
+      - alert: OrdergateNoPrimary
+        expr: max by (job, pair) (ordergate_cluster_state{state!~"waiting|catching-up"}) == 0
+        for: 15s
+        labels: { severity: critical }
+        annotations:
+          summary: "The pair {{ with $labels.pair }}{{ . }} {{ end }}has no primary, so no order can be sent or cancelled"
+
+      - alert: OrdergateIsolated
+        expr: ordergate_cluster_state{state="isolated"} == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} reaches neither etcd nor its standby, and has stopped trading"
+
+      - alert: OrdergateStateCheckFailed
+        expr: increase(ordergate_cluster_state_checks_total{result="failed"}[10m]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} reports that the standby's state differed from the primary's"
+
+      - alert: OrdergateNoStandby
+        expr: ordergate_cluster_state{state="alone"} == 1
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has no standby in sync"
+
+      - alert: OrdergateEtcdLost
+        expr: ordergate_cluster_etcd_reached == 0
+        for: 15s
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach etcd"
+
+      # A sum, because a node that fails to join goes to and fro between the two states.
+      - alert: OrdergateNodeNotInSync
+        expr: sum without (state) (ordergate_cluster_state{state=~"waiting|catching-up"}) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has been waiting or catching up for 5 minutes"
+
+      # A node that has just started shows term 0 until it has read etcd, which is no takeover.
+      - alert: OrdergateTakeover
+        expr: |
+          max by (job, pair) (ordergate_cluster_term)
+            > min by (job, pair) (min_over_time((ordergate_cluster_term > 0)[10m:15s]))
+        labels: { severity: warning }
+        annotations:
+          summary: "The pair {{ with $labels.pair }}{{ . }} {{ end }}has a new primary, in term {{ $value }}"

@@ -11,3 +11,6 @@ scrape_configs:
   - job_name: ordergate # OrdergateDown looks for this name
     static_configs:
       - targets: ["127.0.0.1:9660", "127.0.0.1:9661"]
+      # The alerts tell pairs apart by this label, so give both nodes their cluster.name:
+      # - targets: ["10.0.0.1:9660", "10.0.0.2:9660"]
+      #   labels: { pair: futures }

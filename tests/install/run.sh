@@ -35,6 +35,7 @@ check_package() {
   local depends program library owner unit config
   depends=$(dpkg-deb --field ordergate.deb Depends)
   [[ $depends == *tzdata* ]] || fail "the package does not depend on tzdata: $depends"
+  [[ $(dpkg-deb --field ordergate.deb Suggests) == *etcd-server* ]] || fail "the package does not suggest etcd-server"
   for program in root/usr/bin/oms-{analyser,client,exchange,gateway,probe}; do
     for library in $(objdump -p "$program" | awk '$1 == "NEEDED" { print $2 }'); do
       owner=$(dpkg-query -S "*/$(gcc -print-multiarch)/$library" | cut -d : -f 1 | sed -n 1p)

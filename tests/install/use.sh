@@ -60,6 +60,7 @@ try_programs() {
   done
   expect 0 '*password: (hidden)*' oms-gateway --check --config "$data/config/gateway.yaml"
   expect 0 '*oms-demo*' cat "$prefix/share/doc/ordergate/docs/install.md"
+  expect 0 '*ETCD_NAME=*AmbientCapabilities=*' cat "$data"/deploy/pair/{etcd.default,move-address.conf}
 }
 
 try_library() {

@@ -332,3 +332,136 @@ tests:
         exp_alerts:
           - exp_labels: { instance: a, severity: warning }
             exp_annotations: { summary: "a has 3 positions whose account or symbol is no longer listed" }
+
+  # A healthy pair raises nothing, though its standby is not ready.
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="waiting"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="catching-up"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="standby"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="alone"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="paired"}', values: 1x40 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="isolated"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="waiting"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="catching-up"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="standby"}', values: 1x40 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="alone"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="paired"}', values: 0x40 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="isolated"}', values: 0x40 }
+      - { series: 'ordergate_ready{instance="a",pair="north"}', values: 1x40 }
+      - { series: 'ordergate_cluster_term{instance="a",pair="north"}', values: 3x40 }
+      - { series: 'ordergate_cluster_etcd_reached{instance="a",pair="north"}', values: 1x40 }
+      - { series: 'ordergate_ready{instance="b",pair="north"}', values: 0x40 }
+      - { series: 'ordergate_cluster_term{instance="b",pair="north"}', values: 3x40 }
+      - { series: 'ordergate_cluster_etcd_reached{instance="b",pair="north"}', values: 1x40 }
+    promql_expr_test:
+      - { expr: ALERTS, eval_time: 10m, exp_samples: [] }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_ready{instance="a",pair="north"}', values: 0x4 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="paired"}', values: 1x4 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="standby"}', values: 0x4 }
+      - { series: 'ordergate_ready{instance="b",pair="north"}', values: 0x4 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="north",state="standby"}', values: 1x4 }
+    alert_rule_test:
+      - alertname: OrdergateNotReady
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { instance: a, pair: north, severity: critical }
+            exp_annotations: { summary: "a is running, but has not begun to take orders" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="standby"}', values: 1 0 0 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="waiting"}', values: 0 1 1 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="alone"}', values: 0 0 0 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="standby"}', values: 1 0 0 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="waiting"}', values: 0 1 0 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="alone"}', values: 0 0 1 }
+    alert_rule_test:
+      - { alertname: OrdergateNoPrimary, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateNoPrimary
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { pair: north, severity: critical }
+            exp_annotations: { summary: "The pair north has no primary, so no order can be sent or cancelled" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="isolated"}', values: 0 1 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="isolated"}', values: 0 0 }
+    alert_rule_test:
+      - { alertname: OrdergateIsolated, eval_time: 0s, exp_alerts: [] }
+      - alertname: OrdergateIsolated
+        eval_time: 15s
+        exp_alerts:
+          - exp_labels: { instance: a, pair: north, state: isolated, severity: critical }
+            exp_annotations: { summary: "a reaches neither etcd nor its standby, and has stopped trading" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_state_checks_total{instance="a",result="failed"}', values: 0 0 1x50 }
+      - { series: 'ordergate_cluster_state_checks_total{instance="b",result="failed"}', values: 0x52 }
+      - { series: 'ordergate_cluster_state_checks_total{instance="b",result="passed"}', values: 0+15x52 }
+    alert_rule_test:
+      - { alertname: OrdergateStateCheckFailed, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateStateCheckFailed
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, result: failed, severity: critical }
+            exp_annotations: { summary: "a reports that the standby's state differed from the primary's" }
+      - { alertname: OrdergateStateCheckFailed, eval_time: 11m, exp_alerts: [] }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="alone"}', values: 1x4 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="alone"}', values: 1 1 1 1 0 }
+    alert_rule_test:
+      - { alertname: OrdergateNoStandby, eval_time: 45s, exp_alerts: [] }
+      - alertname: OrdergateNoStandby
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { instance: a, pair: north, state: alone, severity: warning }
+            exp_annotations: { summary: "a has no standby in sync" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_etcd_reached{instance="a"}', values: 1 0 0 }
+      - { series: 'ordergate_cluster_etcd_reached{instance="b"}', values: 1 0 1 }
+    alert_rule_test:
+      - { alertname: OrdergateEtcdLost, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateEtcdLost
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { instance: a, severity: warning }
+            exp_annotations: { summary: "a cannot reach etcd" }
+
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="waiting"}', values: 1x9 0x10 }
+      - { series: 'ordergate_cluster_state{instance="a",pair="north",state="catching-up"}', values: 0x9 1x10 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="waiting"}', values: 0x20 }
+      - { series: 'ordergate_cluster_state{instance="b",pair="south",state="catching-up"}', values: 1x19 0 }
+    alert_rule_test:
+      - { alertname: OrdergateNodeNotInSync, eval_time: 4m45s, exp_alerts: [] }
+      - alertname: OrdergateNodeNotInSync
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { instance: a, pair: north, severity: warning }
+            exp_annotations: { summary: "a has been waiting or catching up for 5 minutes" }
+
+  # Node a takes over from c, which is gone. Node b only restarts.
+  - interval: 15s
+    input_series:
+      - { series: 'ordergate_cluster_term{instance="a",pair="north"}', values: 1 1 2x50 }
+      - { series: 'ordergate_cluster_term{instance="c",pair="north"}', values: 1 1 stale }
+      - { series: 'ordergate_cluster_term{instance="b",pair="south"}', values: 4 0 4x50 }
+    alert_rule_test:
+      - { alertname: OrdergateTakeover, eval_time: 15s, exp_alerts: [] }
+      - alertname: OrdergateTakeover
+        eval_time: 30s
+        exp_alerts:
+          - exp_labels: { pair: north, severity: warning }
+            exp_annotations: { summary: "The pair north has a new primary, in term 2" }
+      - { alertname: OrdergateTakeover, eval_time: 11m, exp_alerts: [] }

@@ -36,8 +36,19 @@ std::string scrape_of_a_gateway() {
   return metrics.text();
 }
 
+// A node that waits for its etcd has the metrics of a pair already.
+std::string scrape_of_a_node() {
+  Rig rig;
+  const Scraper metrics;
+  const std::string etcd = "http://127.0.0.1:" + std::to_string(free_port());
+  const std::string cluster = "cluster={name: north, node: a, listen: '127.0.0.1:0', etcd: '" + etcd + "'}";
+  Process node(rig.gateway_launch({metrics.set(), cluster}));
+  node.await("metrics on ");
+  return metrics.text();
+}
+
 TEST(Manual, NamesEveryMetricAndAlert_AndTheRulesUseNoOtherMetric) {
-  const std::string scraped = scrape_of_a_gateway();
+  const std::string scraped = scrape_of_a_gateway() + scrape_of_a_node();
   const std::string manual = read_file(source_dir() / "docs/operations.md");
   const std::string rules = read_file(kShipped / "alerts.yml");
   EXPECT_EQ(names_after("`ordergate_", manual), names_after("# TYPE ordergate_", scraped));
@@ -97,6 +108,7 @@ TEST_F(Prometheus, Metrics_PassItsLint) {
   const std::string scraped = scrape_of_a_gateway();
   EXPECT_THAT(scraped, HasSubstr("\nordergate_orders 10\n"));
   expect_success({{"promtool", "check", "metrics"}, scraped});
+  expect_success({{"promtool", "check", "metrics"}, scrape_of_a_node()});
 }
 
 TEST_F(Prometheus, ShippedFiles_AreValid_AndEveryAlertPassesItsTest) {
