@@ -17,7 +17,7 @@ constexpr auto kExamples = R"(Examples:
   oms-gateway passwd alice
   oms-gateway salvage logs/20270104
   oms-gateway archive logs /mnt/archive --keep 30
-  oms-gateway go-alone --config /etc/ordergate/gateway.yaml
+  oms-gateway go-alone --config config/gateway.yaml
 
 Every key is described in docs/configuration.md.)";
 
@@ -88,7 +88,7 @@ int main(int argc, char** argv) try {
   if (*salvage) {
     print(journal::salvage(log, read_config(source).journal.ring_dir));
   } else if (*go_alone) {
-    tell_to_go_alone(read_config(source));
+    tell_to_go_alone(source);
     print("The node has been told. Its log says what it does.\n");
   } else if (*check) {
     std::vector<std::string> warnings;

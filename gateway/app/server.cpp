@@ -308,10 +308,17 @@ End Server::close(Gateway& gateway, End end) {
 
 void serve(const Config& config, std::string_view version) { Server(config, version).run(); }
 
-void tell_to_go_alone(const Config& config) {
-  if (!config.cluster) throw std::runtime_error("go-alone is for a node of a pair, and there is no `cluster` section");
-  const auto pid = journal::holder_of_log_dir(config.log_dir);
-  if (!pid) throw std::runtime_error("no gateway is running in " + config.log_dir.string() + "; start it first");
+// It reads no more than it needs, since the passwords may be for the service's eyes only.
+void tell_to_go_alone(const ConfigSource& source) {
+  const Setting root = source.read();
+  if (!root["cluster"].present())
+    throw std::runtime_error("go-alone is for a node of a pair, and there is no `cluster` section");
+  const std::filesystem::path log_dir = root["log_dir"].or_default("logs").text();
+  const auto pid = journal::holder_of_log_dir(log_dir);
+  if (!pid) {
+    throw std::runtime_error(fmt::format("no gateway is running with its log_dir in {}{}", absolute(log_dir).string(),
+                                         log_dir.is_relative() ? "; run this in the gateway's working folder" : ""));
+  }
   if (::kill(*pid, kGoAlone) != 0) throw_errno(fmt::format("cannot signal process {}", *pid));
 }
 

@@ -9,6 +9,6 @@ namespace ordergate::gateway {
 void serve(const Config& config, std::string_view version);
 
 // Tells the running gateway of this configuration that the other node of its pair is dead.
-void tell_to_go_alone(const Config& config);
+void tell_to_go_alone(const ConfigSource& source);
 
 }  // namespace ordergate::gateway

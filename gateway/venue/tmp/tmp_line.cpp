@@ -41,6 +41,7 @@ void TmpLine::close() noexcept {
 }
 
 bool TmpLine::hang_up() noexcept {
+  has_hung_up_ = true;
   if (socket_ && !config_.bind) ::shutdown(socket_.get(), SHUT_WR);
   return !socket_ || !config_.bind;
 }

@@ -44,6 +44,8 @@ class TmpLine final : public VenueLine {
   // Tells the exchange that nothing more comes, so that it closes the connection. False if the line has a fixed port,
   // which that would leave in TIME_WAIT.
   bool hang_up() noexcept;
+  // It then takes no other connection, as the line is the other node's.
+  bool has_hung_up() const noexcept { return has_hung_up_; }
   bool is_connected() const noexcept { return static_cast<bool>(socket_); }
   void on_writable() noexcept { blocked_ = false; }
   // Logs it for the send that ended with those bytes.
@@ -87,6 +89,7 @@ class TmpLine final : public VenueLine {
   Descriptor socket_;
   std::uint32_t generation_ = 0;
   std::uint64_t sent_bytes_ = 0;
+  bool has_hung_up_ = false;
   bool blocked_ = false;      // until the receive thread says that the socket is writable
   bool was_blocked_ = false;  // since the buffer was last empty
 };

@@ -30,14 +30,16 @@ VenueLines TmpLines::ports() {
 void TmpVenue::on(const in::LineOpened& input) noexcept {
   TmpLine& line = lines_[input.link.line];
   line.open(Descriptor(input.socket), input.link.generation);
-  if (supervisor_.on_connected(line.index())) return;
+  if (!line.has_hung_up() && supervisor_.on_connected(line.index())) return;
   line.close();
   supervisor_.on_not_connected(line.index(), false);
 }
 
 void TmpVenue::on(const in::LineClosed& input) noexcept {
   const TmpLine& line = lines_[input.link.line];
-  if (line.is_current(input.link)) {
+  if (line.is_current(input.link) && line.has_hung_up()) {
+    supervisor_.on_lost(line.index());
+  } else if (line.is_current(input.link)) {
     supervisor_.drop(line.index(), Why::ConnectionEnded, {.by = input.by_exchange ? By::Exchange : By::Fault});
   } else if (!input.had_connected) {
     supervisor_.on_not_connected(line.index(), input.by_exchange);

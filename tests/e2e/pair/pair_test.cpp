@@ -115,6 +115,7 @@ TEST_F(Pair, UpgradeInMidDay_RejectsNoOrder) {
   }
   EXPECT_EQ(a.process->stop(), 0) << "a stop hands over too";
   b.await_state("alone");
+  EXPECT_THAT(a.process->errors(), Not(HasSubstr("is down")));
   // Only a machine that stalls for seconds makes the client give up an order that it has not been able to send.
   for (const auto& [id, answer] : trader.answers)
     EXPECT_THAT(answer.reject, testing::AnyOf(RejectCode::None, RejectCode::NotReceived));
