@@ -27,7 +27,7 @@ class CheckQueue {
     if (checking_ || waiting_.empty()) return;
     const auto crowd_of = [](const std::weak_ptr<Logon>& each) { return each.lock()->crowd(); };
     const auto next = std::ranges::min_element(waiting_, {}, crowd_sizes(waiting_, crowd_of));
-    const std::weak_ptr<Logon> chosen = *next;
+    const std::weak_ptr<Logon> chosen = std::move(*next);
     waiting_.erase(next);
     checking_ = true;
     background_.run(chosen.lock()->begin_check(), [this, chosen](auto result) {
