@@ -191,7 +191,7 @@ std::string Reload::finish() {
   std::string done = plan_->changes.text();
   for (const std::string& warning : read.trading.warnings) done += "; " + warning;
   if (kind_ == Kind::Scheduled) return done;
-  if (read.tls.context) done += "; new connections get the certificates as they are now";
+  if (read.tls.context) done += "; the TLS files were read again, and count for new connections";
   if (const auto warning = warning_on_certificate(read.tls, context_.host.wall())) done += "; " + *warning;
   try {
     if (take_line_passwords(context_, read.lines, by_) != 0)

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/journal/reader.hpp"
+#include "core/journal/ring.hpp"
+#include "core/journal/salvage.hpp"
+
 namespace ordergate::bench {
 
 bool GatewayPair::can_run(std::string_view case_name) {
@@ -22,6 +26,19 @@ GatewayPair::GatewayPair(test::Rig& rig, const test::Sets& sets, const std::stri
       gateway_launch(rig, sets_of("b", {"listen=" + standby_address_, "log_dir=" + (rig.dir / "standby").string()})));
   standby_->await("standby: in sync");
   rig.gateway->await("the standby, node b, is in sync");
+}
+
+// A node that is killed, or stopped as the standby, leaves its ring in memory for its next start.
+GatewayPair::~GatewayPair() {
+  standby_.reset();
+  rig_.gateway.reset();
+  for (const std::filesystem::path& log_dir : {rig_.log_dir(), rig_.dir / "standby"}) {
+    for (const std::filesystem::path& log : journal::logs_in(log_dir)) {
+      const auto ring = journal::Ring::path_for(journal::kUsualRingDir, journal::Reader(log).header().file_id);
+      remove(ring);
+      std::filesystem::remove(ring.string() + ".new");
+    }
+  }
 }
 
 void GatewayPair::require_standby_never_lost() const {

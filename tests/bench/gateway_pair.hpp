@@ -14,6 +14,7 @@ class GatewayPair {
 
   // Returns once the standby is in sync. `sets` are for both nodes, and `mode` is cluster.mode.
   GatewayPair(test::Rig& rig, const test::Sets& sets, const std::string& mode);
+  ~GatewayPair();
 
   // For a client: the primary's, then the standby's.
   std::string addresses() const { return rig_.address() + ',' + standby_address_; }

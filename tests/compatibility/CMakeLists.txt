@@ -10,6 +10,6 @@ add_executable(released-strategy 0.1.0/strategy.cpp)
 target_include_directories(released-strategy PRIVATE ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(released-strategy PRIVATE $<IF:$<TARGET_EXISTS:ordergate-client>,ordergate-client,ordergate_client>)
 
-ordergate_tests(compatibility-tests LIBRARIES ordergate_compatibility_rig nlohmann_json::nlohmann_json yaml-cpp
+ordergate_tests(compatibility-tests LIBRARIES ordergate_compatibility_rig ordergate_rc nlohmann_json::nlohmann_json yaml-cpp
   PROGRAMS released-strategy)
 target_sources(compatibility-tests PRIVATE expect_kept.cpp)

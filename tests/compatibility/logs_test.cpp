@@ -8,6 +8,8 @@
 #include "tests/compatibility/expect_kept.hpp"
 #include "tests/compatibility/rig/tmp_replay.hpp"
 #include "tests/e2e/rig/trader.hpp"
+#include "tests/support/etcd_server.hpp"
+#include "tests/support/rc_link.hpp"
 
 namespace ordergate::test {
 namespace {
@@ -106,6 +108,30 @@ TEST_P(ReleasedLog, Upgrade_KeepsOrdersPositionsAndHalts) {
   EXPECT_EQ(Trader(site.rig, "alice").ask(limit_order(Side::Buy, 1)).reject, RejectCode::Halted);
   site.rig.exchange->stop();
   EXPECT_THAT(sent_since_the_release(), testing::IsEmpty());
+}
+
+TEST_P(ReleasedLog, Upgrade_RcClientGetsTheDaysReports) {
+  const std::string address = "127.0.0.1:" + std::to_string(free_port());
+  site.resume(day, {"rc.listen=" + address});
+  const RcLink client(address);
+  EXPECT_GE(client.reports.size(), 2 * released_requests());
+  expect_released_state();
+}
+
+TEST_P(ReleasedLog, Upgrade_ToAPair_GivesTheStandbyTheWholeDay) {
+  if (!EtcdServer::is_installed()) GTEST_SKIP() << "it needs the package etcd-server";
+  const EtcdServer etcd;
+  const auto as_node = [&](const std::string& name) {
+    return "cluster={name: north, node: " + name + ", listen: '127.0.0.1:0', etcd: '" + etcd.url() + "'}";
+  };
+  site.resume(day, {as_node("a")});
+  Process standby(site.gateway_launch({as_node("b"), "log_dir=" + (site.rig.dir / "standby").string()}));
+  standby.await("standby: ");
+  site.rig.gateway.reset();
+  standby.await("ready: ");
+  expect_tables_kept(pinned("tables.txt"), tables(site, kDayCommands));
+  EXPECT_THAT(halts(site), HasSubstr("halted: user alice, account 1234567;"));
+  expect_session_resumes();
 }
 
 TEST_P(ReleasedLog, Upgrade_NativeSessionResumesWithItsMissedReports) {

@@ -39,14 +39,18 @@ void Site::start_exchange() {
   rig.exchange->await("ready");
 }
 
-void Site::start_gateway(const Sets& more) {
+Launch Site::gateway_launch(const Sets& more) const {
   Sets sets = lines_of(pinned("overrides.txt"));
   sets.push_back("fix.listen=127.0.0.1:" + std::to_string(fix_port));
   sets.insert(sets.end(), more.begin(), more.end());
   Launch launch = rig.gateway_launch(sets);
   launch.arguments.front() = path_of("oms-gateway");
+  return launch;
+}
+
+void Site::start_gateway(const Sets& more) {
   rig.gateway.reset();
-  rig.gateway = std::make_unique<Process>(launch);
+  rig.gateway = std::make_unique<Process>(gateway_launch(more));
   rig.gateway->await("ready: ");
 }
 
@@ -80,11 +84,11 @@ void Site::restore(const std::string& day, std::string_view folder) {
   }
 }
 
-void Site::resume(const std::string& day) {
+void Site::resume(const std::string& day, const Sets& more) {
   restore(day, kToday);
   start_exchange();
   replay_to_exchange(rig, pinned(day + "/requests.tmp"));
-  start_gateway();
+  start_gateway(more);
 }
 
 }  // namespace ordergate::test

@@ -27,6 +27,7 @@ class Site {
   void start_exchange();
   // With the release's overrides.txt, and then `more`. One that is running is killed first.
   void start_gateway(const Sets& more = {});
+  Launch gateway_launch(const Sets& more) const;
   Finished console(const std::string& script, const std::string& user = "demo", std::uint16_t port = 0) const;
   // What oms-analyser prints. Throws if it fails or has a note on the log, as it has for one that isn't whole.
   std::string analyse(std::vector<std::string> arguments) const;
@@ -34,7 +35,7 @@ class Site {
   // `day` is "stopped" or "killed". Puts its log, and its ring if it has one, where the gateway will find them.
   void restore(const std::string& day, std::string_view folder);
   // Starts an exchange that has the day's orders and reports, and a gateway on the day's log.
-  void resume(const std::string& day);
+  void resume(const std::string& day, const Sets& more = {});
 
   const std::filesystem::path release;
   Rig rig;
