@@ -27,7 +27,7 @@ std::size_t Follower::poll(const PairRoles* primary) {
                 fmt::format("no link with the primary, node {} at {}: {}", primary->primary, primary->address, why));
     hang_up();
     dial_at_ = now + pause;
-    return 1;
+    return std::size_t{1};
   };
   try {
     if (!link_) dial(*primary, now);
