@@ -130,8 +130,11 @@ void RcClient::pass_on(const rc::Request& request) {
 
 [[gnu::noinline]] void RcClient::refuse(rc::RequestForm form, const rc::Request& request, const rc::Fault& fault) {
   Sentence space;
-  const auto written = fmt::format_to_n(space.data(), space.size(), "{} {}", fault.field, fault.rule);
-  refuse(form, request, rc::Error{rc::error_code_of({fault.code}), {space.data(), written.out}});
+  std::size_t size = 0;
+  for (const std::string_view part : {fault.field, std::string_view(" "), fault.rule}) {
+    size += part.copy(space.data() + size, space.size() - size);
+  }
+  refuse(form, request, rc::Error{rc::error_code_of({fault.code}), {space.data(), size}});
 
   const Stamp now = context_.host.now();
   if (now - refusals_counted_since_ >= 1s) {
