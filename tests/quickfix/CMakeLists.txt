@@ -10,3 +10,6 @@ add_library(ordergate_quickfix_acceptor STATIC acceptor.cpp)
 target_link_libraries(ordergate_quickfix_acceptor PUBLIC ordergate_quickfix)
 
 set_target_properties(ordergate_quickfix ordergate_quickfix_acceptor PROPERTIES CXX_STANDARD 14)
+if(ORDERGATE_SANITIZE MATCHES "address")
+  set_source_files_properties(initiator.cpp PROPERTIES COMPILE_DEFINITIONS ORDERGATE_CHECKS_LEAKS)
+endif()

@@ -5,6 +5,10 @@
 #include <quickfix/Session.h>
 #include <quickfix/SocketInitiator.h>
 
+#ifdef ORDERGATE_CHECKS_LEAKS
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace ordergate {
 namespace quickfix {
 namespace {
@@ -83,7 +87,12 @@ Initiator::Initiator(const std::string& settings, const std::map<std::string, st
 
 Initiator::~Initiator() = default;
 
-void Initiator::poll() { engine_->initiator->poll(); }
+void Initiator::poll() {
+#ifdef ORDERGATE_CHECKS_LEAKS
+  const __lsan::ScopedDisabler of_quickfix;  // it never frees its list of certificate authorities
+#endif
+  engine_->initiator->poll();
+}
 
 bool Initiator::logged_on() const { return engine_->session->isLoggedOn(); }
 

@@ -1,5 +1,6 @@
 #include "client/python/native/shared_client.hpp"
 
+#include <openssl/crypto.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -49,6 +50,7 @@ class SharedClient::Service final : client::Handler {
     adopt_none();
     publish();
     client.reset();
+    OPENSSL_thread_stop();  // now, because the process may exit, and OpenSSL with it, as soon as it hears of the end
     const std::scoped_lock lock(events_mutex_);
     end(last_reason_.empty() ? kStopped : last_reason_);
   }
