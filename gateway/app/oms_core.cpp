@@ -184,7 +184,7 @@ void OmsCore::publish_results(bool made_room) noexcept {
 }
 
 bool OmsCore::has_released_work() noexcept {
-  const std::uint64_t released = context_.gate->released(context_.clock.read_after_wait());
+  const std::uint64_t released = context_.gate->released(context_.clock.latest());
   const auto has_bytes = [&](const TmpLine& line) { return line.has_released_bytes(released); };
   return held_outputs_.would_release(released) ||
          (std::ranges::any_of(lines_, has_bytes) && context_.room.for_outputs());
