@@ -5,11 +5,11 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 ordergate_library(ordergate_state FOLDERS config state
   PUBLIC ordergate_oms ordergate_journal ordergate_fix ordergate_native ordergate_tmp PRIVATE fmt::fmt)
 ordergate_library(ordergate_etcd FOLDERS cluster/etcd
-  PUBLIC ordergate_state PRIVATE fmt::fmt PkgConfig::libcurl nlohmann_json::nlohmann_json OpenSSL::Crypto)
+  PUBLIC ordergate_state PRIVATE fmt::fmt PkgConfig::libcurl nlohmann_json::nlohmann_json)
 ordergate_library(ordergate_gateway
   FOLDERS channels engine net history venue/tmp access/native access/fix access/rc admin cluster app
   PUBLIC ordergate_state ordergate_etcd ordergate_rc
-  PRIVATE Boost::headers fmt::fmt spdlog::spdlog PkgConfig::libsystemd PkgConfig::prometheus OpenSSL::Crypto)
+  PRIVATE Boost::headers fmt::fmt spdlog::spdlog PkgConfig::libsystemd PkgConfig::prometheus)
 target_include_directories(ordergate_gateway SYSTEM PRIVATE ${CONCURRENTQUEUE_INCLUDE_DIR})
 ordergate_program(oms-gateway app/main.cpp ordergate_gateway)
 ordergate_order_path(

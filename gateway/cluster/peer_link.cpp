@@ -1,9 +1,7 @@
 #include "gateway/cluster/peer_link.hpp"
 
-#include <openssl/crypto.h>
-#include <openssl/hmac.h>
-
 #include "core/base/text.hpp"
+#include "core/protocol/native/crypto.hpp"
 #include "gateway/state/digest.hpp"
 
 namespace ordergate::gateway {
@@ -80,8 +78,7 @@ void PeerLink::authenticate(const link::Message& message) {
     return;
   }
   const std::string expected = proof_by(side_ == Side::Primary ? Side::Standby : Side::Primary);
-  if (message.text.size() != expected.size() ||
-      CRYPTO_memcmp(message.text.data(), expected.data(), expected.size()) != 0) {
+  if (!native::same_secret(message.text, expected)) {
     refuse("the two nodes have different secrets; see cluster.secret_file");
   }
   if (side_ == Side::Primary) send(link::Proof{}, proof_by(side_));
@@ -92,13 +89,7 @@ std::string PeerLink::proof_by(Side side) const {
   const std::string theirs = their_nonce_.value_or("");
   const std::string subject = std::string(side == Side::Primary ? "primary\n" : "standby\n") +
                               (side_ == Side::Primary ? our_nonce_ + '\n' + theirs : theirs + '\n' + our_nonce_);
-  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-  unsigned size = 0;
-  if (HMAC(EVP_sha256(), config_.secret.data(), static_cast<int>(config_.secret.size()),
-           reinterpret_cast<const unsigned char*>(subject.data()), subject.size(), digest.data(), &size) == nullptr) {
-    throw link::Broken(take_tls_error());
-  }
-  return {digest.begin(), digest.begin() + size};
+  return native::hmac(config_.secret, subject);
 }
 
 void PeerLink::flush() {

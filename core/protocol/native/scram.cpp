@@ -1,71 +1,19 @@
 #include "core/protocol/native/scram.hpp"
 
-#include <openssl/crypto.h>
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
-#include <openssl/rand.h>
-#include <openssl/sha.h>
-
-#include <stdexcept>
-
 #include "core/base/text.hpp"
+#include "core/protocol/native/crypto.hpp"
 
 namespace ordergate::native {
 namespace {
 
-constexpr std::size_t kKeyBytes = SHA256_DIGEST_LENGTH;
+constexpr std::size_t kKeyBytes = kSha256Bytes;
 constexpr std::size_t kTokenBytes = 18;
 constexpr std::string_view kScheme = "SCRAM-SHA-256";
 constexpr std::string_view kNoBinding = "n,,";
 
-const unsigned char* in(std::string_view bytes) { return reinterpret_cast<const unsigned char*>(bytes.data()); }
-unsigned char* out(std::string& bytes) { return reinterpret_cast<unsigned char*>(bytes.data()); }
-int size_of(std::string_view bytes) { return static_cast<int>(bytes.size()); }
-
-void require(bool succeeded) {
-  if (!succeeded) throw std::runtime_error("OpenSSL cannot compute SCRAM-SHA-256");
-}
-
-std::string to_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(out(text), in(bytes), size_of(bytes));
-  return text;
-}
-
-// Empty if it isn't base64.
-std::string from_base64(std::string_view text) {
-  std::string bytes(text.size(), '\0');
-  if (EVP_DecodeBlock(out(bytes), in(text), size_of(text)) < 0) return {};
-  bytes.resize(std::min(text.find('='), text.size()) * 3 / 4);
-  return to_base64(bytes) == text ? bytes : std::string();
-}
-
-std::string hmac(std::string_view key, std::string_view message) {
-  std::string digest(kKeyBytes, '\0');
-  require(HMAC(EVP_sha256(), key.data(), size_of(key), in(message), message.size(), out(digest), nullptr) != nullptr);
-  return digest;
-}
-
-std::string sha256(std::string_view bytes) {
-  std::string digest(kKeyBytes, '\0');
-  require(SHA256(in(bytes), bytes.size(), out(digest)) != nullptr);
-  return digest;
-}
-
-std::string salted(const std::string& password, std::string_view salt, std::uint32_t iterations) {
-  std::string key(kKeyBytes, '\0');
-  require(PKCS5_PBKDF2_HMAC(password.data(), size_of(password), in(salt), size_of(salt), static_cast<int>(iterations),
-                            EVP_sha256(), size_of(key), out(key)) == 1);
-  return key;
-}
-
 std::string exclusive_or(std::string a, std::string_view b) {
   for (std::size_t i = 0; i < a.size(); ++i) a[i] = static_cast<char>(a[i] ^ b[i]);
   return a;
-}
-
-bool same_secret(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
 // The value of the message's attribute number `index` if it has this name; otherwise empty.
@@ -81,11 +29,7 @@ std::optional<std::uint32_t> parse_iterations(std::string_view text) {
 
 }  // namespace
 
-std::string random_token() {
-  std::string bytes(kTokenBytes, '\0');
-  require(RAND_bytes(out(bytes), size_of(bytes)) == 1);
-  return to_base64(bytes);
-}
+std::string random_token() { return to_base64(random_bytes(kTokenBytes)); }
 
 Verifier Verifier::from_password(std::string_view password, std::string_view salt, std::uint32_t iterations) {
   const std::string key = salted(std::string(password), salt, iterations);

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <openssl/evp.h>
 
 #include "core/base/text.hpp"
+#include "core/protocol/native/crypto.hpp"
 #include "gateway/cluster/etcd/http_client.hpp"
 
 namespace ordergate::gateway {
 namespace {
 
 using Json = nlohmann::json;
+using native::to_base64;
 
 struct NotEtcds : std::exception {};
 
@@ -23,24 +24,12 @@ constexpr std::int64_t kNotFound = 5;
 // An invalid argument, permission denied, no space, a failed precondition, and no authentication.
 constexpr std::array<std::int64_t, 5> kRefusals{3, 7, 8, 9, 16};
 
-std::string to_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), reinterpret_cast<const unsigned char*>(bytes.data()),
-                  static_cast<int>(bytes.size()));
-  text.pop_back();
-  return text;
-}
-
 // etcd leaves out a field that is empty or zero.
 std::string bytes_in(const Json& object, const char* name) {
   if (!object.contains(name)) return {};
   const auto& text = object.at(name).get_ref<const std::string&>();
-  std::string bytes(text.size(), '\0');
-  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                   reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
-  const int padding = (text.ends_with('=') ? 1 : 0) + (text.ends_with("==") ? 1 : 0);
-  if (size < padding) throw NotEtcds();
-  bytes.resize(static_cast<std::size_t>(size - padding));
+  std::string bytes = native::from_base64(text);
+  if (bytes.empty() && !text.empty()) throw NotEtcds();
   return bytes;
 }
 
