@@ -81,11 +81,11 @@ Answer AdminCommands::answer(CommandCall call) {
     StandbyGate* const gate = call.is("status") ? nullptr : context.channels.gate.get();
     if (!page) {
       page = next_page(context, call, step);
-      if (gate != nullptr) context.tell_core([&] { log_end = context.engine.context.journal.end(); });
-      if (gate != nullptr && gate->copied() < log_end) gate->wake_cluster_thread();
+      if (gate == nullptr || (page->rows.empty() && !page->closing)) return *std::exchange(page, std::nullopt);
+      context.tell_core([&] { log_end = context.engine.context.journal.end(); });
+      if (gate->copied() < log_end) gate->wake_cluster_thread();
     }
-    const bool is_empty = page->rows.empty() && !page->closing;
-    if (gate != nullptr && !is_empty && gate->released(context.host.now()) < log_end) {
+    if (gate->released(context.host.now()) < log_end) {
       context.host.pause();
       return AnswerPage{};
     }

@@ -45,7 +45,7 @@ std::size_t Node::poll() {
 }
 
 std::size_t Node::follow() {
-  const PairRoles roles = etcd_.firm() ? etcd_.pair().roles : copy_.node_file().followed();
+  const PairRoles& roles = etcd_.firm() ? etcd_.pair().roles : copy_.node_file().followed();
   // A primary with our name is our former self, or else a twin whose refusal will say so.
   const bool has_primary =
       roles.primary != context_.cluster.node ? roles.term != 0 : roles.address != address_ && etcd_.pair().is_leased;
