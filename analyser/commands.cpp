@@ -3,17 +3,17 @@
 #include <iostream>
 #include <set>
 
-#include "analyser/brief.hpp"
-#include "analyser/classic.hpp"
-#include "analyser/compare.hpp"
-#include "analyser/dump.hpp"
+#include "analyser/dump/dump.hpp"
 #include "analyser/explain/tail.hpp"
 #include "analyser/figures/output_file.hpp"
 #include "analyser/figures/row_printer.hpp"
 #include "analyser/input/load.hpp"
-#include "analyser/report.hpp"
-#include "analyser/request_rows.hpp"
-#include "analyser/summary.hpp"
+#include "analyser/latency/brief.hpp"
+#include "analyser/latency/classic.hpp"
+#include "analyser/latency/compare.hpp"
+#include "analyser/latency/report.hpp"
+#include "analyser/latency/request_rows.hpp"
+#include "analyser/latency/summary.hpp"
 
 namespace ordergate::analyser {
 namespace {

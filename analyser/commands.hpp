@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyser/books/reconcile/clearing_file.hpp"
-#include "analyser/selection.hpp"
+#include "analyser/input/selection.hpp"
 
 namespace ordergate::analyser {
 

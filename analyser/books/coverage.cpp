@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "analyser/books/day_reader.hpp"
-#include "analyser/typed_time.hpp"
+#include "analyser/input/typed_time.hpp"
 
 namespace ordergate::analyser {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyser/explain/causes.hpp"
-#include "analyser/trace.hpp"
+#include "analyser/input/trace.hpp"
 
 namespace ordergate::analyser {
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "analyser/trace.hpp"
+#include "analyser/input/trace.hpp"
 
 namespace ordergate::analyser {
 

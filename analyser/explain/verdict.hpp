@@ -3,7 +3,7 @@
 
 #include "analyser/explain/causes.hpp"
 #include "analyser/explain/evidence.hpp"
-#include "analyser/spans.hpp"
+#include "analyser/latency/spans.hpp"
 
 namespace ordergate::analyser {
 

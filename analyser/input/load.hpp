@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "analyser/trace.hpp"
+#include "analyser/input/trace.hpp"
 #include "core/journal/reader.hpp"
 
 namespace ordergate::analyser {

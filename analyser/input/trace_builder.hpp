@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-#include "analyser/trace.hpp"
+#include "analyser/input/trace.hpp"
 
 namespace ordergate::analyser {
 

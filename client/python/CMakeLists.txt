@@ -45,7 +45,7 @@ file(GLOB sources CONFIGURE_DEPENDS
   ${root}/analyser/input/*.cpp ${root}/client/*.cpp ${root}/client/tls/*.cpp ${root}/core/base/*.cpp
   ${root}/core/protocol/native/*.cpp)
 foreach(part books/coverage books/cursor books/day_reader books/fills books/log_shelf books/orders
-    figures/distribution request_rows selection typed_time)
+    figures/distribution latency/request_rows)
   list(APPEND sources ${root}/analyser/${part}.cpp)
 endforeach()
 foreach(part journal/format journal/reader journal/ring journal/shared_end platform/clock platform/dates

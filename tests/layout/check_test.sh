@@ -10,7 +10,7 @@ mkdir -p core/{base,oms,journal,extra} gateway/{state,engine,net,access/{fix,nat
 echo '#include "core/oms/order.hpp"' >core/journal/sound.hpp
 echo '#include <vector>' >core/base/sound.hpp
 echo '#include "gateway/config/config.hpp"' >gateway/access/fix/sound.hpp
-printf '#include "%s"\n' client/client.hpp analyser/selection.hpp >client/python/sound.hpp
+printf '#include "%s"\n' client/client.hpp analyser/input/selection.hpp >client/python/sound.hpp
 "$check" .
 
 # refused FILE CONTENT COMPLAINT
@@ -27,7 +27,7 @@ refused() {
 refused core/oms/a.hpp '#include "core/platform/clock.hpp"' 'core/oms/a.hpp:1: core/oms may not include core/platform/clock.hpp'
 refused exchange-sim/a.cpp '#include <core/oms/book.hpp>' 'exchange-sim/a.cpp:1: exchange-sim may not include core/oms/book.hpp'
 refused client/a.cpp ' # include "gateway/host.hpp"' 'client/a.cpp:1: client may not include gateway/host.hpp'
-refused client/a.cpp '#include "analyser/selection.hpp"' 'client/a.cpp:1: client may not include analyser/selection.hpp'
+refused client/a.cpp '#include "analyser/input/selection.hpp"' 'client/a.cpp:1: client may not include analyser/input/selection.hpp'
 refused client/a.cpp '#include "client/python/a.hpp"' 'client/a.cpp:1: client may not include client/python/a.hpp'
 refused client/python/a.cpp '#include "gateway/net/a.hpp"' 'client/python/a.cpp:1: client/python may not include gateway/net/a.hpp'
 refused gateway/net/a.cpp '#include "tests/support/hex.hpp"' 'gateway/net/a.cpp:1: gateway/net may not include tests/support/hex.hpp'

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analyser/field_names.hpp"
+#include "analyser/dump/field_names.hpp"
 
 namespace ordergate::analyser {
 namespace {

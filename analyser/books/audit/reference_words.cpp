@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analyser/dump/reference_entry.hpp"
 #include "analyser/figures/units.hpp"
-#include "analyser/reference_entry.hpp"
 
 namespace ordergate::analyser {
 namespace {

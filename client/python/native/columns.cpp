@@ -5,8 +5,8 @@
 #include <cassert>
 #include <future>
 
-#include "analyser/request_rows.hpp"
-#include "analyser/spans.hpp"
+#include "analyser/latency/request_rows.hpp"
+#include "analyser/latency/spans.hpp"
 
 namespace ordergate::python {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analyser/figures/rows.hpp"
-#include "analyser/selection.hpp"
+#include "analyser/input/selection.hpp"
 
 namespace ordergate::python {
 
