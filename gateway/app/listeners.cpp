@@ -14,6 +14,7 @@ struct TcpListener {
   Address address;
 };
 
+// A new one also belongs in listeners_of() in config.cpp, which keeps the demo password off the network.
 std::vector<TcpListener> tcp_listeners_of(const Config& config) {
   std::vector<TcpListener> all{{"", Access::Native, "listen", config.listen}};
   if (config.fix.listen) all.push_back({"FIX", Access::Fix, "fix.listen", *config.fix.listen});

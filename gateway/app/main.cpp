@@ -7,6 +7,7 @@
 #include "core/platform/zone.hpp"
 #include "gateway/app/passwd.hpp"
 #include "gateway/app/server.hpp"
+#include "gateway/app/signals.hpp"
 
 namespace {
 

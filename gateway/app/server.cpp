@@ -5,14 +5,13 @@
 #include <sys/stat.h>
 #include <systemd/sd-daemon.h>
 
-#include <csignal>
-
 #include "gateway/app/cluster_thread.hpp"
 #include "gateway/app/core_watch.hpp"
 #include "gateway/app/day_threads.hpp"
 #include "gateway/app/exporter.hpp"
 #include "gateway/app/listeners.hpp"
 #include "gateway/app/promotion.hpp"
+#include "gateway/app/signals.hpp"
 #include "gateway/app/wind_down.hpp"
 
 namespace ordergate::gateway {
@@ -22,21 +21,14 @@ using namespace std::chrono_literals;
 
 constexpr Nanos kWatchPeriod = 5ms;
 constexpr Nanos kPatienceForLines = 1500ms;  // of a new primary, before it lets clients in whose orders must be refused
-constexpr int kGoAlone = SIGUSR1;
 
-// Returns the signals that the main thread takes, which it blocks in this thread and all that it starts.
-sigset_t prepare_process() {
+// What the process creates is for its own user alone, and it may open as many files as the host allows.
+void prepare_process() {
   ::umask(S_IRWXG | S_IRWXO);
   if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
-  for (const int ignored : {SIGPIPE, SIGXFSZ}) std::signal(ignored, SIG_IGN);
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int each : {SIGINT, SIGTERM, kGoAlone}) sigaddset(&signals, each);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
 }
 
 // The day's product files count even when the configuration that names them can't be read again.
@@ -79,7 +71,7 @@ class Server {
   Config in_force_ = config_;  // when the latest day ended
   bool has_rolled_ = false;
   std::string version_;
-  sigset_t signals_ = prepare_process();
+  Signals signals_;  // before any member that starts a thread
   DayThreads threads_{config_};
   Descriptor lock_ = journal::lock_log_dir(config_.log_dir);
   std::unique_ptr<Listeners> listeners_ = config_.cluster ? nullptr : std::make_unique<Listeners>(config_);
@@ -260,9 +252,8 @@ std::optional<End> Server::watch(Gateway& gateway, CoreWatch& core_watch, const 
 
 // False if a signal asks it to stop.
 bool Server::nap(Nanos span) {
-  const timespec limit{0, span.count()};
-  const int signal = ::sigtimedwait(&signals_, nullptr, &limit);
-  if (signal != kGoAlone) return signal <= 0;
+  const std::optional<Signal> signal = signals_.await(span);
+  if (signal != Signal::GoAlone) return !signal;
   try {
     if (!cluster_) throw std::runtime_error("this gateway is no node of a pair");
     cluster_->call(&Node::go_alone);
@@ -306,20 +297,9 @@ End Server::close(Gateway& gateway, End end) {
 
 }  // namespace
 
-void serve(const Config& config, std::string_view version) { Server(config, version).run(); }
-
-// It reads no more than it needs, since the passwords may be for the service's eyes only.
-void tell_to_go_alone(const ConfigSource& source) {
-  const Setting root = source.read();
-  if (!root["cluster"].present())
-    throw std::runtime_error("go-alone is for a node of a pair, and there is no `cluster` section");
-  const std::filesystem::path log_dir = root["log_dir"].or_default("logs").text();
-  const auto pid = journal::holder_of_log_dir(log_dir);
-  if (!pid) {
-    throw std::runtime_error(fmt::format("no gateway is running with its log_dir in {}{}", absolute(log_dir).string(),
-                                         log_dir.is_relative() ? "; run this in the gateway's working folder" : ""));
-  }
-  if (::kill(*pid, kGoAlone) != 0) throw_errno(fmt::format("cannot signal process {}", *pid));
+void serve(const Config& config, std::string_view version) {
+  prepare_process();
+  Server(config, version).run();
 }
 
 }  // namespace ordergate::gateway
