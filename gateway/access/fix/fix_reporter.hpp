@@ -1,5 +1,5 @@
 // Turns the engine's outcomes into FIX reports, for the order's own session and for drop copies.
-// Owned by the core thread.
+// Its answers to messages that have no outcome are in fix_reporter_answers.cpp. Owned by the core thread.
 #pragma once
 
 #include "gateway/access/fix/fix_sender.hpp"
