@@ -38,6 +38,8 @@ class FixClient : fix::Session::Owner {
   void flush() { outbox_->flush(); }
 
   bool held_up() const noexcept { return held_up_; }
+  // It was held up, and the ring now has room for whatever comes next.
+  bool can_go_on() const noexcept { return held_up_ && can_take({}); }
   // For `status`.
   std::string_view state() const noexcept;
   bool resending() const noexcept { return outbox_->resending(); }

@@ -57,10 +57,7 @@ void FixClients::on_new_roster(const Roster& /*before*/) {
 bool FixClients::any_held_up() const noexcept { return std::ranges::any_of(connected_, &FixClient::held_up); }
 
 std::vector<FixClient*>::iterator FixClients::next_to_go_on() noexcept {
-  return std::ranges::find_if(connected_, [&](FixClient* client) {
-    return client->held_up() && context_.feeder.has_room_for_clients() &&
-           context_.feeder.takes_request(client->connection().share);
-  });
+  return std::ranges::find_if(connected_, &FixClient::can_go_on);
 }
 
 std::size_t FixClients::poll() {
