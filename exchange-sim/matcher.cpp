@@ -48,7 +48,7 @@ std::size_t drop_all(Book& book, Orders& orders) {
 
 }  // namespace
 
-Matcher::Matcher(const Config& config) : config_(config) {
+Matcher::Matcher(const Config& config) : config_(config), combinations_(config.instruments) {
   for (const Instrument& instrument : config.instruments) {
     const auto index = static_cast<std::uint16_t>(listings_.size());
     listings_.push_back({tmp::text_symbol(instrument.symbol), numeric_symbol(instrument.pseq)});
@@ -60,8 +60,8 @@ Matcher::Matcher(const Config& config) : config_(config) {
 std::size_t Matcher::drop_resting_orders(std::size_t instrument, TradingSession session) {
   Orders& orders = systems_[session][config_.instruments[instrument].market].orders;
   std::size_t dropped = drop_all(listings_[instrument].books[session], orders);
-  for (const CombinationIndex index : listings_[instrument].combinations) {
-    dropped += drop_all(combinations_[index - 1].books[session], orders);
+  for (const CombinationIndex index : combinations_.with_leg(instrument)) {
+    dropped += drop_all(combinations_.book(index, session), orders);
   }
   return dropped;
 }
@@ -71,7 +71,7 @@ void Matcher::end_run(TradingSession session) {
     listing.books[session] = {};
     listing.states[session] = {};
   }
-  for (CombinationListing& listing : combinations_) listing.books[session] = {};
+  combinations_.clear_books(session);
   systems_[session] = {};
 }
 
@@ -109,14 +109,14 @@ std::int64_t Matcher::position(AccountId account, std::string_view symbol) const
     reply.message_type = tmp::MessageType::R03;
     reply.status = refusal;
   }
-  return {listed ? &terms_of(job) : nullptr, refusal == kOk, job.filled, events_, combination_at(job.combination)};
+  return {listed ? &terms_of(job) : nullptr, refusal == kOk, job.filled, events_, combinations_.at(job.combination)};
 }
 
 Outcome Matcher::trade_from_outside(TradingSession session, std::string_view symbol, Side side, Qty lots,
                                     std::int32_t price, tmp::MsgTime time) {
   const CombinationIndex index_of_combination =
-      by_symbol_.contains(symbol) ? kOutright : find_or_list_combination(symbol).value_or(kOutright);
-  const Combination* combination = combination_at(index_of_combination);
+      by_symbol_.contains(symbol) ? kOutright : combinations_.find_or_list(symbol, by_symbol_).value_or(kOutright);
+  const Combination* combination = combinations_.at(index_of_combination);
   const std::uint16_t listed = combination != nullptr ? combination->legs[0].index : by_symbol_.at(symbol);
   const tmp::Request request{{.price = price,
                               .ivac_no = kOutsideAccount,
@@ -146,7 +146,7 @@ Matcher::Job Matcher::start_job(const tmp::Request& request, std::uint16_t line,
 std::uint8_t Matcher::check_hours(const Job& job) const noexcept {
   Phase phase = state(job.instrument, job.key.session).phase;
   if (job.combination != kOutright && phase != Phase::Closed) {
-    const Phase second = state(combination_at(job.combination)->legs[1].index, job.key.session).phase;
+    const Phase second = state(combinations_.at(job.combination)->legs[1].index, job.key.session).phase;
     if (second != Phase::Open) phase = second;
   }
   if (phase == Phase::Open) return kOk;
@@ -172,34 +172,11 @@ bool Matcher::identify_instrument(Job& job) {
 }
 
 bool Matcher::identify_combination(Job& job, std::string_view symbol) {
-  const auto index = find_or_list_combination(symbol);
-  if (!index || combination_at(*index)->terms.market != job.key.market) return false;
+  const auto index = combinations_.find_or_list(symbol, by_symbol_);
+  if (!index || combinations_.at(*index)->terms.market != job.key.market) return false;
   job.combination = *index;
-  job.instrument = combination_at(*index)->legs[0].index;
+  job.instrument = combinations_.at(*index)->legs[0].index;
   return true;
-}
-
-// There are too many pairs to list at the start, so each is listed when it is first named.
-[[gnu::noinline]] std::optional<CombinationIndex> Matcher::find_or_list_combination(std::string_view symbol) {
-  if (const auto found = combinations_by_symbol_.find(symbol); found != combinations_by_symbol_.end()) {
-    return found->second;
-  }
-  const auto parsed = parse_combination(symbol);
-  if (!parsed) return std::nullopt;
-  std::array<Leg, 2> legs;
-  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-    const auto found = by_symbol_.find(parsed->legs[leg]);
-    if (found == by_symbol_.end()) return std::nullopt;
-    legs[leg] = {&config_.instruments[found->second], found->second};
-  }
-  auto combination = combine(symbol, parsed->kind, legs);
-  if (!combination) return std::nullopt;
-
-  combinations_.push_back({std::move(*combination)});
-  const auto index = static_cast<CombinationIndex>(combinations_.size());
-  combinations_by_symbol_[combination_at(index)->terms.symbol] = index;
-  for (const Leg& leg : legs) listings_[leg.index].combinations.push_back(index);
-  return index;
 }
 
 std::uint8_t Matcher::enter(Job& job) {

@@ -2,14 +2,13 @@
 // Each of the four systems has its own books and orders. It knows nothing of connections, sequence numbers or clocks.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "exchange-sim/book.hpp"
-#include "exchange-sim/combination.hpp"
+#include "exchange-sim/combination_list.hpp"
 #include "exchange-sim/timetable.hpp"
 
 namespace ordergate::sim {
@@ -62,7 +61,7 @@ class Matcher {
   // The event must be for a configured line.
   const Order& order_of(const Event& event) const noexcept;
   // Null for an outright order. A combination lives as long as the matcher.
-  const Combination* combination_of(const Order& order) const noexcept { return combination_at(order.combination); }
+  const Combination* combination_of(const Order& order) const noexcept { return combinations_.at(order.combination); }
   // An IOC order of another broker. Its own events are for kOutsideLine. Throws if the symbol is unknown.
   Outcome trade_from_outside(TradingSession session, std::string_view symbol, Side side, Qty lots, std::int32_t price,
                              tmp::MsgTime time);
@@ -108,29 +107,20 @@ class Matcher {
     BySession<Book> books;
     BySession<ProductState> states;
     std::unordered_map<std::uint32_t, std::int64_t> positions;
-    std::vector<CombinationIndex> combinations;  // those that it is a leg of
-  };
-  struct CombinationListing {
-    Combination combination;
-    BySession<Book> books;
   };
 
   Job start_job(const tmp::Request& request, std::uint16_t line, tmp::MsgTime time, Market market,
                 TradingSession session);
-  const Combination* combination_at(CombinationIndex index) const noexcept {
-    return index == kOutright ? nullptr : &combinations_[index - 1].combination;
-  }
   const Instrument& terms_of(const Job& job) const noexcept {
-    return job.combination == kOutright ? config_.instruments[job.instrument] : combination_at(job.combination)->terms;
+    return job.combination == kOutright ? config_.instruments[job.instrument]
+                                        : combinations_.at(job.combination)->terms;
   }
   Book& book_of(const Job& job) noexcept {
-    auto& books =
-        job.combination == kOutright ? listings_[job.instrument].books : combinations_[job.combination - 1].books;
-    return books[job.key.session];
+    return job.combination == kOutright ? listings_[job.instrument].books[job.key.session]
+                                        : combinations_.book(job.combination, job.key.session);
   }
   bool identify_instrument(Job& job);
   bool identify_combination(Job& job, std::string_view symbol);
-  std::optional<CombinationIndex> find_or_list_combination(std::string_view symbol);
   std::uint8_t check_hours(const Job& job) const noexcept;
   std::uint8_t enter(Job& job);
   std::uint8_t change(Job& job);
@@ -147,10 +137,9 @@ class Matcher {
 
   const Config& config_;
   std::vector<Listing> listings_;  // in the order of config_.instruments
-  std::unordered_map<std::string_view, std::uint16_t> by_symbol_;
+  InstrumentsBySymbol by_symbol_;
   std::map<std::pair<Market, tmp::SymbolField>, std::uint16_t> by_pseq_;
-  std::deque<CombinationListing> combinations_;  // a deque, because ledger rows and the keys below point into it
-  std::unordered_map<std::string_view, CombinationIndex> combinations_by_symbol_;
+  CombinationList combinations_;
   std::uint16_t latest_instrument_ = 0;
   BySession<ByMarket<System>> systems_;
   std::vector<Event> events_;
