@@ -136,18 +136,27 @@ class Client::Connection final : Handler {
     if (link == Link::Up) {
       was_up_ = is_up_ = true;
       back_off_ = kMinBackOff;
-    } else if (has_list()) {
-      return was_up_ ? go_to_next_address(link, reason) : go_on_with_first_logon(link, reason);
+      tell(&Handler::on_link, link, reason);
+    } else if (!has_list()) {
+      try_only_address_again(link, reason);
+    } else if (was_up_) {
+      go_to_next_address(link, reason);
     } else {
-      // A first logon that a flood of others has pushed out is tried again, but one that has timed out is not.
-      if (!was_up_ && (link == Link::Closed || ++failed_logons_ == kFirstLogonTries || monotonic_now() > give_up_at_)) {
-        throw std::runtime_error("cannot log on to " + escaped(addresses_.front()) + ": " + escaped(reason));
-      }
-      transport_.close();
-      const Nanos delay = was_up_ && fixed_delay_ > Nanos{} ? fixed_delay_ : back_off_;
-      reconnect_at_ = link == Link::Closed ? kNever : monotonic_now() + delay;
-      back_off_ = std::min(2 * back_off_, kMaxBackOff);
+      go_on_with_first_logon(link, reason);
     }
+  }
+
+  // One address is not a list of one: no standby is about to take over, so it backs off from the start, and the handler
+  // hears of every attempt.
+  void try_only_address_again(Link link, std::string_view reason) {
+    // A first logon that a flood of others has pushed out is tried again, but one that has timed out is not.
+    if (!was_up_ && (link == Link::Closed || ++failed_logons_ == kFirstLogonTries || monotonic_now() > give_up_at_)) {
+      throw std::runtime_error("cannot log on to " + escaped(addresses_.front()) + ": " + escaped(reason));
+    }
+    transport_.close();
+    const Nanos delay = was_up_ && fixed_delay_ > Nanos{} ? fixed_delay_ : back_off_;
+    reconnect_at_ = link == Link::Closed ? kNever : monotonic_now() + delay;
+    back_off_ = std::min(2 * back_off_, kMaxBackOff);
     if (was_up_) tell(&Handler::on_link, link, reason);
   }
 
