@@ -10,6 +10,18 @@
 
 namespace ordergate::figures {
 
+std::vector<Tick> logarithmic_ticks(double low, double high, std::initializer_list<int> factors,
+                                    const std::function<std::string(double)>& label_of) {
+  std::vector<Tick> ticks;
+  for (int power = static_cast<int>(std::floor(low)); power <= high; ++power) {
+    for (const int factor : factors) {
+      const double place = (power + std::log10(factor) - low) / (high - low);
+      if (place >= 0 && place <= 1) ticks.push_back({place, label_of(factor * std::pow(10, power))});
+    }
+  }
+  return ticks;
+}
+
 DurationAxis::DurationAxis(std::span<const Series> series) {
   std::int64_t least = INT64_MAX;
   std::int64_t most = 1;
@@ -34,15 +46,9 @@ double DurationAxis::place(std::int64_t ns) const {
 }
 
 std::vector<Tick> DurationAxis::ticks() const {
-  std::vector<Tick> ticks;
-  for (int power = static_cast<int>(std::floor(low_)); power <= high_; ++power) {
-    for (const int factor : {1, 2, 5}) {
-      const double place = (power + std::log10(factor) - low_) / (high_ - low_);
-      if (place < 0 || place > 1 || (factor > 1 && high_ - low_ > 3)) continue;
-      ticks.push_back({place, duration(factor * std::pow(10, power))});
-    }
-  }
-  return ticks;
+  const auto label_of = [](double ns) { return duration(ns); };
+  if (high_ - low_ > 3) return logarithmic_ticks(low_, high_, {1}, label_of);
+  return logarithmic_ticks(low_, high_, {1, 2, 5}, label_of);
 }
 
 Canvas::Canvas(std::string_view description, int width, int height, const std::vector<Tick>& across,

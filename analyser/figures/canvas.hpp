@@ -1,6 +1,8 @@
 // What the plots are drawn on: an SVG element with margins and grid lines, and a logarithmic axis of durations.
 #pragma once
 
+#include <functional>
+
 #include "analyser/figures/plots.hpp"
 
 namespace ordergate::figures {
@@ -9,6 +11,10 @@ struct Tick {
   double place;  // from 0 to 1 along its axis
   std::string label;
 };
+
+// For a logarithmic axis from 10^low to 10^high: a tick at each of the factors times each power of ten.
+std::vector<Tick> logarithmic_ticks(double low, double high, std::initializer_list<int> factors,
+                                    const std::function<std::string(double)>& label_of);
 
 class DurationAxis {
  public:

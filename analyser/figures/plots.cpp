@@ -177,13 +177,7 @@ std::string load_plot(std::span<const Series> series) {
   const double low = std::log10(rate_of(series[0].times.front())) - kMargin;
   const double high = std::log10(rate_of(series[0].times.back())) + kMargin;
   const auto across = [&](double rate) { return (std::log10(rate) - low) / (high - low); };
-  std::vector<Tick> ticks;
-  for (int power = static_cast<int>(std::floor(low)); power <= high; ++power) {
-    for (const int factor : {1, 2, 5}) {
-      const double rate = factor * std::pow(10, power);
-      if (across(rate) >= 0 && across(rate) <= 1) ticks.push_back({across(rate), label_of(rate)});
-    }
-  }
+  const std::vector<Tick> ticks = logarithmic_ticks(low, high, {1, 2, 5}, label_of);
   const DurationAxis axis(series);
   Canvas canvas("Latency against offered load", kFullWidth, 250, ticks, axis.ticks());
   for (std::size_t i = 0; i < series.size(); ++i) {
