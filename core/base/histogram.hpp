@@ -22,6 +22,13 @@ class Histogram {
     max_.set(std::max(max(), span));
   }
 
+  void add(const Histogram& other) noexcept {
+    for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) counts_[bucket].add(other.counts_[bucket].get());
+    count_.add(other.count());
+    sum_ns_.add(other.sum_ns());
+    max_.set(std::max(max(), other.max()));
+  }
+
   // Brings the buckets around the latest span's into the cache.
   void fetch_ahead() const noexcept {
     for (std::size_t at = std::max(latest_, kSteps) - kSteps; at < std::min(latest_ + kSteps, counts_.size());

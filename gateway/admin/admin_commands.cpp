@@ -6,23 +6,17 @@ namespace ordergate::gateway {
 namespace {
 
 constexpr auto kCommands = std::to_array<std::pair<std::string_view, Command*>>({
-    {"orders", orders_command},
-    {"order", order_command},
-    {"fills", fills_command},
-    {"positions", positions_command},
-    {"limits", limits_command},
-    {"status", status_command},
-    {"halt", halt_command},
-    {"resume", resume_command},
-    {"cancel", cancel_command},
-    {"reload", reload_command},
-    {"line", line_command},
-    {"position", position_command},
-    {"expire", expire_command},
-    {"instruments", instruments_command},
-    {"limit", limit_command},
-    {"close-only", close_only_command},
-    {"handover", handover_command},
+    {"orders", orders_command},     {"order", order_command},
+    {"fills", fills_command},       {"positions", positions_command},
+    {"limits", limits_command},     {"status", status_command},
+    {"halt", halt_command},         {"resume", resume_command},
+    {"cancel", cancel_command},     {"reload", reload_command},
+    {"line", line_command},         {"position", position_command},
+    {"expire", expire_command},     {"instruments", instruments_command},
+    {"limit", limit_command},       {"close-only", close_only_command},
+    {"handover", handover_command}, {"health", health_command},
+    {"latency", latency_command},   {"accounts", accounts_command},
+    {"products", products_command}, {"whoami", whoami_command},
 });
 
 Step begin(CommandContext& context, const CommandCall& call) {
@@ -69,16 +63,19 @@ Config AdminCommands::config_in_force() const {
 
 std::size_t AdminCommands::poll() {
   const std::size_t work = files_.poll();
+  context_.recent.mark(context_.host.now(), context_.channels.meters.core.log_end.get());
   settler_.poll();
   firm_halt_.poll();
   return work;
 }
 
-// In a pair, a page waits until the standby has all that it may tell of. `status` doesn't, as it must say why not.
+// In a pair, a page waits until the standby has all that it may tell of. Those that tell of no order don't wait,
+// because they must be able to say why the standby is missed.
 Answer AdminCommands::answer(CommandCall call) {
   return [&context = context_, call = std::move(call), step = Step(), page = std::optional<AnswerPage>(),
           log_end = std::uint64_t{0}]() mutable {
-    StandbyGate* const gate = call.is("status") ? nullptr : context.channels.gate.get();
+    const bool tells_of_no_order = call.is("status") || call.is("health") || call.is("whoami") || call.is("products");
+    StandbyGate* const gate = tells_of_no_order ? nullptr : context.channels.gate.get();
     if (!page) {
       page = next_page(context, call, step);
       if (gate == nullptr || (page->rows.empty() && !page->closing)) return *std::exchange(page, std::nullopt);

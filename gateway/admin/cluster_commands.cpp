@@ -48,9 +48,7 @@ std::optional<std::string> firm_halted_by(const CommandContext& context) {
 Step halt_firm(CommandContext& context, const CommandCall& call) {
   Cluster& cluster = cluster_for(context, call);
   const std::string who(context.directory().name_of(call.user));
-  bool logged = false;
-  context.tell_core([&] { logged = context.engine.controls.issue(Action::Halt, {}, who); });
-  const std::string caveat = confirm_control(context, call, logged);
+  const std::string caveat = issue_control(context, call, Action::Halt, {});
   return [caveat, writing = write_firm_halt(cluster, who)](Table& /*table*/) -> std::optional<std::string> {
     if (!is_ready(writing)) return std::nullopt;
     try {

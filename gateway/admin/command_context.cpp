@@ -2,10 +2,25 @@
 
 #include <fmt/core.h>
 
+#include "core/platform/zone.hpp"
+
 namespace ordergate::gateway {
 
 Step finished(const std::string& closing) {
   return [closing](Table& /*table*/) { return closing; };
+}
+
+std::string time_text(const CommandContext& context, WallTime time) {
+  return time == WallTime{} ? "" : iso_time(time, context.config.calendar.utc_offset_at(time));
+}
+
+std::string minute_text(const CommandContext& context, WallTime time) {
+  const std::string whole = iso_time(time, context.config.calendar.utc_offset_at(time));
+  return whole.substr(0, 10) + ' ' + whole.substr(11, 5);
+}
+
+std::string lots_text(oms::Value millionths) {
+  return to_string(Price::from_millionths(static_cast<std::int64_t>(std::min<oms::Value>(millionths, INT64_MAX))));
 }
 
 void require_admin(const CommandContext& context, const CommandCall& call) {

@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "gateway/admin/recent_spans.hpp"
 #include "gateway/admin/table.hpp"
 #include "gateway/channels/operator_log.hpp"
 #include "gateway/engine/engine.hpp"
@@ -26,6 +27,7 @@ struct CommandContext {
   std::vector<LineConfig> lines = config.lines;
   bool reloading = false;
   std::string stale_files;  // their names
+  RecentSpans recent{engine.context.journal.end()};
 
   const oms::Directory& directory() const { return roster->directory(); }
   void give_receiver(const SharedRoster& next) const {
@@ -53,7 +55,12 @@ Command positions_command;
 Command limits_command;
 Command limit_command;
 Command instruments_command;
+Command products_command;
+Command accounts_command;
 Command status_command;
+Command health_command;
+Command latency_command;
+Command whoami_command;
 Command halt_command;
 Command resume_command;
 Command close_only_command;
@@ -67,6 +74,10 @@ inline constexpr const char* kNoRoomInLog = "the log has no room to record this"
 
 // An answer without rows.
 Step finished(const std::string& closing);
+// In the trading zone: "2027-01-04T09:02:03.456789+08:00", or empty for no time; and "2027-01-04 09:02".
+std::string time_text(const CommandContext& context, WallTime time);
+std::string minute_text(const CommandContext& context, WallTime time);
+std::string lots_text(oms::Value millionths);
 // Throws unless the caller is a risk admin.
 void require_admin(const CommandContext& context, const CommandCall& call);
 // By the places in ReferenceData::products.
@@ -76,11 +87,16 @@ void for_each_stake(const CommandContext& context, const std::function<void(cons
 // Returns how many have changed.
 std::size_t take_line_passwords(CommandContext& context, const std::vector<LineConfig>& read, std::string_view who);
 
+// Has the core issue it, and goes on as confirm_control().
+std::string issue_control(CommandContext& context, const CommandCall& call, journal::Action action,
+                          const Target& target);
 // After Controls::issue(). It throws if that failed, and returns what to add to the answer if cancels can't go out now.
 std::string confirm_control(CommandContext& context, const CommandCall& call, bool logged);
 std::vector<Stops::Stop> stops_in_force(const CommandContext& context);
-// The halts or the close-only accounts: "everything, user bob, account 10", or empty. Only a risk admin is told of
-// other users, and nobody of others' accounts.
+// The widest first. Only a risk admin is told of other users, and nobody of others' accounts.
+std::vector<Stops::Stop> stops_seen_by(const CommandContext& context, oms::UserIndex asker);
+std::string name_of(const Target& target, const oms::Directory& directory);
+// Of those, the halts or the close-only accounts: "everything, user bob, account 10", or empty.
 std::string describe_stops(const CommandContext& context, oms::UserIndex asker, journal::Action action);
 
 }  // namespace ordergate::gateway

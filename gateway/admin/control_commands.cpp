@@ -30,6 +30,8 @@ bool names_firm(const CommandCall& call) {
   return words.size() == 2 && equal_ignoring_case(words[1], "firm");
 }
 
+}  // namespace
+
 std::string name_of(const Target& target, const oms::Directory& directory) {
   return PlaceName::of({target.account, target.instrument, target.user}, directory).text();
 }
@@ -40,8 +42,6 @@ std::string issue_control(CommandContext& context, const CommandCall& call, Acti
       [&] { logged = context.engine.controls.issue(action, target, context.directory().name_of(call.user)); });
   return confirm_control(context, call, logged);
 }
-
-}  // namespace
 
 std::string confirm_control(CommandContext& context, const CommandCall& call, bool logged) {
   if (!logged) throw std::runtime_error("the log has no room to record this; only `halt` of everything works now");
@@ -67,17 +67,23 @@ std::vector<Stops::Stop> stops_in_force(const CommandContext& context) {
   return stops;
 }
 
-std::string describe_stops(const CommandContext& context, oms::UserIndex asker, Action action) {
+std::vector<Stops::Stop> stops_seen_by(const CommandContext& context, oms::UserIndex asker) {
   const oms::User& user = context.directory()[asker];
   std::vector<Stops::Stop> stops = stops_in_force(context);
+  std::erase_if(stops, [&](const Stops::Stop& stop) {
+    return (stop.target.scope == Scope::Account && !user.has(stop.target.account)) ||
+           (stop.target.scope == Scope::User && !user.risk_admin && stop.target.user != asker);
+  });
   std::ranges::sort(stops, {}, [](const Stops::Stop& stop) {
     return std::tuple(stop.target.scope, stop.target.user, stop.target.account, stop.target.instrument);
   });
+  return stops;
+}
+
+std::string describe_stops(const CommandContext& context, oms::UserIndex asker, Action action) {
   std::string text;
-  for (const auto& [target, its_action, by] : stops) {
-    if (its_action != action || (target.scope == Scope::Account && !user.has(target.account))) continue;
-    if (target.scope == Scope::User && !user.risk_admin && target.user != asker) continue;
-    text += (text.empty() ? "" : ", ") + name_of(target, context.directory());
+  for (const Stops::Stop& stop : stops_seen_by(context, asker)) {
+    if (stop.action == action) text += (text.empty() ? "" : ", ") + name_of(stop.target, context.directory());
   }
   return text;
 }

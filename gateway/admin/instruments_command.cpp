@@ -44,7 +44,7 @@ class InstrumentListing {
     std::optional<std::size_t> last;
     for (const auto& [key, value] : filters) {
       if (key == "last") {
-        last = count_named(value);
+        last = count_named(key, value);
       } else {
         narrow(key, value);
       }

@@ -18,10 +18,6 @@ constexpr std::size_t kMostPairsInFull = 1000;
 
 std::string text_of(const oms::LimitSet& set, Limit limit) { return oms::limit_text(limit, set.value(limit)); }
 
-std::string lots_text(oms::Value millionths) {
-  return to_string(Price::from_millionths(static_cast<std::int64_t>(std::min<oms::Value>(millionths, INT64_MAX))));
-}
-
 // First a row for each pair of account and instrument, then one for each account. If there are too many pairs to read,
 // the first table has a row for the defaults and for each place that sets a limit.
 class LimitListing {

@@ -48,7 +48,12 @@ void add_order(Table& table, const ListedOrder& listed, const oms::Directory& di
 class OrderListing {
  public:
   OrderListing(CommandContext& context, Selection selection) : context_(&context), selection_(std::move(selection)) {
-    context.ask_core([&] { end_ = context.state().book().orders().size(); });
+    context.ask_core([&] {
+      const auto all = context.state().book().orders().slots();
+      const auto serial_of = [](const oms::Order& order) { return std::size_t{raw(order.origin.serial)}; };
+      end_ = static_cast<std::size_t>(
+          std::ranges::lower_bound(all, selection_.before.value_or(SIZE_MAX), {}, serial_of) - all.begin());
+    });
     still_to_find_ = selection_.last.value_or(0);
     next_ = selection_.last ? end_ : 0;
   }
@@ -208,24 +213,31 @@ class OrderStory {
 }  // namespace
 
 Step orders_command(CommandContext& context, const CommandCall& call) {
-  return OrderListing(context, Selection(call, context.directory(), {"state", "account", "symbol", "user", "last"}, 1,
-                                         Selection::Symbols::AndCombinations));
+  return OrderListing(context,
+                      Selection(call, context.directory(), {"state", "account", "symbol", "user", "last", "before"}, 1,
+                                Selection::Symbols::AndCombinations));
 }
 
 Step order_command(CommandContext& context, const CommandCall& call) {
   const auto words = call.words();
-  const auto number = words.size() == 2 ? OrderNumber::parse(words[1]) : std::nullopt;
-  if (!number) throw std::runtime_error("order takes one order number of five letters or digits, as in: order A0001");
+  const std::string_view name = words.size() == 2 ? words[1] : "";
+  const auto number = OrderNumber::parse(name);
+  // An order that was refused or is still queued has only its serial.
+  const auto [key, value] = cut(name, '=');
+  const auto serial =
+      equal_ignoring_case(key, "inisno") ? parse_integer<std::underlying_type_t<Serial>>(value) : std::nullopt;
+  if (!number && !serial)
+    throw std::runtime_error("order takes one order number of five letters or digits, as in: order A0001; or inisno=N");
 
   std::optional<ListedOrder> order;
   std::uint64_t log_end = 0;
   context.ask_core([&] {
     const State& state = context.state();
-    const oms::Order* found = state.book().find(*number);
+    const oms::Order* found = number ? state.book().find(*number) : state.book().find(Serial{*serial});
     if (found != nullptr && state.directory()[call.user].has(state.account_of(*found))) order.emplace(state, *found);
     log_end = context.engine.context.journal.end();
   });
-  if (!order) throw std::runtime_error(fmt::format("your accounts have no order {}", number->view()));
+  if (!order) throw std::runtime_error(fmt::format("your accounts have no order {}", name));
   return OrderStory(context, *order, log_end);
 }
 

@@ -47,9 +47,9 @@ oms::UserIndex user_named(std::string_view name, const oms::Directory& directory
   throw std::runtime_error(fmt::format("there is no user '{}'", name));
 }
 
-std::size_t count_named(std::string_view text) {
+std::size_t count_named(std::string_view key, std::string_view text) {
   if (const auto count = parse_integer<std::size_t>(text)) return *count;
-  throw std::runtime_error(fmt::format("last '{}' is not a count", text));
+  throw std::runtime_error(fmt::format("{} '{}' is not a count", key, text));
 }
 
 std::vector<std::pair<std::string_view, std::string_view>> filters_of(const CommandCall& call,
@@ -94,8 +94,12 @@ void Selection::set(std::string_view key, std::string_view value, oms::UserIndex
     user = user_named(value, directory);
   } else if (key == "symbol") {
     instrument = instrument_named(value, directory);
+  } else if (key == "first") {
+    first = count_named(key, value);
   } else if (key == "last") {
-    last = count_named(value);
+    last = count_named(key, value);
+  } else if (key == "before") {
+    before = count_named(key, value);
   } else if (key == "product") {
     product = product_named(value, directory);
   } else {

@@ -10,7 +10,7 @@ namespace ordergate::gateway {
 oms::AccountIndex account_named(std::string_view text, oms::UserIndex asker, const oms::Directory& directory);
 oms::InstrumentIndex instrument_named(std::string_view symbol, const oms::Directory& directory);
 oms::UserIndex user_named(std::string_view name, const oms::Directory& directory);
-std::size_t count_named(std::string_view text);
+std::size_t count_named(std::string_view key, std::string_view text);
 
 // The call's words from that one on, each as one of `keys` and its value, which refers to the call. Throws for any
 // other.
@@ -52,7 +52,9 @@ struct Selection {
   bool only_open = false;
   bool only_unknown = false;
   bool only_cancelling = false;  // those that a halt or a mass cancel wants gone, which includes() can't tell
+  std::optional<std::size_t> first;
   std::optional<std::size_t> last;
+  std::optional<std::size_t> before;  // an order's serial, or a fill's number
 
  private:
   void set(std::string_view key, std::string_view value, oms::UserIndex asker_index, const oms::Directory& directory);

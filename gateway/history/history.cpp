@@ -34,7 +34,9 @@ void History::index(const journal::Record& record, std::uint64_t offset) {
     requests_.push_back({std::exchange(fix_request_at_, {}).value_or(offset), request.session, request.terms.account});
     if (request.disposition == journal::Disposition::Carried) last_carried_ = request.serial;
   } else if (record.type == RecordType::Event) {
-    last_report_ = record.as<journal::Event>().number;
+    const auto event = record.as<journal::Event>();
+    if (event.outcome.fill_qty) fills_.push_back({offset, event.outcome.order});
+    last_report_ = event.number;
     if (raw(last_report_) % kReportsPerMark == 0) marks_.push_back(offset);
   } else if (record.type == RecordType::Session) {
     const auto user = directory().find_user(cut(record.text, '\t').first);

@@ -36,6 +36,11 @@ class History {
     }
   };
 
+  struct FillEntry {
+    std::uint64_t offset = 0;  // of its Event
+    Serial order{};
+  };
+
   // A FIX message that is sent again when it is asked for.
   struct FixEntry {
     std::uint64_t offset = 0;
@@ -51,6 +56,7 @@ class History {
   journal::Reader reader_from(std::uint64_t offset) const { return reader_.fork(offset); }
   const oms::Directory& directory() const { return roster_->directory(); }
   const Entry& operator[](Serial serial) const { return requests_.at(raw(serial) - 1); }
+  const std::deque<FillEntry>& fills() const { return fills_; }
   bool was_carried(Serial order) const { return order <= last_carried_; }
   oms::UserIndex user_of(SessionId session) const;
   // Where to start reading so as to miss nothing that came after this report.
@@ -73,6 +79,7 @@ class History {
   journal::Reader reader_;
   Stamp waiting_since_;  // for the recorder
   std::deque<Entry> requests_;
+  std::deque<FillEntry> fills_;
   Serial last_carried_{};
   ReportNumber last_report_{};
   std::map<ReportNumber, WallTime> stamps_begin_;  // of each run, by its first report

@@ -1,15 +1,16 @@
-// `positions` and `status`.
+// `status`.
 #include <fmt/format.h>
 
 #include "gateway/admin/cluster_commands.hpp"
-#include "gateway/admin/selection.hpp"
+#include "gateway/admin/latency_command.hpp"
 
 namespace ordergate::gateway {
 namespace {
 
 using std::to_string;
 
-constexpr std::size_t kRowsPerPage = 256;
+// About two million orders. After more, `status` leaves the last minute open rather than keep an operator waiting.
+constexpr std::size_t kMostStretches = 512;
 
 std::string_view why_stopped(const journal::LineStanding& standing, LinePhase phase) {
   constexpr std::array kHolds{"near a lock", "by an operator", "wrong credentials", "the exchange was reset"};
@@ -75,43 +76,24 @@ void add_queues(Table& table, const CommandContext& context, const CommandCall& 
   table.row({"orders today", to_string(meters.orders.get()), to_string(config.order_capacity)});
 }
 
-void add_span(Table& table, std::string_view name, const Histogram& spans) {
-  const auto text = [&](Nanos span) {
-    return spans.count() == 0 ? "-" : fmt::format("{:.1f}", std::chrono::duration<double, std::micro>(span).count());
-  };
-  table.row({name, to_string(spans.count()), text(spans.at(kP50)), text(spans.at(kP90)), text(spans.at(kP99)),
-             text(spans.at(kP999)), text(spans.max())});
+void add_last_minute(Table& table, const CommandContext& context, bool is_known) {
+  add_span_columns(table, "last_minute_us");
+  for (const SpanKind kind : {SpanKind::Inbound, SpanKind::Gateway}) {
+    if (is_known) {
+      add_recent_span(table, context, kind, std::chrono::minutes(1));
+    } else {
+      table.row({kSpanNames[raw(kind)], "-", "-", "-", "-", "-", "-"});
+    }
+  }
 }
 
 }  // namespace
 
-Step positions_command(CommandContext& context, const CommandCall& call) {
-  const Selection selection(call, context.directory(), {"account", "symbol"});
-  return [&context, selection, next = std::size_t{0}, listed = 0](Table& table) mutable -> std::optional<std::string> {
-    std::vector<oms::Holding> page;
-    page.reserve(kRowsPerPage);
-    context.ask_core([&] {
-      const auto all = context.state().exposure().holdings().slots();
-      while (next < all.size() && page.size() < kRowsPerPage) page.push_back(all[next++]);
-    });
-    for (const oms::Holding& each : page) {
-      if (!each.at_stake() || !selection.includes(each.account, each.instrument)) continue;
-      if (listed++ == 0) {
-        table.row({"account", "symbol", "position", "open_buy", "open_sell", "worst_long", "worst_short"});
-      }
-      table.row({to_string(raw(context.directory()[each.account].id)),
-                 context.directory()[each.instrument].symbol.view(), to_string(each.position), to_string(each.open_buy),
-                 to_string(each.open_sell), to_string(each.position + each.open_buy),
-                 to_string(each.position - each.open_sell)});
-    }
-    if (page.size() == kRowsPerPage) return std::nullopt;
-    return fmt::format("{} position{}", listed, listed == 1 ? "" : "s");
-  };
-}
-
 Step status_command(CommandContext& context, const CommandCall& call) {
   if (call.words().size() != 1) throw std::runtime_error("status takes no arguments");
-  return [&context, call](Table& table) -> std::optional<std::string> {
+  return [&context, call,
+          catch_up = CatchUp(context, kMostStretches)](Table& table) mutable -> std::optional<std::string> {
+    if (catch_up.goes_on(context)) return std::nullopt;
     const CoreMeters& meters = context.channels.meters.core;
     add_lines(table, context, call);
     table.next_table();
@@ -119,11 +101,13 @@ Step status_command(CommandContext& context, const CommandCall& call) {
     table.next_table();
     add_queues(table, context, call);
     table.next_table();
-    table.row({"span_us", "count", "50%", "90%", "99%", "99.9%", "max"});
+    add_span_columns(table, "span_us");
     add_span(table, "T1-T0", meters.t0_to_t1);
     add_span(table, "T2-T1", meters.t1_to_t2);
     table.next_table();
     add_standings(table, context, call);
+    table.next_table();
+    add_last_minute(table, context, !catch_up.gave_up());
     const std::string halts = describe_stops(context, call.user, journal::Action::Halt);
     const std::string close_only = describe_stops(context, call.user, journal::Action::CloseOnly);
     std::string text = fmt::format(
