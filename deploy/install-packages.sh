@@ -5,7 +5,8 @@ set -euo pipefail
 wanted=(
   ccache cmake dpkg-dev file g++ ninja-build openssl pkg-config tzdata
   libboost1.81-dev libcctz-dev libcli11-dev libconcurrentqueue-dev libcsv-dev libcurl4-openssl-dev libedit-dev
-  libfmt-dev libspdlog-dev libssl-dev libsystemd-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev
+  libfmt-dev libjs-chart.js libspdlog-dev libssl-dev libsystemd-dev libyaml-cpp-dev nlohmann-json3-dev
+  prometheus-cpp-dev
   libbenchmark-dev libgmock-dev libgtest-dev libquickfix-dev librapidcheck-dev
   "$@"
 )
