@@ -22,4 +22,4 @@ _ordergate() {
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }
 
-complete -o default -F _ordergate oms-analyser oms-client oms-demo oms-exchange oms-gateway oms-probe
+complete -o default -F _ordergate oms-analyser oms-client oms-demo oms-exchange oms-gateway oms-probe oms-web

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds the programs, and runs oms-demo: a benchmark in three modes. It passes on --full.
+# Installs what is missing, builds the programs, and runs oms-demo: a benchmark in three modes.
+# It passes on --full and --live.
 set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 
-if [[ $# != 0 && $* != --full ]]; then
-  echo "demo: this script takes only --full. It builds Ordergate, runs a benchmark and prints its latencies." >&2
+if [[ $# != 0 && $* != --full && $* != --live ]]; then
+  echo "demo: this script takes only --full or --live. It builds Ordergate, and runs oms-demo with that." >&2
   exit 1
 fi
 deploy/install-packages.sh

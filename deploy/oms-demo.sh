@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Runs the benchmark script against a simulator and a gateway. CMake makes this file bin/oms-demo, in the build folder
-# and in an installation alike, and it needs nothing but its neighbours there.
+# Runs a simulator and a gateway, for the benchmark script or for the operator's page. CMake makes this file
+# bin/oms-demo, in the build folder and in an installation alike, and it needs nothing but its neighbours there.
 set -euo pipefail
 
 usage() {
   cat <<'END'
-Usage: oms-demo [--full]
+Usage: oms-demo [--full | --live]
 
 Starts a simulated exchange and a gateway on free loopback ports, sends them bursts and paced orders, and prints their
 latencies side by side: with a core thread that sleeps (block), with one that spins (busy), and with one that spins and
@@ -14,17 +14,21 @@ under TMPDIR, or /tmp.
 
 Options:
   --full      Also print what the client said and the whole tables, those of the cancels too
+  --live      Instead, keep a broker's gateway trading, and serve the operator's page, until Ctrl-C
   -h,--help   Print this and exit
   --version   Print the version and exit
 
 Examples:
   oms-demo
+  oms-demo --live
   TMPDIR=. taskset -c 2,3 oms-demo    logs in this folder; the core on CPU 3, all else on CPU 2
 END
 }
 
 bin=$(dirname "$(realpath "$0")")
 data=$(dirname "$bin")/share/ordergate
+free_port=(--set listen=127.0.0.1:0)
+pinned=()
 started=()  # the processes that are running, the latest first
 
 fail() {
@@ -59,7 +63,6 @@ share_cpus() {
     mapfile -t -O "${#cpus[@]}" cpus < <(seq "${range%-*}" "${range#*-}")
   done
   core_cpu=any
-  pinned=()
   if ((${#cpus[@]} < 2)); then
     echo "There is one CPU, so a spinning core takes time from everything else: expect busy to be slow."
     return
@@ -73,7 +76,7 @@ share_cpus() {
 start_server() {
   local output=$1/$2.txt program=$2 deadline=$((SECONDS + 60))
   shift 2
-  "${pinned[@]}" "$bin/$program" --set listen=127.0.0.1:0 "$@" >"$output" 2>&1 &
+  "${pinned[@]}" "$bin/$program" "$@" >"$output" 2>&1 &
   started=($! "${started[@]}")
   until address=$(grep -s -m 1 '^ready' "$output"); do
     if ! kill -0 "${started[0]}" 2>/dev/null || ((SECONDS > deadline)); then
@@ -90,8 +93,8 @@ run_mode() {
   ! $full || echo
   echo "Running $1: core.wait=$2, core.mode=$3, core.cpu=$core_cpu"
   mkdir "$folder"
-  start_server "$folder" oms-exchange --config "$data/config/exchange.yaml"
-  start_server "$folder" oms-gateway --config "$data/config/gateway.yaml" \
+  start_server "$folder" oms-exchange --config "$data/config/exchange.yaml" "${free_port[@]}"
+  start_server "$folder" oms-gateway --config "$data/config/gateway.yaml" "${free_port[@]}" \
     --set "exchange.lines.0.address=$address" --set "log_dir=$folder" --set "journal.ring_dir=$rings" \
     --set "core.wait=$2" --set "core.mode=$3" --set "core.cpu=$core_cpu" --set receive.wait=block
 
@@ -111,13 +114,40 @@ run_mode() {
   "$bin/oms-analyser" "$folder"
 }
 
-full=false
+# The example of config/taifex, without its hours.
+run_live() {
+  local gateway
+  cd "$logs"
+  # Ctrl-C must reach only this script, which stops the programs in their order.
+  set -m
+  start_server . oms-exchange --config "$data/config/taifex/exchange.yaml" "${free_port[@]}" --set always_open=true
+  start_server . oms-gateway --config "$data/config/taifex/gateway.yaml" "${free_port[@]}" --set fix.listen=127.0.0.1:0 \
+    --set=exchange.lines.{0,1,2,3}.address="$address" --set=products.{TXF,MXF,TMF,TXO,CDF}.hours={} \
+    --set log_dir=logs --set "journal.ring_dir=$rings"
+  gateway=$address
+  start_server . oms-web --gateway "$gateway" --listen 127.0.0.1:0
+  "$data/deploy/demo-traffic.sh" "$bin/oms-client" "$gateway" >/dev/null 2>traffic.txt &
+  started=($! "${started[@]}")
+  set +m
+  cat <<END
+The operator's page is at $address
+Log on as risk, who may do everything, or as desk, a trader. The password is demo.
+To trade yourself: $bin/oms-client -a $gateway -u desk
+Ctrl-C stops everything.
+END
+  # The traffic may end, as when the page cuts its users off. The servers must not.
+  wait -n "${started[@]:1}" || true
+  fail "a server has ended; see $logs/oms-*.txt"
+}
+
+full=false live=false
 case $* in
   '') ;;
   --full) full=true ;;
+  --live) live=true ;;
   -h | --help) usage && exit ;;
   --version) echo "oms-demo @PROJECT_VERSION@" && exit ;;
-  *) fail "it takes only --full; see oms-demo --help" ;;
+  *) fail "it takes only --full or --live; see oms-demo --help" ;;
 esac
 
 logs=$(mktemp -d -t ordergate-demo.XXXXXX 2>&1) || fail "${logs#mktemp: }; set TMPDIR to a folder that you may write to"
@@ -127,6 +157,7 @@ trap clean_up EXIT
 trap 'exit 130' INT
 trap 'exit 143' TERM HUP PIPE
 
+! $live || run_live
 share_cpus
 run_mode block block threaded
 run_mode busy busy threaded

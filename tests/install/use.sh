@@ -45,7 +45,7 @@ start() {
 try_programs() {
   local program version
   version=$(oms-gateway --version)
-  for program in oms-{analyser,client,demo,exchange,gateway,probe}; do
+  for program in oms-{analyser,client,demo,exchange,gateway,probe,web}; do
     expect 0 "$prefix/bin/$program" command -v "$program"
     expect 0 "$program [0-9]*.${version##*.}" "$program" --version
     expect 0 "*Usage: $program*Examples:*  $program*" "$program" --help
@@ -93,7 +93,31 @@ try_library() {
   servers=()
 }
 
+try_live_demo() {
+  local deadline=$((SECONDS + 60)) page console
+  oms-demo --live >live.txt 2>&1 &
+  servers+=($!)
+  until grep -qs '^Ctrl-C' live.txt; do
+    { kill -0 $! && ((SECONDS < deadline)); } || fail "oms-demo --live did not get ready: $(<live.txt)"
+    sleep 0.05
+  done
+  page=$(grep -o 'http://.*' live.txt)
+  read -r -a console < <(sed -n 's/^To trade yourself: //p' live.txt)
+  expect 0 '*<title>Ordergate*Chart.js*export function nowScreen*' curl -sf --noproxy '*' "$page"{,chart.min.js,screens/now.js}
+  until [[ $(OMS_PASSWORD=demo "${console[@]}" <<<'fills last=2') == *'2 fills' ]]; do
+    ((SECONDS < deadline)) || fail "oms-demo --live has no traffic"
+    sleep 0.2
+  done
+  kill $!
+  wait $! || true
+  servers=()
+  expect 7 '' curl -s --noproxy '*' "$page"
+  OMS_PASSWORD=demo expect 1 '*refused*' "${console[@]}" </dev/null
+  rm -r ordergate-demo.*
+}
+
 try_programs
 try_library
+try_live_demo
 expect 0 "*T2-T1, us*block 50%*busy 50%*inline 50%*g5*10,000*s3*one per*T2-T0, us*The report is $PWD/*/report.html*" oms-demo
 expect 0 '*Against offered load: inline*' grep -o 'Against offered load: inline' "$PWD"/ordergate-demo.*/report.html

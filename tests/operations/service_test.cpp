@@ -106,12 +106,12 @@ TEST_P(Unit, PassesVerification_WhichAMistakeDoesNot) {
 TEST_P(Unit, ExposesLittle_WhichAsRootItWouldNot) {
   const Sets security{"security", "--offline=true", "--threshold=20"};  // of 100
   EXPECT_EQ(complaints(security), "");
-  replace("User=ordergate\n", "");
+  replace("\nUser=", "\n# User=");
   replace("CapabilityBoundingSet=\n", "");
   EXPECT_NE(complaints(security), "");
 }
 
-INSTANTIATE_TEST_SUITE_P(Service, Unit, testing::Values("gateway", "exchange"));
+INSTANTIATE_TEST_SUITE_P(Service, Unit, testing::Values("gateway", "exchange", "web"));
 
 TEST(Service, ItsUser_IsASystemUser) {
   if (!is_installed("systemd-sysusers")) GTEST_SKIP() << "systemd-sysusers is missing; it is in the package systemd";
