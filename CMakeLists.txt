@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ordergate VERSION 0.1.0 LANGUAGES CXX)
+project(ordergate VERSION 0.2.0 LANGUAGES CXX)
 
 option(ORDERGATE_TESTS "Build the tests and benchmarks" ON)
 option(ORDERGATE_WERROR "Treat warnings as errors" OFF)

@@ -138,6 +138,14 @@ void add_stops(Table& table, const CommandContext& context, const std::vector<St
   }
 }
 
+void add_rejects(Table& table, const CoreMeters& meters) {
+  table.row({"reject", "count"});
+  for (auto number = raw(RejectCode::Exchange); number < CoreMeters::kRejectCodes; ++number) {
+    const RejectCode code{number};
+    if (const std::uint64_t count = meters.rejects[code].get()) table.row({name_of(code), to_string(count)});
+  }
+}
+
 }  // namespace
 
 Step health_command(CommandContext& context, const CommandCall& call) {
@@ -167,6 +175,8 @@ Step health_command(CommandContext& context, const CommandCall& call) {
     for (const auto& [effect, text] : findings) table.row({kEffectNames[raw(effect)], text});
     table.next_table();
     add_stops(table, context, stops);
+    table.next_table();
+    add_rejects(table, meters);
     if (worst == Effect::Warning) return "orders can be sent";
     return (worst == Effect::Limited ? "not all orders can be sent: " : "no order can be sent: ") +
            findings.begin()->second;

@@ -147,13 +147,14 @@ class OrderStory {
     add_order_columns(table);
     add_order(table, *listed_, context_->directory());
     table.next_table();
-    table.row({"request", "step", "stamp", "time_us", "detail"});
+    table.row({"request", "step", "stamp", "time_us", "detail", "time"});
   }
 
-  void step(Table& table, Serial serial, std::string_view what, Stamp at, std::string_view detail = {}) const {
+  void step(Table& table, Serial serial, std::string_view what, Stamp at, std::string_view detail = {},
+            WallTime time = {}) const {
     if (at == Stamp{}) return;
-    table.row(
-        {to_string(raw(serial)), what, to_string(at.time_since_epoch().count()), microseconds(origin_, at), detail});
+    table.row({to_string(raw(serial)), what, to_string(at.time_since_epoch().count()), microseconds(origin_, at), detail,
+               time_text(*context_, time)});
   }
 
   void tell(const journal::Request& request, Table& table) {
@@ -190,7 +191,7 @@ class OrderStory {
     if (outcome.kind == EventKind::Repriced) detail += "; now at " + to_string(outcome.price);
     if (outcome.reject != RejectCode::None) detail += "; " + describe(reject_of(event));
     const bool is_t3 = outcome.answers() && (event.flags & journal::Event::kFromExchange) != 0;
-    step(table, outcome.request, is_t3 ? "T3" : "report", event.at, detail);
+    step(table, outcome.request, is_t3 ? "T3" : "report", event.at, detail, context_->history.time_of(event));
   }
 
   // Which boot the order began in isn't known here, so after a restart only the stamps are shown.
@@ -222,7 +223,7 @@ Step order_command(CommandContext& context, const CommandCall& call) {
   const auto words = call.words();
   const std::string_view name = words.size() == 2 ? words[1] : "";
   const auto number = OrderNumber::parse(name);
-  // An order that was refused or is still queued has only its serial.
+  // An order that has not left the queue has only its serial.
   const auto [key, value] = cut(name, '=');
   const auto serial =
       equal_ignoring_case(key, "inisno") ? parse_integer<std::underlying_type_t<Serial>>(value) : std::nullopt;

@@ -3,7 +3,7 @@
 # uses each installation as a newcomer would. It changes nothing outside a scratch folder. Arguments go to CMake.
 set -euo pipefail
 checkout=$(realpath "$(dirname "$(realpath "$0")")/../..")
-"$checkout/deploy/install-packages.sh" git
+"$checkout/deploy/install-packages.sh" curl git
 
 scratch=$(mktemp -d -t ordergate-install.XXXXXX)
 trap 'rm -rf "$scratch"' EXIT
@@ -34,9 +34,9 @@ build_and_install() (
 check_package() {
   local depends program library owner unit config
   depends=$(dpkg-deb --field ordergate.deb Depends)
-  [[ $depends == *tzdata* ]] || fail "the package does not depend on tzdata: $depends"
+  [[ $depends == *libjs-chart.js*tzdata* ]] || fail "the package does not depend on Chart.js and tzdata: $depends"
   [[ $(dpkg-deb --field ordergate.deb Suggests) == *etcd-server* ]] || fail "the package does not suggest etcd-server"
-  for program in root/usr/bin/oms-{analyser,client,exchange,gateway,probe}; do
+  for program in root/usr/bin/oms-{analyser,client,exchange,gateway,probe,web}; do
     for library in $(objdump -p "$program" | awk '$1 == "NEEDED" { print $2 }'); do
       owner=$(dpkg-query -S "*/$(gcc -print-multiarch)/$library" | cut -d : -f 1 | sed -n 1p)
       [[ " $depends" == *" $owner"* ]] || fail "$program needs $owner, but the package depends on $depends"
@@ -48,6 +48,8 @@ check_package() {
     read -r program _ config _ < <(sed -n 's/^ExecStart=//p' "$unit")
     [[ -x root$program && -f root$config ]] || fail "$unit needs $program and $config"
   done
+  config=$(sed -n 's/^EnvironmentFile=//p' root/usr/lib/systemd/system/ordergate-web.service)
+  [[ -f root$config ]] || fail "ordergate-web.service needs $config"
 }
 
 # As nobody if we are root, from a copy of the script, since the checkout may be closed to that user.

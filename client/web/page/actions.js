@@ -7,8 +7,16 @@ import { cancelAsTrader, command } from "./gateway.js";
 /** @import { Row } from "./gateway.js" */
 
 const LIMITS = [
-  "max_order_qty", "max_order_value", "max_position", "max_group_position", "max_margin", "max_open_orders",
-  "max_open_value", "max_messages_per_second", "price_collar_percent", "price_collar_min_ticks",
+  "max_order_qty",
+  "max_order_value",
+  "max_position",
+  "max_group_position",
+  "max_margin",
+  "max_open_orders",
+  "max_open_value",
+  "max_messages_per_second",
+  "price_collar_percent",
+  "price_collar_min_ticks",
 ];
 
 /**
@@ -34,7 +42,10 @@ function scopeFields(scopes) {
  * @param {Values} values
  */
 function partsOf(values) {
-  return values.scope.split(" and ").filter((name) => name in values).map((name) => [name, values[name]]);
+  return values.scope
+    .split(" and ")
+    .filter((name) => name in values)
+    .map((name) => [name, values[name]]);
 }
 
 /** @param {Values} values */
@@ -153,7 +164,8 @@ export const reload = {
   fields: [],
   plan: () => ({
     label: "Reload this gateway's files",
-    effect: "The gateway will read its instruments, accounts, users, limits and passwords again. If a file is wrong, nothing changes.",
+    effect:
+      "The gateway will read its instruments, accounts, users, limits and passwords again. If a file is wrong, nothing changes.",
     run: () => command(["reload"]),
   }),
 };

@@ -28,14 +28,20 @@ import { clockOf, sentence, toneOf, zoneOf } from "./wording.js";
  * @typedef {object} Screen
  * @property {HTMLElement[]} blocks
  * @property {() => Promise<void>} refresh
- * @property {() => void} [showHealth] after each refresh of the Health
+ * @property {(isKnown: boolean) => void} [showHealth] whenever the Health may have changed, or gone stale
  * @property {() => void} [leave]
  */
 
 /** @type {Map<string, (place: Place) => Screen>} */
 const SCREENS = new Map([
-  ["now", nowScreen], ["latency", latencyScreen], ["orders", ordersScreen], ["order", orderScreen],
-  ["fills", fillsScreen], ["positions", positionsScreen], ["accounts", accountsScreen], ["actions", actionsScreen],
+  ["now", nowScreen],
+  ["latency", latencyScreen],
+  ["orders", ordersScreen],
+  ["order", orderScreen],
+  ["fills", fillsScreen],
+  ["positions", positionsScreen],
+  ["accounts", accountsScreen],
+  ["actions", actionsScreen],
 ]);
 const LONGEST_SCREEN_REST_MS = 10_000;
 
@@ -54,12 +60,17 @@ export class Desk {
   #health = new Health();
   /** Why the latest call for the health failed, or empty. */
   #outage = "";
-  #healthPoller = new Poller(() => this.#refreshHealth(), 0);
+  #healthPoller = new Poller(
+    () => this.#refreshHealth(),
+    () => this.#show(),
+    0,
+  );
   /** @type {{ screen: Screen, poller: Poller, problem: string } | undefined} */
   #open;
   #closing = new AbortController();
-  // A call that hangs reports nothing, so lateness is also looked for by the clock.
-  #watch = setInterval(() => this.#show(), 500);
+  // A call that hangs reports nothing, so lateness is also looked for by the clock. A hidden tab is always late,
+  // because the browser slows its timers.
+  #watch = setInterval(() => document.hidden || this.#show(), 500);
 
   constructor() {
     const options = { signal: this.#closing.signal };
@@ -78,7 +89,8 @@ export class Desk {
     this.#healthPoller.stop();
     this.#leaveScreen();
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    for (const part of [parts.state, parts.clock, parts.user, parts.alarm, parts.problem, parts.main]) part.replaceChildren();
+    for (const part of [parts.state, parts.clock, parts.user, parts.alarm, parts.problem, parts.main])
+      part.replaceChildren();
     parts.desk.hidden = true;
     document.title = "Ordergate";
   }
@@ -93,12 +105,10 @@ export class Desk {
     try {
       await this.#health.refresh();
       this.#outage = "";
-      this.#open?.screen.showHealth?.();
       if (wasUnknown) this.#open?.poller.now();
     } catch (error) {
       this.#outage = error instanceof CallFailed && error.status === 502 ? "the gateway is lost" : messageOf(error);
     }
-    setTimeout(() => this.#show()); // once the poller has noted the result
     return this.#outage === "";
   }
 
@@ -122,8 +132,11 @@ export class Desk {
       refresh: () => poller.now(),
     });
     parts.main.replaceChildren(element("div", { class: "panels" }, ...screen.blocks));
-    screen.showHealth?.();
-    const poller = new Poller(() => this.#refreshScreen(screen), LONGEST_SCREEN_REST_MS);
+    const poller = new Poller(
+      () => this.#refreshScreen(screen),
+      () => this.#show(),
+      LONGEST_SCREEN_REST_MS,
+    );
     this.#open = { screen, poller, problem: "" };
     this.#show();
   }
@@ -141,12 +154,10 @@ export class Desk {
       if (isAnswered) problem = sentence(messageOf(error));
     }
     if (this.#open?.screen === screen) this.#open.problem = problem;
-    setTimeout(() => this.#show());
     return isAnswered;
   }
 
   #show() {
-    if (this.#closing.signal.aborted) return;
     const { summary, user, isAdmin } = this.#health;
     const outage = this.#outage || (this.#healthPoller.isLate ? "the gateway does not answer" : "");
     const state = outage ? "unknown" : (summary?.state ?? "connecting");
@@ -159,6 +170,8 @@ export class Desk {
     // Until the gateway has said otherwise, nothing stands between anybody and a halt.
     parts.halt.disabled = summary !== undefined && !isAdmin;
     parts.halt.title = parts.halt.disabled ? "Halting needs the risk_admin role" : "";
+
+    this.#open?.screen.showHealth?.(!outage);
 
     let alarm = "";
     if (outage) {

@@ -81,7 +81,7 @@ async function call(name, body) {
     });
     result = await response.json();
   } catch {
-    throw new CallFailed("oms-web does not respond", 0);
+    throw new CallFailed("the page's server, oms-web, does not respond", 0);
   }
   if (response.ok) return result;
   if (response.status === 401 && token !== null && token === sessionStorage.getItem(TOKEN)) {

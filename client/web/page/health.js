@@ -13,6 +13,8 @@ export class Health {
   findings = [];
   /** @type {Row[]} */
   stops = [];
+  /** @type {Row[]} */
+  rejects = [];
   user = "";
   isAdmin = false;
   isTrader = false;
@@ -29,6 +31,7 @@ export class Health {
     this.summary = summary;
     this.findings = answer.rows("finding");
     this.stops = answer.rows("stop");
+    this.rejects = answer.rows("reject");
     this.user = me.user;
     this.isAdmin = me.roles.split(",").includes("risk_admin");
     this.isTrader = me.roles.split(",").includes("trader");

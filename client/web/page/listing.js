@@ -53,7 +53,8 @@ export function inPlaces(command, upTo = () => []) {
       const end = skip + PAGE_ROWS;
       const answer = await ask([command, ...filters, ...upTo(end + 1)], { skip, take: PAGE_ROWS });
       const rows = answer.rows("account");
-      const summary = rows.length === 0 ? "" : `${grouped(skip + 1)} to ${grouped(skip + rows.length)} of ${grouped(answer.text)}.`;
+      const summary =
+        rows.length === 0 ? "" : `${grouped(skip + 1)} to ${grouped(skip + rows.length)} of ${grouped(answer.text)}.`;
       return { rows, next: answer.count("account") > end ? end : undefined, summary };
     },
   };
@@ -65,7 +66,8 @@ export function inPlaces(command, upTo = () => []) {
  */
 function filterForm(place, fields) {
   const made = fields.map((field) => ({ ...field, ...labelledField(field, place.query.get(field.name) ?? "") }));
-  const chosen = () => made.map(({ name, control }) => [name, control.value.trim()]).filter(([, value]) => value !== "");
+  const chosen = () =>
+    made.map(({ name, control }) => [name, control.value.trim()]).filter(([, value]) => value !== "");
   const form = element("form", { class: "row", role: "search" }, ...made.map(({ block }) => block));
   form.append(element("button", {}, "Filter"));
   return { form, chosen };
@@ -102,7 +104,9 @@ export function listingScreen(place, { title, fields, table, paging }) {
   const summary = note();
   const earlier = button(paging.labels[0], () => turnTo(marks.slice(0, -1)));
   const later = button(paging.labels[1], () => page?.next !== undefined && turnTo([...marks, page.next]));
-  const hold = button("Hold", () => turnTo(marks.length === 0 && page?.rows[0] && paging.markOf ? [paging.markOf(page.rows[0])] : []));
+  const hold = button("Hold", () =>
+    turnTo(marks.length === 0 && page?.rows[0] && paging.markOf ? [paging.markOf(page.rows[0])] : []),
+  );
   hold.hidden = !paging.markOf;
   const pager = element("div", { class: "row" }, earlier, later, hold, summary);
 
@@ -110,10 +114,15 @@ export function listingScreen(place, { title, fields, table, paging }) {
     blocks: [wide(panel(title, form, pager, table.block))],
     async refresh() {
       const asked = marks;
-      const read = await paging.read(filters.map((filter) => filter.join("=")), asked.at(-1)).catch((error) => {
-        if (table.block.hidden) setText(summary, "");
-        throw error;
-      });
+      const read = await paging
+        .read(
+          filters.map((filter) => filter.join("=")),
+          asked.at(-1),
+        )
+        .catch((error) => {
+          if (table.block.hidden) setText(summary, "");
+          throw error;
+        });
       if (asked !== marks) return;
       page = read;
       table.show(read.rows);

@@ -7,6 +7,7 @@ const GRACE_MS = 4000;
 
 export class Poller {
   #refresh;
+  #afterwards;
   #longestRestMs;
   #timer = 0;
   #isRunning = false;
@@ -16,9 +17,11 @@ export class Poller {
 
   /**
    * @param {() => Promise<boolean>} refresh never throws, and says whether it brought new figures
+   * @param {() => void} afterwards
    * @param {number} longestRestMs
    */
-  constructor(refresh, longestRestMs) {
+  constructor(refresh, afterwards, longestRestMs) {
+    this.#afterwards = afterwards;
     this.#refresh = refresh;
     this.#longestRestMs = longestRestMs;
     this.now();
@@ -48,7 +51,9 @@ export class Poller {
     this.#isRunning = false;
     const restMs = isFresh ? Math.max(SHORTEST_REST_MS, Math.min(10 * tookMs, this.#longestRestMs)) : SHORTEST_REST_MS;
     if (isFresh) this.#dueAt = Date.now() + restMs;
-    if (!this.#isStopped) this.#timer = setTimeout(() => this.now(), this.#isWantedAgain ? 0 : restMs);
+    if (this.#isStopped) return;
+    this.#timer = setTimeout(() => this.now(), this.#isWantedAgain ? 0 : restMs);
     this.#isWantedAgain = false;
+    this.#afterwards();
   }
 }

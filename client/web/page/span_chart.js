@@ -69,13 +69,20 @@ function optionsFor(now, values) {
     },
     scales: {
       x: {
-        type: "linear", min: now - WINDOW_MS, max: now, grid,
+        type: "linear",
+        min: now - WINDOW_MS,
+        max: now,
+        grid,
         afterBuildTicks: (axis) => (axis.ticks = minutes.map((minute) => ({ value: minute * MINUTE_MS }))),
         ticks: { color, maxRotation: 0, callback: (time) => clockText(Number(time), 5) },
       },
       y: {
-        type: "logarithmic", min: 10 ** lowest, max: 10 ** highest, grid,
-        afterBuildTicks: (axis) => (axis.ticks = wholeNumbers(lowest, highest).map((power) => ({ value: 10 ** power }))),
+        type: "logarithmic",
+        min: 10 ** lowest,
+        max: 10 ** highest,
+        grid,
+        afterBuildTicks: (axis) =>
+          (axis.ticks = wholeNumbers(lowest, highest).map((power) => ({ value: 10 ** power }))),
         ticks: { color, callback: (value) => spanText(Number(Number(value).toPrecision(1))) },
       },
     },
@@ -89,7 +96,10 @@ export class SpanChart {
 
   /** @param {string} span */
   constructor(span) {
-    this.#canvas = element("canvas", { role: "img", "aria-label": `${span} over five minutes; the tables below have its figures` });
+    this.#canvas = element("canvas", {
+      role: "img",
+      "aria-label": `${span} over five minutes; the tables below have its figures`,
+    });
     this.block = element("div", { class: "plot" }, this.#canvas);
   }
 
@@ -102,10 +112,17 @@ export class SpanChart {
     const datasets = LINES.map(({ column, colour, borderDash }) => ({
       label: column,
       data: slots.map((slot) => ({ x: onTradingClock(slot.time), y: Math.max(Number(slot[column]), LEAST_US) })),
-      borderColor: colourOf(colour), backgroundColor: colourOf(colour), borderDash, borderWidth: 1.5, pointRadius: 1,
+      borderColor: colourOf(colour),
+      backgroundColor: colourOf(colour),
+      borderDash,
+      borderWidth: 1.5,
+      pointRadius: 1,
       spanGaps: 1.5 * SLOT_MS,
     }));
-    const options = optionsFor(onTradingClock(now), datasets.flatMap(({ data }) => data.map(({ y }) => y)));
+    const options = optionsFor(
+      onTradingClock(now),
+      datasets.flatMap(({ data }) => data.map(({ y }) => y)),
+    );
     if (!this.#chart) {
       this.#chart = new Chart(this.#canvas, { type: "line", data: { datasets }, options });
       return;

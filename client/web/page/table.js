@@ -60,7 +60,12 @@ export class LiveTable {
     this.#columns = columns;
     this.#keyOf = keyOf;
     const titles = columns.map(({ title, style = "" }) => element("th", { scope: "col", class: style }, title));
-    const table = element("table", { "aria-label": name }, element("thead", {}, element("tr", {}, ...titles)), this.#body);
+    const table = element(
+      "table",
+      { "aria-label": name },
+      element("thead", {}, element("tr", {}, ...titles)),
+      this.#body,
+    );
     // With a tabindex, the arrow keys can scroll it.
     this.#scroller = element("div", { class: short ? "scroller short" : "scroller", tabindex: "0", hidden: "" }, table);
     this.#none = note(none);

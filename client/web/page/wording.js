@@ -25,9 +25,12 @@ export function sizeOf(bytes) {
   return `${(bytes / 1000 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
 }
 
-/** @param {string} text */
+/**
+ * A name or a path at its start, such as max_position, keeps its spelling.
+ * @param {string} text
+ */
 export function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+  return text.replace(/^[a-z](?=[a-z]*:?( |$))/, (first) => first.toUpperCase()) + (/[.?]$/.test(text) ? "" : ".");
 }
 
 const TONES = {

@@ -32,16 +32,25 @@ function use(title, name, where) {
 /** @param {Row} row */
 function fullness({ used_percent: percent, fullest }) {
   const tone = Number(percent) >= 90 ? "bad" : Number(percent) >= 70 ? "warn" : "";
-  return element("div", {}, gauge(Number(percent), tone), `${percent} %`, element("div", { class: "note" }, fullest === "-" ? "" : fullest));
+  return element(
+    "div",
+    {},
+    gauge(Number(percent), tone),
+    `${percent} %`,
+    element("div", { class: "note" }, fullest === "-" ? "" : fullest),
+  );
 }
 
 /** @param {Row} row */
 function buttons({ account, state }) {
   const [subject, preset] = [`account ${account}`, { scope: "account", account }];
   return element(
-    "div", {},
+    "div",
+    {},
     state === "halted" ? "" : rowButton("Halt", subject, halt, preset),
-    state === "halted" || state === "close-only" ? rowButton("Resume", subject, resume, preset) : rowButton("Close only", subject, closeOnly, preset),
+    state === "halted" || state === "close-only"
+      ? rowButton("Resume", subject, resume, preset)
+      : rowButton("Close only", subject, closeOnly, preset),
     rowButton("Limit", subject, overrideLimit, preset),
   );
 }
@@ -54,9 +63,14 @@ export function accountsScreen(place) {
   const table = new LiveTable({
     name: "Accounts",
     columns: [
-      text("Account", "account"), { title: "Fullest limit", cell: fullness }, state("State", "state"),
-      use("Margin", "margin"), use("Position", "position", "symbol"), use("Group", "group_position", "group"),
-      use("Open orders", "open_orders"), use("Open value", "open_value"),
+      text("Account", "account"),
+      { title: "Fullest limit", cell: fullness },
+      state("State", "state"),
+      use("Margin", "margin"),
+      use("Position", "position", "symbol"),
+      use("Group", "group_position", "group"),
+      use("Open orders", "open_orders"),
+      use("Open value", "open_value"),
       { title: "Actions", cell: (row) => (place.health.isAdmin ? buttons(row) : "") },
     ],
     keyOf: (row) => row.account,

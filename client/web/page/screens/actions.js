@@ -22,18 +22,26 @@ const CHOICES = [
  * @returns {Screen}
  */
 export function actionsScreen({ health }) {
-  const choices = CHOICES.map((choice) => ({ ...choice, control: button(`${choice.action.title}…`, () => propose(choice.action)) }));
+  const choices = CHOICES.map((choice) => ({
+    ...choice,
+    control: button(`${choice.action.title}…`, () => propose(choice.action)),
+  }));
   const rights = note("Cancelling your own orders needs the trader role, and all else the risk_admin role.");
   const overrides = new LiveTable({
     name: "Overrides",
     columns: [text("Of", "place"), text("Limit", "limit"), number("Value", "value"), text("By", "by")],
     none: "No limit is overridden.",
   });
-  const list = element("div", { class: "choices" }, ...choices.flatMap(({ control, purpose }) => [control, element("span", {}, purpose)]));
+  const list = element(
+    "div",
+    { class: "choices" },
+    ...choices.flatMap(({ control, purpose }) => [control, element("span", {}, purpose)]),
+  );
   return {
     blocks: [panel("Actions", list, rights), panel("Overridden limits", overrides.block)],
     showHealth() {
-      for (const { action, control } of choices) control.disabled = !(action === cancelMine ? health.isTrader : health.isAdmin);
+      for (const { action, control } of choices)
+        control.disabled = !(action === cancelMine ? health.isTrader : health.isAdmin);
     },
     async refresh() {
       overrides.show((await ask(["limit"])).rows("place"));

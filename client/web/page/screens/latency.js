@@ -29,24 +29,36 @@ export function latencyScreen({ health }) {
   });
   const percentiles = new LiveTable({
     name: "Percentiles",
-    columns: [text("Span", "span_us"), number("Count", "count"), ...["50%", "90%", "99%", "99.9%", "max"].map((name) => number(name, name))],
+    columns: [
+      text("Span", "span_us"),
+      number("Count", "count"),
+      ...["50%", "90%", "99%", "99.9%", "max"].map((name) => number(name, name)),
+    ],
     none: "No request has been sent in the last five minutes.",
   });
   const slowest = new LiveTable({
     name: "Slowest requests",
     columns: [
       { title: "Time", cell: (row) => millisecondOf(row.time) },
-      { title: "Order", cell: ({ ordno }) => (ordno ? element("a", { href: `#order?${new URLSearchParams({ ordno })}` }, ordno) : "") },
-      text("Request", "request"), text("Account", "account"), text("User", "user"),
+      {
+        title: "Order",
+        cell: ({ ordno }) => (ordno ? element("a", { href: `#order?${new URLSearchParams({ ordno })}` }, ordno) : ""),
+      },
+      text("Request", "request"),
+      text("Account", "account"),
+      text("User", "user"),
       ...[...SPANS.keys()].map((span) => number(span, span)),
     ],
     keyOf: (row) => `${row.time} ${row.ordno} ${row["T2-T1"]}`,
     none: "Your accounts have sent nothing in the last five minutes.",
   });
+  const negatives = note(
+    "A negative T3-T2 is an answer that came before send() had returned. The charts count it as zero.",
+  );
   return {
     blocks: [
       element("div", { class: "charts wide" }, ...charts.map(({ block }) => block)),
-      wide(panel("The slowest requests of the last five minutes, in µs", slowest.block)),
+      wide(panel("The slowest requests of the last five minutes, in µs", slowest.block, negatives)),
       wide(panel("The last five minutes as a whole, in µs", percentiles.block)),
     ],
     async refresh() {
@@ -57,7 +69,11 @@ export function latencyScreen({ health }) {
       slowest.show(answer.rows("ordno"));
       for (const { span, chart, block } of charts) {
         block.hidden = span === "standby" && !measured.some((row) => row.span_us === span);
-        if (!block.hidden && health.summary) chart.show(history.filter((row) => row.span_us === span), health.summary.time);
+        if (!block.hidden && health.summary)
+          chart.show(
+            history.filter((row) => row.span_us === span),
+            health.summary.time,
+          );
       }
     },
     leave() {

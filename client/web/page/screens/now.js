@@ -22,12 +22,17 @@ function verdictPanel() {
   const block = element("section", { "aria-label": "Can we trade?" }, headline, reasons);
   return {
     block,
-    /** @type {(summary: Row, findings: Row[]) => void} */
-    show(summary, findings) {
-      block.className = `panel wide verdict ${toneOf(summary.state)}`;
-      setText(headline, VERDICTS[summary.state] ?? summary.state);
+    /** @type {(state: string, findings: Row[]) => void} */
+    show(state, findings) {
+      block.className = `panel wide verdict ${toneOf(state)}`;
+      setText(headline, VERDICTS[state] ?? "Not known");
       const items = findings.map(({ effect, finding }) =>
-        element("li", {}, effect === "warning" ? element("span", { class: "toned warn" }, "Warning: ") : "", sentence(finding)),
+        element(
+          "li",
+          {},
+          effect === "warning" ? element("span", { class: "toned warn" }, "Warning: ") : "",
+          sentence(finding),
+        ),
       );
       if (items.map((item) => item.textContent).join("") !== reasons.textContent) reasons.replaceChildren(...items);
     },
@@ -50,7 +55,7 @@ function tile(title) {
 /** @param {Health} health */
 function tiles(health) {
   const rates = { orders: tile("Orders a second"), fills: tile("Fills a second"), rejects: tile("Rejects a second") };
-  const [latency, disk, standby] = [tile("T2−T1, last minute"), tile("The log's disk"), tile("Standby")];
+  const [latency, disk, standby] = [tile("Median T2-T1, 1 min"), tile("The log's disk"), tile("Standby")];
   const all = [...Object.values(rates), latency, disk, standby];
   return {
     block: element("div", { class: "tiles wide" }, ...all.map(({ block }) => block)),
@@ -58,11 +63,14 @@ function tiles(health) {
     show(summary, status) {
       for (const [counter, shown] of Object.entries(rates)) {
         const rate = health.perSecond(counter);
-        shown.show(rate === undefined ? "…" : grouped(rate.toFixed(rate < 100 ? 1 : 0)), `${grouped(summary[counter])} in all`);
+        shown.show(
+          rate === undefined ? "…" : grouped(rate.toFixed(rate < 100 ? 1 : 0)),
+          `${grouped(summary[counter])} in all`,
+        );
       }
       const span = status.rows("last_minute_us").find((row) => row.last_minute_us === "T2-T1");
       if (!span || span["50%"] === "-") latency.show("–", "no figures");
-      else latency.show(`${grouped(span["50%"])} µs`, `median; 99 %: ${grouped(span["99%"])} µs`);
+      else latency.show(`${grouped(span["50%"])} µs`, `99\u00a0%: ${grouped(span["99%"])}\u00a0µs`);
       const free = summary.disk_free_bytes === "-" ? "unknown" : `${sizeOf(Number(summary.disk_free_bytes))} free`;
       disk.show(free, `today's log: ${sizeOf(Number(summary.log_bytes))}`);
       const node = status.rows("standby_lag_bytes").at(0);
@@ -84,7 +92,8 @@ function stopsTable(health) {
       text("By", "by"),
       {
         title: "Action",
-        cell: (row) => (health.isAdmin ? rowButton("Resume", subject(row), resume, { scope: row.scope, [row.scope]: row.name }) : ""),
+        cell: (row) =>
+          health.isAdmin ? rowButton("Resume", subject(row), resume, { scope: row.scope, [row.scope]: row.name }) : "",
       },
     ],
     keyOf: (row) => `${row.stop} ${subject(row)}`,
@@ -93,24 +102,49 @@ function stopsTable(health) {
 }
 
 const LINE_COLUMNS = [
-  text("Line", "line"), state("State", "state"), text("System", "system"), text("Address", "address"),
-  number("Sent", "requests_sent"), number("Flow limit", "flow_limit"), number("Refused logons", "refused_logons"),
-  number("Disconnections", "disconnections"), text("Stopped", "stopped"), prose("Last bulletin", "last_bulletin"),
+  text("Line", "line"),
+  state("State", "state"),
+  text("System", "system"),
+  text("Address", "address"),
+  number("Sent", "requests_sent"),
+  number("Flow limit", "flow_limit"),
+  number("Refused logons", "refused_logons"),
+  number("Disconnections", "disconnections"),
+  text("Stopped", "stopped"),
+  prose("Last bulletin", "last_bulletin"),
 ];
 const HOURS_COLUMNS = [
-  text("Product", "product"), text("Session", "session"), state("State", "state"), text("Opens", "opens"),
-  text("Closes", "closes"), text("Trade date", "trade_date"),
+  text("Product", "product"),
+  text("Session", "session"),
+  state("State", "state"),
+  text("Opens", "opens"),
+  text("Closes", "closes"),
+  text("Trade date", "trade_date"),
 ];
 const CLIENT_COLUMNS = [
-  text("Session", "session"), text("User", "user"), text("From", "peer"), text("State", "state"),
+  text("Session", "session"),
+  text("User", "user"),
+  text("From", "peer"),
+  text("State", "state"),
   number("Unsent bytes", "unsent_bytes"),
 ];
 const QUEUE_COLUMNS = [text("Queue", "queue"), number("Used", "used"), number("Capacity", "capacity")];
 const NODE_COLUMNS = [
-  text("Node", "node"), text("Pair", "pair"), state("State", "state"), number("Term", "term"), text("Mode", "mode"),
-  number("Standby's lag, bytes", "standby_lag_bytes"), text("State checks", "state_checks"), state("etcd", "etcd"),
+  text("Node", "node"),
+  text("Pair", "pair"),
+  state("State", "state"),
+  number("Term", "term"),
+  text("Mode", "mode"),
+  number("Standby's lag, bytes", "standby_lag_bytes"),
+  text("State checks", "state_checks"),
+  state("etcd", "etcd"),
 ];
-const PAIR_COLUMNS = [text("Pair", "pair"), text("Primary", "primary"), state("Alive", "alive"), text("Standby", "standby")];
+const PAIR_COLUMNS = [
+  text("Pair", "pair"),
+  text("Primary", "primary"),
+  state("Alive", "alive"),
+  text("Standby", "standby"),
+];
 
 /**
  * @param {Place} place
@@ -121,6 +155,11 @@ export function nowScreen({ health }) {
   const lines = new LiveTable({ name: "Lines", columns: LINE_COLUMNS, short: true });
   const hours = new LiveTable({ name: "Hours", columns: HOURS_COLUMNS, short: true });
   const clients = new LiveTable({ name: "Clients", columns: CLIENT_COLUMNS, short: true });
+  const rejects = new LiveTable({
+    name: "Rejects",
+    columns: [text("Reason", "reject"), number("Count", "count")],
+    short: true,
+  });
   const queues = new LiveTable({ name: "Queues", columns: QUEUE_COLUMNS });
   const node = new LiveTable({ name: "This node", columns: NODE_COLUMNS });
   const pairs = new LiveTable({ name: "Pairs", columns: PAIR_COLUMNS, none: "etcd has not been reached yet." });
@@ -128,13 +167,21 @@ export function nowScreen({ health }) {
   pairPanel.hidden = true;
   return {
     blocks: [
-      verdict.block, figures.block, wide(panel("Lines to the exchange", lines.block)), pairPanel,
-      panel("Halts", stops.block), panel("Sessions and hours", hours.block), panel("Clients", clients.block),
+      verdict.block,
+      figures.block,
+      wide(panel("Lines to the exchange", lines.block)),
+      pairPanel,
+      panel("Halts", stops.block),
+      panel("Rejects", rejects.block),
+      panel("Sessions and hours", hours.block),
       panel("Queues", queues.block),
+      wide(panel("Clients", clients.block)),
     ],
-    showHealth() {
-      if (health.summary) verdict.show(health.summary, health.findings);
+    showHealth(isKnown) {
+      if (isKnown && health.summary) verdict.show(health.summary.state, health.findings);
+      else verdict.show("unknown", []);
       stops.show(health.stops);
+      rejects.show(health.rejects.toSorted((a, b) => Number(b.count) - Number(a.count)));
     },
     async refresh() {
       const status = await ask(["status"]);

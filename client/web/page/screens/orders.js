@@ -4,7 +4,7 @@ import { element, labelledField, note, panel, wide } from "../dom.js";
 import { ask } from "../gateway.js";
 import { listingScreen, newestFirst } from "../listing.js";
 import { gauge, LiveTable, number, prose, state, text } from "../table.js";
-import { grouped } from "../wording.js";
+import { grouped, millisecondOf } from "../wording.js";
 
 /** @import { Place, Screen } from "../desk.js" */
 /** @import { Row } from "../gateway.js" */
@@ -12,7 +12,17 @@ import { grouped } from "../wording.js";
 /** @import { Column } from "../table.js" */
 
 const STATES = [
-  "", "open", "working", "partly-filled", "filled", "cancelled", "rejected", "queued", "sent", "in-doubt", "cancelling",
+  "",
+  "open",
+  "working",
+  "partly-filled",
+  "filled",
+  "cancelled",
+  "rejected",
+  "queued",
+  "sent",
+  "in-doubt",
+  "cancelling",
   "unknown",
 ];
 
@@ -23,24 +33,38 @@ export const WHOSE = [
 ];
 
 /**
- * An order that was refused or is still queued has no number, only its serial.
+ * An order that has not left the queue has no number, only its serial.
  * @type {Column}
  */
 export const ORDER_LINK = {
   title: "Order",
-  cell: ({ ordno, inisno }) => element("a", { href: `#order?${new URLSearchParams({ inisno })}` }, ordno || `#${inisno}`),
+  cell: ({ ordno, inisno }) =>
+    element("a", { href: `#order?${new URLSearchParams({ inisno })}` }, ordno || `#${inisno}`),
 };
 
 /** @param {Health} health */
 function ordersTable(health) {
-  const mayCancel = (/** @type {Row} */ order) => order.open !== "0" && order.ordno !== "" && (health.isAdmin || health.isTrader);
+  const mayCancel = (/** @type {Row} */ order) =>
+    order.open !== "0" && order.ordno !== "" && (health.isAdmin || health.isTrader);
   return new LiveTable({
     name: "Orders",
     columns: [
-      ORDER_LINK, state("State", "state"), text("Symbol", "symbol"), text("Side", "side"), number("Qty", "qty"),
-      number("Price", "price"), number("Open", "open"), number("Filled", "filled"), text("TIF", "tif"),
-      text("Account", "account"), text("User", "user"), text("Client's id", "clordid"),
-      { title: "Action", cell: (order) => (mayCancel(order) ? rowButton("Cancel", order.ordno, cancelOne(order, health.isAdmin)) : "") },
+      ORDER_LINK,
+      state("State", "state"),
+      text("Symbol", "symbol"),
+      text("Side", "side"),
+      number("Qty", "qty"),
+      number("Price", "price"),
+      number("Open", "open"),
+      number("Filled", "filled"),
+      text("TIF", "tif"),
+      text("Account", "account"),
+      text("User", "user"),
+      text("Client's id", "clordid"),
+      {
+        title: "Action",
+        cell: (order) => (mayCancel(order) ? rowButton("Cancel", order.ordno, cancelOne(order, health.isAdmin)) : ""),
+      },
     ],
     // After the roll, a serial and a number may each be another order's.
     keyOf: (order) => [order.inisno, order.symbol, order.account, order.side, order.qty].join(),
@@ -98,13 +122,19 @@ export function orderScreen({ health, query }) {
   const timeline = new LiveTable({
     name: "Timeline",
     columns: [
-      text("Request", "request"), text("Step", "step"), number("µs since T1", "time_us"),
+      text("Request", "request"),
+      text("Step", "step"),
+      number("µs since T1", "time_us"),
       { title: "µs since the step before", cell: (step) => grouped(step.wait_us), style: "number" },
       { title: "Share", cell: (step) => (step.wait_us === "" ? "" : gauge(Number(step.wait_percent))) },
+      { title: "Time", cell: (step) => millisecondOf(step.time) },
       prose("What happened", "detail"),
     ],
   });
-  const stamps = note("T0: the client sent it. T1: the gateway read it. T2: it was sent to the exchange. T3: the exchange's answer came.");
+  const stamps = note(
+    "T0: the client sent it. T1: the gateway read it. T2: the gateway's send() returned. T3: the exchange's answer came, ",
+    "which on one host can be before T2.",
+  );
   return {
     blocks: [wide(panel("Order", terms.block)), wide(panel("Timeline", timeline.block, stamps))],
     async refresh() {

@@ -14,13 +14,23 @@ export function positionsScreen(place) {
     name: "Positions",
     columns: [
       text("Account", "account"),
-      { title: "Symbol", cell: ({ account, symbol }) => element("a", { href: `#orders?${new URLSearchParams({ account, symbol })}` }, symbol) },
-      number("Position", "position"), number("Open to buy", "open_buy"), number("Open to sell", "open_sell"),
-      number("If all buys fill", "worst_long"), number("If all sells fill", "worst_short"),
+      {
+        title: "Symbol",
+        cell: ({ account, symbol }) =>
+          element("a", { href: `#orders?${new URLSearchParams({ account, symbol })}` }, symbol),
+      },
+      number("Position", "position"),
+      number("Open to buy", "open_buy"),
+      number("Open to sell", "open_sell"),
+      number("If all buys fill", "worst_long"),
+      number("If all sells fill", "worst_short"),
     ],
     keyOf: (row) => `${row.account} ${row.symbol}`,
     none: "No such positions or open orders.",
   });
-  const fields = [{ name: "account", label: "Account" }, { name: "symbol", label: "Symbol" }];
+  const fields = [
+    { name: "account", label: "Account" },
+    { name: "symbol", label: "Symbol" },
+  ];
   return listingScreen(place, { title: "Positions", fields, table, paging: inPlaces("positions") });
 }
