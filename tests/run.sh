@@ -6,4 +6,13 @@ cd "$(dirname "$(realpath "$0")")/.."
 deploy/install-packages.sh
 cmake --preset release -DORDERGATE_TESTS=ON "$@"
 cmake --build --preset release -j "$(nproc)"
-ctest --preset release -j "$(nproc)"
+status=0
+ctest --preset release -j "$(nproc)" || status=$?
+
+# GoogleTest prints the reason for a skip on the line after it, and a script on the same line.
+echo
+echo "Not run here, with the number of tests and what they lack:"
+sed -n -e '/: Skipped$/{n;p;}' -e 's/^Skipped: //p' build/Testing/Temporary/LastTest.log | sort | uniq -c | sort -rn
+echo "    The page in a browser, the Python package, the installation and the sanitizers have their own commands:"
+echo "    tests/web/run.sh, tests/python/run.sh, tests/install/run.sh, and .ci/run for everything."
+exit "$status"

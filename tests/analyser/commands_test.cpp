@@ -205,7 +205,7 @@ TEST(Report, NeverOverwritesALog) {
 }
 
 TEST(Report, InChromium_ShowsThePlots_AndNamesAsText) {
-  if (run({{"sh", "-c", "command -v chromium"}}).status != 0) GTEST_SKIP() << "chromium is not on PATH";
+  if (run({{"sh", "-c", "command -v chromium"}}).status != 0) GTEST_SKIP() << "needs Debian's package chromium";
   Day first("host=<script>alpha</script>\n");
   Day second;
   for (int i = 0; i < 200; ++i) {

@@ -119,7 +119,7 @@ TEST_P(ReleasedLog, Upgrade_RcClientGetsTheDaysReports) {
 }
 
 TEST_P(ReleasedLog, Upgrade_ToAPair_GivesTheStandbyTheWholeDay) {
-  if (!EtcdServer::is_installed()) GTEST_SKIP() << "it needs the package etcd-server";
+  if (!EtcdServer::is_installed()) GTEST_SKIP() << "needs Debian's package etcd-server";
   const EtcdServer etcd;
   const auto as_node = [&](const std::string& name) {
     return "cluster={name: north, node: " + name + ", listen: '127.0.0.1:0', etcd: '" + etcd.url() + "'}";

@@ -166,7 +166,7 @@ TEST(SimSession, PeerThatDoesNotRead_IsHeldBackOnlyByUnnumberedReplies) {
 
 TEST(SimSession, RecordedRequestsOfAnOlderClient_AreUnderstood) {
   const auto path = test::reference_data("f9omstw/tmp-trace.txt");
-  if (!path) GTEST_SKIP() << "no reference data";
+  if (!path) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   Rig rig;
   Broker broker(rig);
   broker.log_on();

@@ -26,6 +26,7 @@ declare -A may_include=(
   [gateway/app]="gateway/venue/tmp gateway/access/native gateway/access/fix gateway/access/rc gateway/admin gateway/cluster"
   [exchange-sim]="core/protocol core/platform"
   [client]="core/protocol core/platform"
+  [client/web]="client"
   [client/python]="client analyser"
   [analyser]="gateway/history"
 )
@@ -43,7 +44,7 @@ is_among() { [[ " $2 " == *" $1 "* ]]; }
 
 # Sets `folder` to the row of the table that a path belongs to.
 folder_of() {
-  [[ $1 =~ ^client/python/ ]] && folder=client/python && return
+  [[ $1 =~ ^(client/(python|web))/ ]] && folder=${BASH_REMATCH[1]} && return
   [[ $1 =~ ^(core/|gateway/(access/|venue/)?)?[^/]+ ]]
   folder=${BASH_REMATCH[0]}
 }

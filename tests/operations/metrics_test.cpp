@@ -224,7 +224,7 @@ TEST_F(Metrics, StuckCoreDiskAndService_AreSeen_WithWhatWaitsForThem) {
   Trader trader(rig);
   {
     const Frozen recorder(*rig.gateway, "oms-record");
-    if (!recorder) GTEST_SKIP() << "ptrace is not allowed here";
+    if (!recorder) GTEST_SKIP() << "needs ptrace: root, or kernel.yama.ptrace_scope below 2";
     const Frozen service(*rig.gateway, "oms-aux");
     trader.ask(limit_order(Side::Buy, 20000));  // refused at once, so that the exchange has nothing to add
     await_true("the journal's lag", [&] { return metrics["journal_unwritten_bytes"] > 0; });
@@ -244,7 +244,7 @@ TEST_F(Metrics, SpinningCoreThatStoodStill_CountsTheTime) {
   start({"core.wait=busy"});
   {
     const Frozen core(*rig.gateway, "oms-core");
-    if (!core) GTEST_SKIP() << "ptrace is not allowed here";
+    if (!core) GTEST_SKIP() << "needs ptrace: root, or kernel.yama.ptrace_scope below 2";
     await_true("silence", [&] { return metrics[silence_of("oms-core")] > 0.5; });
   }
   await_true("the stall", [&] { return metrics[R"(stall_seconds_total{kind="core"})"] > 0.5; });
@@ -297,7 +297,7 @@ TEST_F(Metrics, SilentAndGarblingScrapers_HarmNothing) {
 
 TEST_F(Metrics, ItsThreads_KeepOffTheCoresCpuAndPriority) {
   const CpuSet cpus = current_cpus();
-  if (cpus.size() < 2) GTEST_SKIP() << "it needs two CPUs";
+  if (cpus.size() < 2) GTEST_SKIP() << "needs two CPUs";
   const unsigned core_cpu = *cpus.rbegin();
   const bool real_time = run({{"chrt", "-f", "1", "true"}}).status == 0;
   rig.launch_gateway({metrics.set(), "core.cpu=" + std::to_string(core_cpu)},

@@ -95,7 +95,7 @@ class Server {
 
 struct Prometheus : testing::Test {
   void SetUp() override {
-    if (!is_installed("promtool") || !is_installed("prometheus")) GTEST_SKIP() << "the package prometheus is missing";
+    if (!is_installed("promtool") || !is_installed("prometheus")) GTEST_SKIP() << "needs Debian's package prometheus";
   }
 
   static void expect_success(const Launch& launch) {

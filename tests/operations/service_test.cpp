@@ -72,7 +72,7 @@ TEST(Notice, Simulator_IsReadyOnceItListens) {
 class Unit : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (!is_installed("systemd-analyze")) GTEST_SKIP() << "systemd-analyze is missing; it is in the package systemd";
+    if (!is_installed("systemd-analyze")) GTEST_SKIP() << "needs Debian's package systemd";
     replace("/usr/bin/", program("").string());
   }
 
@@ -114,7 +114,7 @@ TEST_P(Unit, ExposesLittle_WhichAsRootItWouldNot) {
 INSTANTIATE_TEST_SUITE_P(Service, Unit, testing::Values("gateway", "exchange", "web"));
 
 TEST(Service, ItsUser_IsASystemUser) {
-  if (!is_installed("systemd-sysusers")) GTEST_SKIP() << "systemd-sysusers is missing; it is in the package systemd";
+  if (!is_installed("systemd-sysusers")) GTEST_SKIP() << "needs Debian's package systemd";
   const TempDir root;
   fs::create_directory(root / "etc");
   const Finished made =

@@ -16,7 +16,8 @@ fs::path program(std::string_view name) { return fs::path(BIN_DIR) / name; }
 
 std::optional<fs::path> reference_data(std::string_view name) {
   const char* folder = std::getenv("ORDERGATE_REFERENCE_DATA");
-  const fs::path path = (folder != nullptr ? fs::path(folder) : source_dir().parent_path() / "shared") / name;
+  if (folder == nullptr) return std::nullopt;
+  const fs::path path = fs::path(folder) / name;
   return fs::exists(path) ? std::optional(path) : std::nullopt;
 }
 

@@ -12,7 +12,7 @@ std::filesystem::path source_dir();
 std::filesystem::path program(std::string_view name);
 
 // A file of third-party reference data, which is not part of the project. Tests skip when it is absent.
-// ORDERGATE_REFERENCE_DATA names the folder; the default is `shared` beside the source tree.
+// ORDERGATE_REFERENCE_DATA names its folder; see docs/development.md.
 std::optional<std::filesystem::path> reference_data(std::string_view name);
 
 std::string read_file(const std::filesystem::path& path);

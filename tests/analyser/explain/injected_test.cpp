@@ -87,7 +87,7 @@ TEST_F(Injected, StoppedGateway_IsAStall) {
 TEST_F(Injected, HogsOnTheCoresCpu_AreAStall) {
   const CpuSet usable = current_cpus();
   const std::vector cpus(usable.begin(), usable.end());
-  if (cpus.size() < 2) GTEST_SKIP() << "the core needs a CPU apart from the rest";
+  if (cpus.size() < 2) GTEST_SKIP() << "needs two CPUs";
   start({}, {"core.wait=busy", fmt::format("core.cpu={}", cpus[1])}, {"taskset", "-c", std::to_string(cpus[0])});
   const auto until = std::chrono::steady_clock::now() + 1200ms;
   client_->type("send TwfNew 100/10 hit\n");

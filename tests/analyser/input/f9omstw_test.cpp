@@ -106,7 +106,7 @@ TEST(Classic, ShowsAWallClockT0_OnlyIfItIsFromUsrDef) {
 
 TEST(F9Reference, EveryTablesSummary_IsReproduced) {
   const auto data = reference_data("f9omstw");
-  if (!data) GTEST_SKIP() << "no reference data";
+  if (!data) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   int tables = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(*data)) {
     if (!entry.path().filename().string().starts_with("omstw.log.")) continue;
@@ -119,7 +119,7 @@ TEST(F9Reference, EveryTablesSummary_IsReproduced) {
 
 TEST(F9Reference, ItsLog_GivesItsTablesByteForByte) {
   const auto data = reference_data("f9omstw/small-log");
-  if (!data) GTEST_SKIP() << "no reference data";
+  if (!data) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   const TempDir out;
   ASSERT_EQ(analyse({*data / "omstw.log", "--format", "classic", "--out", out.path()}).status, 0);
   for (const std::string group : {"TwfNew.g1", "TwfNew.g2", "TwfNew.g3", "TwfChg.d1", "TwfChg.d2"}) {

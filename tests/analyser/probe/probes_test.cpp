@@ -202,12 +202,12 @@ class TwoHosts : public testing::Test {
   static constexpr auto kAddress = "192.0.2.2:7000";
 
   void SetUp() override {
-    if (::geteuid() != 0) GTEST_SKIP() << "network namespaces need root";
+    if (::geteuid() != 0) GTEST_SKIP() << "needs root, for network namespaces";
     const Finished made = shell(
         "ip netns add $1; ip netns add $2; ip -n $1 link add wire type veth peer name wire netns $2;"
         "ip -n $1 address add 192.0.2.1/24 dev wire; ip -n $2 address add 192.0.2.2/24 dev wire;"
         "ip -n $1 link set wire up; ip -n $2 link set wire up");
-    if (made.status != 0) GTEST_SKIP() << "cannot make network namespaces with iproute2: " << made.errors;
+    if (made.status != 0) GTEST_SKIP() << "needs namespaces and Debian's package iproute2: " << made.errors;
   }
   void TearDown() override {
     if (::geteuid() == 0) shell("ip netns delete $1 || true; ip netns delete $2");
@@ -239,7 +239,7 @@ TEST_F(TwoHosts, Udp_CountsInjectedLossByRunLength) {
   const Finished injected = shell(
       "ip netns exec $2 nft 'add table ip loss; add chain ip loss in { type filter hook input priority 0; };"
       "add rule ip loss in udp dport 7000 @th,128,8 { 0, 5, 9, 20-21, 25-26, 30-32, 40-43, 50-56, 98-99 } drop'");
-  if (injected.status != 0) GTEST_SKIP() << "cannot inject loss with nftables: " << injected.errors;
+  if (injected.status != 0) GTEST_SKIP() << "needs Debian's package nftables: " << injected.errors;
 
   const json tables = across("udp", "100").at("tables");
   for (const std::size_t run : {0U, 1U, 3U, 4U}) {  // the small buffer adds losses of its own

@@ -62,7 +62,7 @@ TEST(FixSpread, EngineWithoutADictionary_TakesItsReports) {
 }
 
 TEST(FixSpread, LegGroups_AreValidByTheStandardDictionary) {
-  if (!reference_data("FIX44.xml")) GTEST_SKIP() << "there is no FIX44.xml among the reference data";
+  if (!reference_data("FIX44.xml")) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   const FixRig rig({"fix.sessions.0.leg_groups=true"});
   FixTrader firm(rig);
   EXPECT_THAT(reports_on_a_filled_spread(firm),
@@ -386,7 +386,7 @@ TEST(FixDropCopy, GetsEveryExecutionOnItsAccounts_AndCannotTrade) {
 
 TEST(FixValidation, FailsWhenTheDictionaryWantsAFieldThatTheGatewayLeavesOut) {
   const auto dictionary = reference_data("FIX44.xml");
-  if (!dictionary) GTEST_SKIP() << "there is no FIX44.xml among the reference data";
+  if (!dictionary) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   FixRig rig;
   std::string stricter = read_file(*dictionary);
   stricter.insert(stricter.find('>', stricter.find("ExecutionReport")) + 1, "<field name='Urgency' required='Y'/>");

@@ -8,7 +8,7 @@ if [[ ${1-} != --inside ]]; then
   unshare=(unshare --net --mount)
   ((EUID == 0)) || unshare+=(--map-root-user)
   if ! type etcd ip nft >/dev/null 2>&1 || ! "${unshare[@]}" true; then
-    echo "Skipped: this needs namespaces, and the packages etcd-server, iproute2 and nftables."
+    echo "Skipped: needs user namespaces, and Debian's packages etcd-server, iproute2 and nftables"
     exit 77
   fi
   exec "${unshare[@]}" "$0" --inside "$@"

@@ -59,7 +59,7 @@ struct RealPair {
 class Pair : public testing::Test {
  protected:
   void SetUp() override {
-    if (!EtcdServer::is_installed()) GTEST_SKIP() << "it needs the package etcd-server";
+    if (!EtcdServer::is_installed()) GTEST_SKIP() << "needs Debian's package etcd-server";
   }
 };
 

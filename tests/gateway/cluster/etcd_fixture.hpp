@@ -13,7 +13,7 @@ inline std::string dead_url() { return "http://127.0.0.1:" + std::to_string(test
 class EtcdFixture : public testing::Test {
  protected:
   void SetUp() override {
-    if (!test::EtcdServer::is_installed()) GTEST_SKIP() << "etcd is missing; it is in the package etcd-server";
+    if (!test::EtcdServer::is_installed()) GTEST_SKIP() << "needs Debian's package etcd-server";
     server.emplace();
   }
 

@@ -74,7 +74,7 @@ TEST_F(TmpClient, LogonWithReplay_SaysTheseBytes) {
 
 TEST_F(TmpClient, RecordedLogon_IsRepeatedByteForByte) {
   const auto path = test::reference_data("f9omstw/tmp-trace.txt");
-  if (!path) GTEST_SKIP() << "no reference data";
+  if (!path) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   prepare({.fcm_id = 279, .session_id = 50, .password = 9999, .system_type = 20});
   std::istringstream trace(test::read_file(*path));
   std::optional<LinkMessage> prompt;

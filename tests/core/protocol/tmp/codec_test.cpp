@@ -197,7 +197,7 @@ TEST(TmpCodec, R14ShorterThanItsFields_IsAFrameButDoesNotDecode) {
 
 TEST(TmpCodec, RecordedLine_DecodesAsNotedAndEncodesToTheSameBytes) {
   const auto path = test::reference_data("f9omstw/tmp-trace.txt");
-  if (!path) GTEST_SKIP() << "no reference data";
+  if (!path) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   std::istringstream trace(test::read_file(*path));
   int frames = 0;
   for (std::string line; std::getline(trace, line);) {
