@@ -14,6 +14,12 @@ constexpr Text kBlanks = " \t";
 constexpr Nanos kMaxSpan = 24h;
 
 constexpr auto kCommands = std::to_array<CommandHelp>({
+    {"buy", "QTY SYMBOL PRICE|market [account=N] [OPTION...]", "send an order, as in: buy 2 TXFA7 23000"},
+    {"sell", "QTY SYMBOL PRICE|market [account=N] [OPTION...]", "likewise; OPTION: ioc fok close daytrade clordid=ID"},
+    {"reprice", "ORDNO PRICE|market [ioc|fok]", "change an order's price"},
+    {"reduce", "ORDNO by LOTS | ORDNO to LOTS", "by: take lots off; to: set the total, fills included"},
+    {"cancel", "ORDNO | all [account= symbol= product=]", "one order, or all of yours; with filters: anyone's", true},
+    {"account", "[N | none]", "choose the account for buy and sell; alone, show it"},
     {"set", "FORM [F=v|G=w]", "change a template and show it; F= clears a field"},
     {"send", "FORM [N[/ms]] [GROUP] [+] [|F=a,b]", "send N requests, one every ms; + steps OrdNo; |F= cycles"},
     {"batch", "N", "let N requests of a burst share a write"},
@@ -25,11 +31,14 @@ constexpr auto kCommands = std::to_array<CommandHelp>({
     {"fills", "[account= symbol= user= last=]", "list the day's fills", true},
     {"positions", "[account= symbol=]", "show positions", true},
     {"instruments", "[symbol= product= group= market= state= last=]", "list the instruments", true},
+    {"products", "", "show each product's hours and open session", true},
+    {"accounts", "[first=N]", "show the use of each account's limits, fullest first", true},
     {"limits", "[account= symbol=]", "show risk limits", true},
     {"limit", "[account= symbol= user=] [KEY=VALUE|clear]", "override a limit; alone, list the overrides", true},
     {"status", "", "show lines, sessions, queues and latency", true},
-    {"cancel", "ORDNO | all [account= symbol= product=]", "all: your open orders; with ORDNO or filters: anyone's",
-     true},
+    {"health", "", "say whether orders can be sent, and if not, why", true},
+    {"latency", "", "show each stage's recent times, and the slowest orders", true},
+    {"whoami", "", "show your user and roles", true},
     {"halt", "[user U | account A | symbol S | firm]", "refuse new orders and cancel the open ones", true},
     {"close-only", "account A", "refuse orders that could open a position", true},
     {"resume", "[user U | account A | symbol S | firm]", "lift a halt, or close-only", true},
@@ -77,6 +86,13 @@ class Scanner {
     const Text word = rest_.substr(0, std::min(rest_.find_first_of(kBlanks), rest_.find_first_of(stops)));
     rest_.remove_prefix(word.size());
     return word;
+  }
+
+  // All that are left.
+  std::vector<Text> words() {
+    std::vector<Text> all;
+    while (!at_end()) all.push_back(word());
+    return all;
   }
 
   // A word, or what is between quotes.
@@ -189,10 +205,10 @@ LogFlags parse_log_flags(Scanner& line) {
 }
 
 // A word that is not understood is refused, because a cancel that ignored it would take more orders than were meant.
-Remote parse_cancel(Scanner& line) {
+Command parse_cancel(Scanner& line) {
   constexpr Text kRemedy = "write cancel ORDNO, or cancel all [account=N] [symbol=S | product=P]";
   const Text first = line.word();
-  if (OrderNumber::parse(first)) return {fmt::format("cancel {}", first)};
+  if (const auto number = OrderNumber::parse(first)) return CancelOne{*number};
   if (!equal_ignoring_case(first, "all")) {
     throw InputError(fmt::format("'{}' is neither 'all' nor five letters or digits; {}", escaped(first), kRemedy));
   }
@@ -227,7 +243,18 @@ Remote parse_remote(const std::string& verb, Scanner& line) {
   return remote;
 }
 
+ChooseAccount parse_choice_of_account(Scanner& line) {
+  ChooseAccount choice;
+  for (const Text word : line.words()) choice.typed.append(choice.typed.empty() ? "" : " ").append(word);
+  return choice;
+}
+
 Command parse_arguments(const CommandHelp& command, Scanner& line) {
+  if (command.name == "buy") return parse_order(Side::Buy, line.words());
+  if (command.name == "sell") return parse_order(Side::Sell, line.words());
+  if (command.name == "reprice") return parse_reprice(line.words());
+  if (command.name == "reduce") return parse_reduce(line.words());
+  if (command.name == "account") return parse_choice_of_account(line);
   if (command.name == "cancel") return parse_cancel(line);
   if (command.remote) return parse_remote(std::string(command.name), line);
   if (command.name == "set") return parse_set(line);

@@ -5,6 +5,7 @@
 
 #include "client/client.hpp"
 #include "client/console/forms.hpp"
+#include "client/console/trade_commands.hpp"
 
 namespace ordergate::console {
 
@@ -48,12 +49,23 @@ struct Remote {
   std::string line;
 };
 
+// `cancel ORDNO`.
+struct CancelOne {
+  OrderNumber order_number;
+};
+
+// `account`. Its argument is checked when it runs, because a wrong one must also undo the earlier choice.
+struct ChooseAccount {
+  std::string typed;  // empty: show the choice
+};
+
 struct Nothing {};
 struct ShowConfig {};
 struct Help {};
 struct Quit {};
 
-using Command = std::variant<Nothing, Set, Send, Batch, Wait, LogFlags, Remote, ShowConfig, Help, Quit>;
+using Command = std::variant<Nothing, PlaceOrder, Reprice, Reduce, CancelOne, ChooseAccount, Set, Send, Batch, Wait,
+                             LogFlags, Remote, ShowConfig, Help, Quit>;
 
 inline constexpr std::size_t kMaxLineBytes = 65'536;
 

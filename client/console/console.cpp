@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 
+#include "client/console/trade_checks.hpp"
 #include "core/platform/clock.hpp"
 
 namespace ordergate::console {
@@ -14,11 +15,16 @@ using Status = client::Submission::Status;
 
 constexpr Nanos kLinkPatience = 10s;
 constexpr Nanos kAnswerPatience = 5s;
+constexpr Nanos kTabPatience = 1s;
 constexpr Nanos kNoteInterval = 1s;
 constexpr Nanos kAskAgain = 20ms;
 constexpr Nanos kLongestSleep = 250ms;  // bounds the wait of a Ctrl-C that comes just before a sleep
 constexpr std::uint32_t kMaxShownBurst = 100;
 constexpr std::uint32_t kRequestsPerRead = 128;
+constexpr std::size_t kAccountsNamed = 5;  // when asking which one is meant
+
+// How the gateway's refusal of `cancel ORDNO` begins, for a user who is no risk admin.
+constexpr std::string_view kCancelNeedsRole = "cancel ORDNO needs the risk_admin role";
 
 }  // namespace
 
@@ -91,6 +97,72 @@ void Console::require_link() {
 void Console::print_unshown() {
   display_.print(unshown_rejects_.take_lines());
   display_.own_up();
+}
+
+// The gateway is asked for the user's only account every time, since a reload may have added a second.
+void Console::run(const PlaceOrder& place) {
+  client::NewOrder order = place.order;
+  if (const auto named = place.account ? place.account : account_) {
+    order.terms.account = *named;
+  } else {
+    const auto accounts = look_up(fmt::format("accounts first={}", kAccountsNamed));
+    if (!accounts) return;
+    order.terms.account = only_account(*accounts);
+  }
+  send_one({order, place.symbol});
+}
+
+void Console::run(const Reduce& reduce) {
+  if (mode_ == Mode::Script) settle([&] { return total_.awaited(); });
+  const auto order = look_up(fmt::format("order {}", reduce.change.order_number.view()), /*first_table_only=*/true);
+  if (!order) return;
+  check_leaves_lots_open(reduce.change, *order);
+  send_one({reduce.change});
+}
+
+// A risk admin's cancel is the gateway's command, which stands until the order is gone. Anybody else's is an ordinary
+// request. The gateway's refusal tells the two apart, so that the console needn't keep track of the user's roles.
+void Console::run(const CancelOne& cancel) {
+  const auto failure = run_at_gateway(fmt::format("cancel {}", cancel.order_number.view()));
+  if (!failure) return;
+  if (!failure->starts_with(kCancelNeedsRole)) throw std::runtime_error(*failure);
+  send_one({client::Change{.order_number = cancel.order_number, .kind = RequestKind::Cancel}});
+}
+
+void Console::run(const ChooseAccount& choice) {
+  // If the new choice is refused, the next order must not go to the account that the user meant to leave.
+  if (!choice.typed.empty()) account_.reset();
+  if (!choice.typed.empty() && !equal_ignoring_case(choice.typed, "none")) {
+    try {
+      const AccountId wanted = parse_account(choice.typed);
+      const auto no_orders = look_up(fmt::format("orders account={} last=0", raw(wanted)));
+      if (!no_orders) return;
+      if (no_orders->failed) throw InputError(no_orders->closing);
+      account_ = wanted;
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}; now no account is chosen", error.what()));
+    }
+  }
+  display_.print(account_ ? fmt::format("buy and sell use account {}\n", raw(*account_)) : "no account is chosen\n");
+}
+
+void Console::send_one(const Request& request) {
+  require_link();
+  print_unshown();
+  burst_.emplace().start = monotonic_now();
+  next_note_ = kNever;  // one request has no progress to show
+  const auto close = [&] {
+    next_note_ = {};
+    return *std::exchange(burst_, {});
+  };
+  try {
+    if (submit(request, client::Write::Now)) settle([&] { return burst_->deferred ? 0 : burst_->awaited(); });
+  } catch (const std::exception&) {
+    close();
+    throw;
+  }
+  if (close().awaited() > 0) display_.print("no answer yet; the request stands, and its report will follow\n");
+  print_unshown();
 }
 
 void Console::run(const Set& set) {
@@ -212,16 +284,43 @@ void Console::run(const LogFlags& log) {
 }
 
 void Console::run(const Remote& remote) {
-  if (!remote.line.starts_with("halt")) {
+  if (const auto failure = run_at_gateway(remote.line)) throw std::runtime_error(*failure);
+}
+
+std::optional<std::string> Console::run_at_gateway(const std::string& line) {
+  if (!line.starts_with("halt")) {
     // A command that takes risk away does not wait for the answers to earlier requests.
-    const bool is_urgent = remote.line.starts_with("cancel") || remote.line.starts_with("close-only");
+    const bool is_urgent = line.starts_with("cancel") || line.starts_with("close-only");
     if (mode_ == Mode::Script && !is_urgent) settle([&] { return total_.awaited(); });
-    if (!serve_until([&] { return open_commands_ == 0; }) || interrupted != 0) return;
+    if (!serve_until([&] { return open_commands_ == 0; }) || interrupted != 0) return std::nullopt;
   }
   require_link();
-  if (const auto failure = ask(remote.line, {.shown = true}, kNever).failure) throw std::runtime_error(*failure);
+  if (auto failure = ask(line, {.shown = true}, kNever).failure) return failure;
   // With filters, `cancel all` leaves nothing for `wait` to ask about: the gateway waits itself, and gives a count.
-  mass_cancel_ = mass_cancel_ || remote.line.starts_with("halt") || remote.line == "cancel all";
+  mass_cancel_ = mass_cancel_ || line.starts_with("halt") || line == "cancel all";
+  return std::nullopt;
+}
+
+// At the prompt the wait is bounded, so that an order doesn't leave long after it was typed.
+std::optional<Listing> Console::look_up(const std::string& line, bool first_table_only) {
+  const Stamp deadline = mode_ == Mode::Script ? kNever : monotonic_now() + kAnswerPatience;
+  while (interrupted == 0) {
+    if (monotonic_now() >= deadline) throw std::runtime_error("the gateway does not answer; nothing was sent");
+    require_link();
+    if (auto listing = ask_unseen(line, first_table_only, deadline)) return listing;
+  }
+  return std::nullopt;
+}
+
+std::optional<Listing> Console::ask_briefly(const std::string& line) {
+  return ask_unseen(line, /*first_table_only=*/false, monotonic_now() + kTabPatience);
+}
+
+std::optional<Listing> Console::ask_unseen(const std::string& line, bool first_table_only, Stamp deadline) {
+  if (!serve_until([&] { return open_commands_ == 0; }, deadline) || client_.link() != Link::Up) return std::nullopt;
+  OpenCommand command = ask(line, {.shown = false, .first_table_only = first_table_only}, deadline);
+  if (!command.done || client_.link() != Link::Up) return std::nullopt;
+  return std::move(command.listing);
 }
 
 Console::OpenCommand Console::ask(std::string_view line, OpenCommand command, Stamp deadline) {
@@ -284,13 +383,17 @@ void Console::on_report(const client::Report& report, std::string_view symbol) {
 void Console::on_rows(RequestId command, std::string_view lines) {
   if (!command_ || command_->id != command) return;
   command_->has_rows = true;
-  if (command_->shown) display_.print(command_->table.gather(lines));
+  if (command_->shown) return display_.print(command_->table.gather(lines));
+  command_->listing.add(lines);
+  if (command_->first_table_only && command_->listing.has_first_table()) command_->done = true;
 }
 
 void Console::on_done(RequestId command, bool failed, std::string_view text) {
   --open_commands_;
   if (!command_ || command_->id != command) return;
   command_->done = true;
+  command_->listing.closing = escaped(text);
+  command_->listing.failed = failed;
   display_.print(command_->table.rest());
   if (failed) {
     command_->failure = escaped(text);

@@ -5,6 +5,7 @@
 
 #include "client/console/burst.hpp"
 #include "client/console/display.hpp"
+#include "client/console/listing.hpp"
 #include "client/console/tally.hpp"
 #include "client/console/wording.hpp"
 
@@ -31,17 +32,28 @@ class Console final : client::Handler {
   bool idle(int input);
   // Ends a script: waits for the answers, and throws if some never came.
   void finish();
+  // Runs a command for Tab, without showing it. Nothing if the link is down, or the answer is not prompt.
+  std::optional<Listing> ask_briefly(const std::string& line);
+  // The one that `account` has chosen.
+  std::optional<AccountId> account() const { return account_; }
 
  private:
   struct OpenCommand {
     RequestId id{};
-    bool shown = true;
+    bool shown = true;              // otherwise the answer goes to `listing`
+    bool first_table_only = false;  // the rest of the answer is not waited for
     TableAligner table;
+    Listing listing;
     bool has_rows = false;
     bool done = false;
     std::optional<std::string> failure;
   };
 
+  void run(const PlaceOrder& place);
+  void run(const Reprice& reprice) { send_one({reprice.change}); }
+  void run(const Reduce& reduce);
+  void run(const CancelOne& cancel);
+  void run(const ChooseAccount& choice);
   void run(const Set& set);
   void run(const Send& send);
   void run(const Batch& batch) { batch_size_ = batch.size; }
@@ -53,10 +65,18 @@ class Console final : client::Handler {
   void run(Nothing) {}
   void run(Quit) {}
 
+  // Sends an everyday command's request, and waits for its answer.
+  void send_one(const Request& request);
   void send_all(const Send& send, Burst& burst);
   bool submit(const Request& request, client::Write write);
   void close_burst(const Send& send, const Burst& burst);
 
+  // Runs a typed command in its turn, and shows the answer. Returns why the gateway refused it, if it did.
+  std::optional<std::string> run_at_gateway(const std::string& line);
+  // Runs a command whose answer an everyday command depends on. Nothing if interrupted; throws if no answer comes.
+  std::optional<Listing> look_up(const std::string& line, bool first_table_only = false);
+  // Nothing if the link is down or is lost, if interrupted, or at `deadline`.
+  std::optional<Listing> ask_unseen(const std::string& line, bool first_table_only, Stamp deadline);
   // Sends a command and waits for its end. It comes back not done if interrupted, or at `deadline`.
   OpenCommand ask(std::string_view line, OpenCommand command, Stamp deadline);
   // False if interrupted first, or at `deadline`.
@@ -89,6 +109,7 @@ class Console final : client::Handler {
   std::array<Template, kForms.size()> templates_{Template(Form::TwfNew), Template(Form::TwfChg)};
   bool change_mistyped_ = false;  // a line that may have been meant for TwfChg was refused since it was last set
   std::uint32_t batch_size_ = 1;
+  std::optional<AccountId> account_;
 
   Tally total_;
   RejectTally unshown_rejects_;

@@ -21,6 +21,7 @@ Examples:
   oms-client -a tls:gateway.example.com:6604 --ca ca.pem -u demo
   oms-client -a "dn=localhost:6601|ClosedReopen=5" -u demo --follow
   OMS_PASSWORD=demo oms-client -a localhost:6601 -u demo <<END
+  buy 2 TXFA7 23000 account=10
   set TwfNew Symbol=XJFL9|Side=B|Pri=8000|Qty=1|IvacNo=10
   send TwfNew 1000/1 paced
   END)";

@@ -9,7 +9,6 @@
 namespace ordergate::console {
 namespace {
 
-constexpr std::string_view kPrompt = "oms> ";
 constexpr int kHistoryLines = 1000;
 
 volatile std::sig_atomic_t terminal_changed = 0;  // resized, or given back after Ctrl-Z
@@ -27,7 +26,7 @@ class LineEditor {
     ::el_set(editor, EL_CLIENTDATA, this);
     ::el_set(editor, EL_EDITOR, "emacs");
     ::el_set(editor, EL_HIST, ::history, history_.get());
-    ::el_set(editor, EL_PROMPT, +[](EditLine*) { return kPrompt.data(); });
+    ::el_set(editor, EL_PROMPT, +[](EditLine* from) { return of(from).prompt_.data(); });
     ::el_set(editor, EL_GETCFN, +[](EditLine* from, wchar_t* key) { return of(from).read_key(*key); });
     ::el_set(editor, EL_ADDFN, "complete", "", +[](EditLine* from, int) { return of(from).complete_word(); });
     ::el_set(editor, EL_BIND, "^I", "complete", nullptr);
@@ -39,6 +38,8 @@ class LineEditor {
   // Nothing after Ctrl-D. Ctrl-C gives an empty line.
   std::optional<std::string> read_line() {
     int count = 0;
+    const auto account = console_.account();
+    prompt_ = account ? fmt::format("oms[{}]> ", raw(*account)) : "oms> ";
     display_.before_print = [this] { erase_line(); };
     const char* line = ::el_gets(editor_.get(), &count);
     display_.before_print = nullptr;
@@ -62,13 +63,14 @@ class LineEditor {
 
   // 1 for a key, 0 at the end of input, -1 to drop the line. No exception may pass through libedit.
   int read_key(wchar_t& key) noexcept {
+    if (failure_) return -1;
     try {
       for (bool ready = false; !ready;) {
         ready = console_.idle(STDIN_FILENO);
         if (interrupted != 0) return -1;
         if (terminal_changed != 0) retake_terminal();
         display_.flush();
-        if (std::exchange(erased_, false)) ::el_set(editor_.get(), EL_REFRESH);
+        redraw_line();
       }
     } catch (const std::exception&) {
       failure_ = std::current_exception();
@@ -97,24 +99,40 @@ class LineEditor {
     if (std::exchange(erased_, true)) return;
     winsize window{};
     ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    const std::size_t rows_up = window.ws_col == 0 ? 0 : (kPrompt.size() + before_cursor().size()) / window.ws_col;
+    const std::size_t rows_up = window.ws_col == 0 ? 0 : (prompt_.size() + before_cursor().size()) / window.ws_col;
     if (rows_up > 0) std::printf("\x1b[%zuA", rows_up);
     std::fputs("\r\x1b[J", stdout);
   }
 
-  unsigned char complete_word() {
-    const auto [typed, choices] = complete(before_cursor());
-    if (choices.empty()) return CC_ERROR;
-    std::string common = choices.front();
+  void redraw_line() {
+    if (std::exchange(erased_, false)) ::el_set(editor_.get(), EL_REFRESH);
+  }
+
+  // Asking the gateway serves the link, which may print reports or throw. read_key() passes an exception on.
+  unsigned char complete_word() noexcept {
+    try {
+      const std::string line(before_cursor());
+      const Completion completion = complete(line, [&](const std::string& ask) { return console_.ask_briefly(ask); });
+      redraw_line();
+      return offer(completion);
+    } catch (const std::exception&) {
+      failure_ = std::current_exception();
+      return CC_NORM;
+    }
+  }
+
+  unsigned char offer(const Completion& completion) {
+    const auto& [typed, choices, caveat] = completion;
+    if (choices.empty() && caveat.empty()) return CC_ERROR;
+    std::string common = choices.empty() ? "" : choices.front();
     std::string list;
     for (const std::string& choice : choices) {
       common.erase(std::ranges::mismatch(common, choice).in1, common.end());
       list += std::string(trimmed(choice)) + "  ";
     }
-    if (choices.size() > 1 && common.size() <= typed) {
-      display_.print(list + '\n');
-      erased_ = false;
-      ::el_set(editor_.get(), EL_REFRESH);
+    if (!caveat.empty() || (choices.size() > 1 && common.size() <= typed)) {
+      display_.print(caveat.empty() ? list + '\n' : fmt::format("{}({})\n", list, caveat));
+      redraw_line();
       return CC_NORM;
     }
     ::el_deletestr(editor_.get(), static_cast<int>(typed));
@@ -124,6 +142,7 @@ class LineEditor {
 
   Console& console_;
   Display& display_;
+  std::string prompt_;
   std::unique_ptr<History, void (*)(History*)> history_{::history_init(), ::history_end};
   std::unique_ptr<EditLine, void (*)(EditLine*)> editor_{::el_init("oms-client", stdin, stdout, stderr), ::el_end};
   bool erased_ = false;

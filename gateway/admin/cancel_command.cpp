@@ -113,6 +113,7 @@ Step cancel_own(CommandContext& context, const CommandCall& call) {
 
 Step cancel_one(CommandContext& context, const CommandCall& call, OrderNumber number) {
   if (!context.directory()[call.user].risk_admin) {
+    // The console knows this refusal by its beginning, and then sends the TwfChg itself.
     throw std::runtime_error("cancel ORDNO needs the risk_admin role; to cancel one order of your own, send a TwfChg");
   }
   const oms::Order* order = nullptr;

@@ -238,7 +238,6 @@ TEST(Grammar, GatewayCommands_GoWithKeywordsInLowerCase) {
 
 TEST(Grammar, RiskAdminsCommands_KeepTheCaseOfSymbolsUsersAndOrderNumbers) {
   for (const auto& [typed, sent] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"Cancel A000a", "cancel A000a"},
            {"CANCEL ALL # mine", "cancel all"},
            {"cancel All Account=10 Product=TXF", "cancel all account=10 product=TXF"},
            {"Halt Symbol TXFA7", "halt symbol TXFA7"},
@@ -250,6 +249,7 @@ TEST(Grammar, RiskAdminsCommands_KeepTheCaseOfSymbolsUsersAndOrderNumbers) {
            {"limit User=Ann max_messages_per_second=5", "limit user=Ann max_messages_per_second=5"}}) {
     EXPECT_EQ(std::get<Remote>(parse_command(typed)).line, sent);
   }
+  EXPECT_EQ(std::get<CancelOne>(parse_command("Cancel A000a")).order_number.view(), "A000a");
 }
 
 TEST(Grammar, MistypedCancel_IsNeverSent) {
@@ -272,7 +272,7 @@ TEST(Address, TakesBothSpellings) {
 }
 
 TEST(Completion, OffersWhatFitsThePlace) {
-  EXPECT_THAT(complete("se").choices, ElementsAre("set ", "send "));
+  EXPECT_THAT(complete("se").choices, ElementsAre("sell ", "set ", "send "));
   EXPECT_THAT(complete("send twfc").choices, ElementsAre("TwfChg "));
   EXPECT_THAT(complete("set TwfNew Qty=1|pri").choices, ElementsAre("PriType=", "Pri="));
   EXPECT_EQ(complete("set TwfNew Qty=1|pri").typed, 3U);

@@ -51,6 +51,17 @@ class OmsClient : public testing::Test {
     gateway.send(native::Done{id}, answer);
   }
 
+  void list(std::string_view line, std::string_view rows, std::string_view closing) {
+    const std::uint32_t id = gateway.expect<native::Command>().id;
+    EXPECT_EQ(gateway.text, line);
+    gateway.send(native::Rows{id}, rows);
+    gateway.send(native::Done{id}, closing);
+  }
+
+  void refuse_command(std::string_view why) {
+    gateway.send(native::Done{gateway.expect<native::Command>().id, native::Done::kFailed}, why);
+  }
+
   test::TcpGateway gateway;
   std::optional<test::Process> client;
 };
@@ -77,6 +88,55 @@ TEST_F(OmsClient, HelpAndCfg_ShowTheirTables) {
   EXPECT_EQ(client->wait(), 0);
   EXPECT_THAT(client->output(), testing::ContainsRegex("\nwait \\[SECONDS\\]  +[a-zA-Z]"));
   EXPECT_THAT(client->output(), testing::ContainsRegex("\n  Symbol  +XJFL9  +"));
+}
+
+TEST_F(OmsClient, Buy_NeitherReadsNorChangesTheTemplate) {
+  start("set TwfNew ClOrdId=form|TimeInForce=F\nsell 2 TXFA7 23000 account=11\nsend TwfNew\nwait\n");
+  const NewOrder typed = answer();
+  EXPECT_EQ(gateway.text, "TXFA7");
+  EXPECT_EQ(typed.terms.time_in_force, TimeInForce::Rod);
+  EXPECT_TRUE(typed.tags.client_order_id.empty());
+  const NewOrder of_form = answer();
+  EXPECT_EQ(gateway.text, "XJFL9");
+  EXPECT_EQ(of_form.terms.account, AccountId{10});
+  EXPECT_EQ(client->wait(), 0);
+  EXPECT_THAT(client->output(), HasSubstr("total: sent=2 accepted=2 "));
+}
+
+TEST_F(OmsClient, OnlyAccount_IsAskedForAtEachOrder) {
+  start("buy 1 TXFA7 23000\nbuy 1 TXFA7 23000\n");
+  list("accounts first=5", "account\n12\n", "1 account");
+  EXPECT_EQ(answer().terms.account, AccountId{12});
+  list("accounts first=5", "account\n12\n13\n", "2 accounts");
+  gateway.expect<native::Logout>();
+  EXPECT_EQ(client->wait(), 1);
+  EXPECT_THAT(client->errors(), HasSubstr("line 3: which account? You have 12, 13;"));
+}
+
+TEST_F(OmsClient, GatewayWithoutTheAccountsCommand_GetsNoOrder) {
+  start("buy 1 TXFA7 23000\n");
+  refuse_command("unknown command");
+  gateway.expect<native::Logout>();
+  EXPECT_EQ(client->wait(), 1);
+  EXPECT_THAT(client->errors(), HasSubstr("which account?"));
+}
+
+TEST_F(OmsClient, LinkLostWhileAScriptAsksForItsAccount_AsksAgain) {
+  start("buy 1 TXFA7 23000\n");
+  gateway.expect<native::Command>();
+  gateway.hang_up();
+  gateway.accept();
+  gateway.log_on();
+  list("accounts first=5", "account\n12\n", "1 account");
+  EXPECT_EQ(answer().terms.account, AccountId{12});
+  EXPECT_EQ(client->wait(), 0);
+}
+
+TEST_F(OmsClient, Reduce_DoesNotWaitForTheOrdersHistory) {
+  start("reduce A0000 by 1\n");
+  gateway.send(native::Rows{gateway.expect<native::Command>().id}, "open\tfilled\tpending\n2\t0\t0\n\nrequest\n");
+  EXPECT_EQ(answer<Change>().qty, -1);
+  EXPECT_EQ(client->wait(), 0);
 }
 
 TEST_F(OmsClient, PacedSend_KeepsAnAbsoluteSchedule) {
@@ -244,6 +304,38 @@ TEST_F(OmsClient, AtThePrompt_AReportKeepsTheLineBeingTyped_AndTabCompletesIt) {
   client->type("\t\n");
   gateway.expect<native::Command>();
   EXPECT_EQ(gateway.text, "status");
+}
+
+TEST_F(OmsClient, AtThePrompt_ARefusedAccount_UndoesTheEarlierChoice) {
+  start_on_terminal();
+  client->type("account 10\naccount 1l\nbuy 1 TXFA7 23000\n");
+  answer_command("orders account=10 last=0");
+  list("accounts first=5", "account\n10\n11\n", "2 accounts");
+  client->await("now no account is chosen");
+  client->await("which account?");
+}
+
+TEST_F(OmsClient, AtThePrompt_TabGivesUpOnASilentGateway_AndItsLateAnswerIsNotShown) {
+  start_on_terminal();
+  client->type("buy 1 TX\t");
+  const std::uint32_t id = gateway.expect<native::Command>().id;
+  client->await("the gateway gave no list");
+  client->type("FA7 23000 account=10\n");
+  const RequestId order = gateway.expect<NewOrder>().id;
+  EXPECT_EQ(gateway.text, "TXFA7");
+  gateway.send(native::Rows{id}, "symbol\nTXFB7\n");
+  gateway.send(gateway.answer_to(order));
+  client->await("accepted");
+  EXPECT_THAT(client->output(), Not(HasSubstr("TXFB7")));
+}
+
+TEST_F(OmsClient, AtThePrompt_ASessionThatEndsDuringTab_EndsTheConsole) {
+  start_on_terminal();
+  client->type("buy 1 TX\t");
+  gateway.expect<native::Command>();
+  gateway.send(native::Logout{native::Logout::kFinal}, "the user was removed");
+  EXPECT_EQ(client->wait(), 1);
+  EXPECT_THAT(client->output(), HasSubstr("the session has ended: the user was removed"));
 }
 
 TEST_F(OmsClient, AtThePrompt_ASendAfterARefusedSet_DoesNotCancel) {

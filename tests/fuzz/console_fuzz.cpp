@@ -1,5 +1,6 @@
-// The console's grammar, templates and bursts. An input is a script.
+// The console's grammar, templates, bursts and completion. An input is a script.
 #include "client/console/burst.hpp"
+#include "client/console/completion.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace ordergate::fuzz {
@@ -72,6 +73,50 @@ void check_send(const Send& send, const Template& form) {
   }
 }
 
+std::vector<std::string_view> words_of(std::string_view line) {
+  std::vector<std::string_view> words;
+  for (const std::string_view part : split(trimmed(without_byte_order_mark(line)), ' ')) {
+    for (const std::string_view word : split(part, '\t')) words.push_back(word);
+  }
+  std::erase(words, "");
+  return words;
+}
+
+// A market order is asked for by its word, and a limit order has the price that was typed.
+void check_price(std::string_view word, PriceType type, Price price) {
+  assert(type == PriceType::Limit ? Price::parse(word) == price : equal_ignoring_case(word, word_for(type)));
+}
+
+void check_everyday(const Command& command, std::string_view line) {
+  const std::vector<std::string_view> words = words_of(line);
+  if (const auto* place = std::get_if<PlaceOrder>(&command)) {
+    const OrderTerms& terms = place->order.terms;
+    assert(equal_ignoring_case(words.at(0), word_for(terms.side)) && words.at(2) == place->symbol.view());
+    assert(terms.qty && parse_integer<std::int64_t>(words.at(1)) == terms.qty.lots);
+    assert(terms.account == AccountId{});
+    check_price(words.at(3), terms.price_type, terms.price);
+  } else if (const auto* reprice = std::get_if<Reprice>(&command)) {
+    assert(reprice->change.kind == RequestKind::Reprice && words.at(1) == reprice->change.order_number.view());
+    check_price(words.at(2), reprice->change.price_type, reprice->change.price);
+  } else if (const auto* reduce = std::get_if<Reduce>(&command)) {
+    const client::Change& change = reduce->change;
+    assert(change.kind == RequestKind::Reduce && change.qty != 0 && words.at(1) == change.order_number.view());
+    assert(equal_ignoring_case(words.at(2), change.qty < 0 ? "by" : "to"));
+    assert(parse_integer<std::int64_t>(words.at(3)) == std::abs(change.qty));
+  }
+}
+
+// Tab only ever asks the gateway for a listing, in a line that the library takes.
+void check_completion(std::string_view line) {
+  const auto ask = [](const std::string& command) {
+    assert(is_printable(command) && command.size() < 100);
+    assert(command.starts_with("instruments ") || command.starts_with("orders ") || command.starts_with("accounts "));
+    return std::optional<Listing>();
+  };
+  const Completion completion = complete(line, ask);
+  assert(completion.typed <= line.size());
+}
+
 }  // namespace
 
 std::vector<std::string> seeds() {
@@ -82,6 +127,8 @@ std::vector<std::string> seeds() {
           "set TwfChg IniSNO=7|Kind=C|Qty=-3|ClOrdId=\"x y\"\nsend TwfChg\nset TwfChg Kind=|Qty=|Pri=-1\nsend TwfChg",
           "lf f log.txt\nbatch 64\nwait 1.5\norders state=open\ncancel all\nhalt\ncfg\nhelp\n?\nquit",
           "cancel A000a\ncancel ALL account=10 product=TXF\nlimit account=10 max_margin=Clear\nclose-only account 10",
+          "account 10\nbuy 2 TXFA7 23000\nSell 1 TXFA7/B7 -12.5 account=11 fok close clordid=x\nbuy 1 MXFA7 market",
+          "reprice A0000 22990 ioc\nreprice A0000 protected\nreduce A0000 by 2\nreduce A0000 to 3\norders symbol=TX",
           "dn=localhost:6601|ClosedReopen=5\n[::1]:6601"};
 }
 
@@ -89,8 +136,10 @@ void check(Input input) {
   std::array forms{Template(Form::TwfNew), Template(Form::TwfChg)};
   for (const std::string_view line : split(input.rest(), '\n')) {
     succeeds([&] { parse_address(line); });
+    check_completion(line);
     Command command;
     if (!succeeds([&] { command = parse_command(line); })) continue;
+    check_everyday(command, line);
     if (const auto* set = std::get_if<Set>(&command)) check_set(*set, forms.at(raw(set->form)));
     if (const auto* send = std::get_if<Send>(&command)) check_send(*send, forms.at(raw(send->form)));
     if (const auto* batch = std::get_if<Batch>(&command)) assert(batch->size >= 1 && batch->size <= Batch::kMaxSize);
