@@ -21,7 +21,7 @@ Words form_words(bool is_set, const std::vector<std::string_view>& words, std::s
 }
 
 Words filter_words(std::string_view typed) {
-  if (typed.find('=') == std::string_view::npos) return {"state=", "account=", "symbol=", "user=", "last="};
+  if (typed.find('=') == std::string_view::npos) return {"state=", "account=", "symbol=", "user=", "last=", "before="};
   Words choices{"state=open ", "state=cancelling "};
   for (auto state = raw(OrderState::Queued); state <= raw(OrderState::InDoubt); ++state) {
     choices.push_back("state=" + std::string(name_of(OrderState{state})) + ' ');
@@ -63,9 +63,10 @@ Words words_after(const std::vector<std::string_view>& words, std::string_view b
   if (is("reprice") && words.size() == 2 && !typed.empty()) return {"market ", "protected "};
   if (is("reprice") && words.size() == 3) return {"ioc ", "fok "};
   if (is("reduce") && words.size() == 2) return {"by ", "to "};
-  if (is("accounts")) return {"first="};
+  if (is("accounts")) return {"account=", "first="};
+  if (words.size() == 1 && is("latency")) return {"history "};
   if (is("orders")) return filter_words(typed);
-  if (is("fills")) return {"account=", "symbol=", "user=", "last="};
+  if (is("fills")) return {"account=", "symbol=", "user=", "last=", "before="};
   if (is("instruments")) return instrument_words(typed);
   if (is("limit")) return limit_words(typed);
   if (is("positions") || is("limits")) return {"account=", "symbol="};
@@ -104,6 +105,8 @@ std::optional<NameSource> source_for(const std::vector<std::string_view>& words,
   if (words.size() == 2 && (is("buy") || is("sell"))) return symbols(value, " state=open");
   if (words.size() == 2 && equal_ignoring_case(words[1], "symbol")) return symbols(value);
   if (words.size() <= 2 && equal_ignoring_case(words.back(), "account")) return accounts();
+  // `cancel a` becomes `cancel all` at once, however slow the gateway is and however many orders are open.
+  if (is("cancel") && !value.empty() && std::string_view("all").starts_with(value)) return std::nullopt;
   if (words.size() == 1 && (is("cancel") || is("reprice") || is("reduce") || is("order"))) return open_orders();
   return std::nullopt;
 }

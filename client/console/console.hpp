@@ -90,6 +90,8 @@ class Console final : client::Handler {
   // Until `awaited()` is 0, or has stood still for some seconds.
   template <class Count>
   void settle(Count awaited);
+  // In a script, waits for the answers to the requests so far.
+  void let_script_catch_up();
   void require_link();
   void print_unshown();
   std::string connection_text() const;

@@ -229,6 +229,21 @@ TEST_F(Tab, OffersOpenOrders_AndNeverTurnsTheStartOfOneIntoAll) {
   EXPECT_EQ(press("cancel ").caveat, "the gateway gave no list");
 }
 
+TEST_F(Tab, CancelAll_IsCompletedWithoutTheGateway) {
+  const Completion completion = press("cancel a");
+  EXPECT_THAT(completion.choices, ElementsAre("all "));
+  EXPECT_EQ(completion.caveat, "");
+  EXPECT_EQ(asked, "");
+}
+
+TEST_F(Tab, OffersTheWordsOfTheGatewaysReports) {
+  EXPECT_THAT(press("he").choices, ElementsAre("health ", "help "));
+  EXPECT_THAT(press("latency ").choices, ElementsAre("history "));
+  EXPECT_THAT(press("accounts ").choices, ElementsAre("account=", "first="));
+  EXPECT_THAT(press("orders b").choices, ElementsAre("before="));
+  EXPECT_THAT(press("fills b").choices, ElementsAre("before="));
+}
+
 TEST_F(Tab, OffersAccounts) {
   answer = listing_of("account\n11\n10\n20\n", "3 accounts");
   EXPECT_THAT(press("account 1").choices, ElementsAre("10 ", "11 "));
@@ -237,7 +252,7 @@ TEST_F(Tab, OffersAccounts) {
 }
 
 TEST(GatewaysReports, GoToTheGatewayAsTheyAre) {
-  for (const char* line : {"accounts", "accounts first=3", "whoami", "latency", "health", "products"}) {
+  for (const char* line : {"accounts", "accounts first=3", "whoami", "latency history", "health", "products"}) {
     EXPECT_EQ(std::get<Remote>(parse_command(line)).line, line);
   }
 }

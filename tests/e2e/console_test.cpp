@@ -83,6 +83,13 @@ TEST_F(EverydayCommands, Cancel_GivesNobodyMoreRightsThanBefore) {
   EXPECT_EQ(requests_at_the_exchange(), 2U);
 }
 
+TEST_F(EverydayCommands, GatewaysReports_AreShown) {
+  const std::string output = output_of("whoami\naccounts first=1\nhealth\nproducts\nlatency history\n", "ann");
+  for (const char* part : {"ann   trader\n", "\n1 account\n", "orders can be sent\n", "\nTXF ", "\nT2-T1 "}) {
+    EXPECT_THAT(output, HasSubstr(part));
+  }
+}
+
 TEST_F(EverydayCommands, AtThePrompt_TabCompletesASymbolAnAccountAndAnOrder) {
   const std::string line = "exec '" + program("oms-client").string() + "' -u demo -a " + rig.address();
   Process console(
