@@ -208,6 +208,7 @@ LogFlags parse_log_flags(Scanner& line) {
 Command parse_cancel(Scanner& line) {
   constexpr Text kRemedy = "write cancel ORDNO, or cancel all [account=N] [symbol=S | product=P]";
   const Text first = line.word();
+  if (first.empty()) throw InputError(fmt::format("the order number is missing; {}", kRemedy));
   if (const auto number = OrderNumber::parse(first)) return CancelOne{*number};
   if (!equal_ignoring_case(first, "all")) {
     throw InputError(fmt::format("'{}' is neither 'all' nor five letters or digits; {}", escaped(first), kRemedy));
@@ -280,7 +281,10 @@ Command parse_command(std::string_view text) {
 
   Scanner line(text);
   if (line.at_end()) return Nothing{};
-  const Text word = line.word();
+  // An order's line spells it account=N. Refusing that here would leave the next order with the earlier account.
+  const bool is_account = equal_ignoring_case(Scanner(line).word("="), "account");
+  const Text word = line.word(is_account ? "=" : "");
+  if (is_account) line.take('=');
   const std::string name = word == "?" ? "help" : lower_case(word);
   const auto* found = std::ranges::find(kCommands, name, &CommandHelp::name);
   if (found == kCommands.end()) throw InputError(fmt::format("unknown command '{}'; help lists them", escaped(word)));

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "client/console/command.hpp"
 #include "core/base/limit_names.hpp"
 
@@ -115,18 +117,36 @@ bool begins_like(std::string_view word, std::string_view typed) {
   return equal_ignoring_case(word.substr(0, typed.size()), typed);
 }
 
+// Where too many symbols begin so, the first step is to choose a product. Empty if that doesn't narrow it down.
+Words products_beginning(std::string_view typed, const AskGateway& ask) {
+  constexpr std::size_t kCodeSize = 3;  // a product's code is the beginning of its symbols
+  const auto listing = typed.size() < kCodeSize ? ask("products") : std::nullopt;
+  if (!listing) return {};
+  std::set<std::string> codes;  // a product has a row for each session
+  for (const std::string& code : listing->column("product")) {
+    if (begins_like(code, typed)) codes.insert(code);
+  }
+  return codes.size() > Completion::kMaxNames ? Words{} : Words(codes.begin(), codes.end());
+}
+
 void add_names(Completion& completion, const std::vector<std::string_view>& words, std::string_view typed,
                const AskGateway& ask) {
   const std::string_view key = typed.substr(0, typed.find('=') + 1);
   const std::string_view value = typed.substr(key.size());
   const auto source = source_for(words, key, value);
   if (!source) return;
+  if (!key.empty()) completion.choices.clear();  // the key itself, which has been typed
   const auto listing = ask(source->command);
   if (!listing || listing->failed) {
     completion.caveat = "the gateway gave no list";
     return;
   }
   Words names = listing->column(source->column);
+  if (names.size() > Completion::kMaxNames && source->column == "symbol") {
+    for (const std::string& code : products_beginning(value, ask))
+      completion.choices.push_back(std::string(key) + code);
+    if (!completion.choices.empty()) return;
+  }
   if (names.size() > Completion::kMaxNames) {
     names.resize(Completion::kMaxNames);
     completion.caveat = fmt::format("the gateway has over {}, so there may be others", Completion::kMaxNames);

@@ -13,6 +13,30 @@ constexpr int kHistoryLines = 1000;
 
 volatile std::sig_atomic_t terminal_changed = 0;  // resized, or given back after Ctrl-Z
 
+// Zero if the terminal doesn't say.
+std::size_t terminal_columns() {
+  winsize window{};
+  ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+  return window.ws_col;
+}
+
+// Side by side, in lines that the terminal needn't break in the middle of a word.
+std::string lines_of(const std::vector<std::string>& choices) {
+  const std::size_t columns = terminal_columns();
+  std::string lines;
+  std::size_t width = 0;
+  for (const std::string& choice : choices) {
+    const std::string word = std::string(trimmed(choice)) + "  ";
+    if (columns != 0 && width != 0 && width + word.size() > columns) {
+      lines += '\n';
+      width = 0;
+    }
+    lines += word;
+    width += word.size();
+  }
+  return lines.empty() ? lines : lines + '\n';
+}
+
 // libedit, reading its keys through the console's loop. Output that comes while a line is being typed erases that
 // line, which is then drawn again below it.
 class LineEditor {
@@ -97,9 +121,8 @@ class LineEditor {
 
   void erase_line() {
     if (std::exchange(erased_, true)) return;
-    winsize window{};
-    ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    const std::size_t rows_up = window.ws_col == 0 ? 0 : (prompt_.size() + before_cursor().size()) / window.ws_col;
+    const std::size_t columns = terminal_columns();
+    const std::size_t rows_up = columns == 0 ? 0 : (prompt_.size() + before_cursor().size()) / columns;
     if (rows_up > 0) std::printf("\x1b[%zuA", rows_up);
     std::fputs("\r\x1b[J", stdout);
   }
@@ -125,13 +148,10 @@ class LineEditor {
     const auto& [typed, choices, caveat] = completion;
     if (choices.empty() && caveat.empty()) return CC_ERROR;
     std::string common = choices.empty() ? "" : choices.front();
-    std::string list;
-    for (const std::string& choice : choices) {
-      common.erase(std::ranges::mismatch(common, choice).in1, common.end());
-      list += std::string(trimmed(choice)) + "  ";
-    }
+    for (const std::string& choice : choices) common.erase(std::ranges::mismatch(common, choice).in1, common.end());
     if (!caveat.empty() || (choices.size() > 1 && common.size() <= typed)) {
-      display_.print(caveat.empty() ? list + '\n' : fmt::format("{}({})\n", list, caveat));
+      display_.print(lines_of(choices));
+      if (!caveat.empty()) display_.print(fmt::format("({})\n", caveat));
       redraw_line();
       return CC_NORM;
     }

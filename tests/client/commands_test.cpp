@@ -253,7 +253,7 @@ TEST(Grammar, RiskAdminsCommands_KeepTheCaseOfSymbolsUsersAndOrderNumbers) {
 }
 
 TEST(Grammar, MistypedCancel_IsNeverSent) {
-  expect_errors({{"cancel", "neither 'all' nor"},
+  expect_errors({{"cancel", "the order number is missing"},
                  {"cancel A001", "'A001' is neither"},
                  {"cancel account=10", "is neither"},
                  {"cancel A0001 A0002", "unexpected 'A0002'"},

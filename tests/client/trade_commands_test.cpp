@@ -157,6 +157,14 @@ TEST(ReduceCommand, ThatWouldLeaveNothingOpen_IsRefused) {
   EXPECT_THAT(check("by 1", "working\t5"), HasSubstr("lacks the order's 'filled'"));
 }
 
+TEST(AccountCommand, TakesTheSpellingOfAnOrdersLineToo) {
+  for (const char* line : {"account 11", "Account=11", "account = 11 # hedges"}) {
+    EXPECT_EQ(std::get<ChooseAccount>(parse_command(line)).typed, "11") << line;
+  }
+  EXPECT_EQ(std::get<ChooseAccount>(parse_command("account 1 1")).typed, "1 1");
+  expect_refusals({{"accounts=11", "unknown command 'accounts=11'"}});
+}
+
 TEST(OnlyAccount, IsNeverOneOfSeveral) {
   EXPECT_EQ(only_account(listing_of("account\tuse\n11\t0\n", "1 account")), AccountId{11});
   const auto refusal = [](const Listing& accounts) { return refusal_of([&] { only_account(accounts); }); };
@@ -176,11 +184,12 @@ class Tab : public testing::Test {
     asked.clear();
     return complete(line, [&](const std::string& command) {
       asked = command;
-      return answer;
+      return command == "products" ? products : answer;
     });
   }
 
   std::optional<Listing> answer;
+  std::optional<Listing> products;
   std::string asked;
 };
 
@@ -218,6 +227,17 @@ TEST_F(Tab, TooManySymbols_AreCutShort_AndItSaysSo) {
   EXPECT_THAT(press("buy 1 T").caveat, HasSubstr("over 100"));
 }
 
+TEST_F(Tab, TooManySymbols_OffersTheirProductsFirst) {
+  std::string rows = "symbol\n";
+  for (int i = 0; i <= 100; ++i) rows += "TXO" + std::to_string(i) + '\n';
+  answer = listing_of(rows);
+  products = listing_of("product\tsession\nMXF\tday\nTXF\tday\nTXF\tafter_hours\nTXO\tday\n");
+  EXPECT_THAT(press("buy 1 tx").choices, ElementsAre("TXF", "TXO"));
+  EXPECT_EQ(press("buy 1 tx").caveat, "");
+  EXPECT_THAT(press("orders symbol=").choices, ElementsAre("symbol=MXF", "symbol=TXF", "symbol=TXO"));
+  EXPECT_THAT(press("buy 1 TXO").caveat, HasSubstr("over 100"));
+}
+
 TEST_F(Tab, OffersOpenOrders_AndNeverTurnsTheStartOfOneIntoAll) {
   answer = listing_of("ordno\nA000A\nA000a\n");
   EXPECT_THAT(press("reprice A000a").choices, ElementsAre("A000a "));
@@ -248,6 +268,7 @@ TEST_F(Tab, OffersAccounts) {
   answer = listing_of("account\n11\n10\n20\n", "3 accounts");
   EXPECT_THAT(press("account 1").choices, ElementsAre("10 ", "11 "));
   EXPECT_THAT(press("buy 2 TXFA7 23000 account=2").choices, ElementsAre("account=20 "));
+  EXPECT_THAT(press("fills account=").choices, ElementsAre("account=10 ", "account=11 ", "account=20 "));
   EXPECT_THAT(press("halt account 2").choices, ElementsAre("20 "));
 }
 

@@ -110,7 +110,8 @@ void check_everyday(const Command& command, std::string_view line) {
 void check_completion(std::string_view line) {
   const auto ask = [](const std::string& command) {
     assert(is_printable(command) && command.size() < 100);
-    assert(command.starts_with("instruments ") || command.starts_with("orders ") || command.starts_with("accounts "));
+    const std::string_view verb = cut(command, ' ').first;
+    assert(verb == "instruments" || verb == "products" || verb == "orders" || verb == "accounts");
     return std::optional<Listing>();
   };
   const Completion completion = complete(line, ask);
