@@ -14,6 +14,7 @@ using Status = client::Submission::Status;
 
 constexpr Nanos kLinkPatience = 10s;
 constexpr Nanos kAnswerPatience = 5s;
+constexpr Nanos kTabPatience = 1s;
 constexpr Nanos kNoteInterval = 1s;
 constexpr Nanos kAskAgain = 20ms;
 constexpr Nanos kLongestSleep = 250ms;  // bounds the wait of a Ctrl-C that comes just before a sleep
@@ -83,6 +84,10 @@ void Console::settle(Count awaited) {
   }
 }
 
+void Console::let_script_catch_up() {
+  if (mode_ == Mode::Script) settle([&] { return total_.awaited(); });
+}
+
 void Console::require_link() {
   if (mode_ == Mode::Script) serve_until([&] { return client_.link() == Link::Up; });
   if (client_.link() != Link::Up) throw std::runtime_error("the link is down: " + link_news_);
@@ -91,6 +96,25 @@ void Console::require_link() {
 void Console::print_unshown() {
   display_.print(unshown_rejects_.take_lines());
   display_.own_up();
+}
+
+void Console::send_one(const Request& request) {
+  require_link();
+  print_unshown();
+  burst_.emplace().start = monotonic_now();
+  next_note_ = kNever;  // one request has no progress to show
+  const auto close = [&] {
+    next_note_ = {};
+    return *std::exchange(burst_, {});
+  };
+  try {
+    if (submit(request, client::Write::Now)) settle([&] { return burst_->deferred ? 0 : burst_->awaited(); });
+  } catch (const std::exception&) {
+    close();
+    throw;
+  }
+  if (close().awaited() > 0) display_.print("no answer yet; the request stands, and its report will follow\n");
+  print_unshown();
 }
 
 void Console::run(const Set& set) {
@@ -212,16 +236,43 @@ void Console::run(const LogFlags& log) {
 }
 
 void Console::run(const Remote& remote) {
-  if (!remote.line.starts_with("halt")) {
+  if (const auto failure = run_at_gateway(remote.line)) throw std::runtime_error(*failure);
+}
+
+std::optional<std::string> Console::run_at_gateway(const std::string& line) {
+  if (!line.starts_with("halt")) {
     // A command that takes risk away does not wait for the answers to earlier requests.
-    const bool is_urgent = remote.line.starts_with("cancel") || remote.line.starts_with("close-only");
-    if (mode_ == Mode::Script && !is_urgent) settle([&] { return total_.awaited(); });
-    if (!serve_until([&] { return open_commands_ == 0; }) || interrupted != 0) return;
+    const bool is_urgent = line.starts_with("cancel") || line.starts_with("close-only");
+    if (!is_urgent) let_script_catch_up();
+    if (!serve_until([&] { return open_commands_ == 0; }) || interrupted != 0) return std::nullopt;
   }
   require_link();
-  if (const auto failure = ask(remote.line, {.shown = true}, kNever).failure) throw std::runtime_error(*failure);
+  if (auto failure = ask(line, {.shown = true}, kNever).failure) return failure;
   // With filters, `cancel all` leaves nothing for `wait` to ask about: the gateway waits itself, and gives a count.
-  mass_cancel_ = mass_cancel_ || remote.line.starts_with("halt") || remote.line == "cancel all";
+  mass_cancel_ = mass_cancel_ || line.starts_with("halt") || line == "cancel all";
+  return std::nullopt;
+}
+
+// At the prompt the wait is bounded, so that an order doesn't leave long after it was typed.
+std::optional<Listing> Console::look_up(const std::string& line, bool first_table_only) {
+  const Stamp deadline = mode_ == Mode::Script ? kNever : monotonic_now() + kAnswerPatience;
+  while (interrupted == 0) {
+    if (monotonic_now() >= deadline) throw std::runtime_error("the gateway does not answer; nothing was sent");
+    require_link();
+    if (auto listing = ask_unseen(line, first_table_only, deadline)) return listing;
+  }
+  return std::nullopt;
+}
+
+std::optional<Listing> Console::ask_briefly(const std::string& line) {
+  return ask_unseen(line, /*first_table_only=*/false, monotonic_now() + kTabPatience);
+}
+
+std::optional<Listing> Console::ask_unseen(const std::string& line, bool first_table_only, Stamp deadline) {
+  if (!serve_until([&] { return open_commands_ == 0; }, deadline) || client_.link() != Link::Up) return std::nullopt;
+  OpenCommand command = ask(line, {.shown = false, .first_table_only = first_table_only}, deadline);
+  if (!command.done || client_.link() != Link::Up) return std::nullopt;
+  return std::move(command.listing);
 }
 
 Console::OpenCommand Console::ask(std::string_view line, OpenCommand command, Stamp deadline) {
@@ -284,13 +335,17 @@ void Console::on_report(const client::Report& report, std::string_view symbol) {
 void Console::on_rows(RequestId command, std::string_view lines) {
   if (!command_ || command_->id != command) return;
   command_->has_rows = true;
-  if (command_->shown) display_.print(command_->table.gather(lines));
+  if (command_->shown) return display_.print(command_->table.gather(lines));
+  command_->listing.add(lines);
+  if (command_->first_table_only && command_->listing.has_first_table()) command_->done = true;
 }
 
 void Console::on_done(RequestId command, bool failed, std::string_view text) {
   --open_commands_;
   if (!command_ || command_->id != command) return;
   command_->done = true;
+  command_->listing.closing = escaped(text);
+  command_->listing.failed = failed;
   display_.print(command_->table.rest());
   if (failed) {
     command_->failure = escaped(text);
