@@ -27,7 +27,7 @@ constexpr auto kCommands = std::to_array<CommandHelp>({
     {"lf", "[HEX [FILE]]", "log 1 requests, 2 reports, 4 configuration, 8 link"},
     {"cfg", "", "show the connection, and the forms with their fields"},
     {"orders", "[state= account= symbol= user= last= before=]", "list the day's orders", true},
-    {"order", "ORDNO", "show an order's terms, history and stamps", true},
+    {"order", "ORDNO | inisno=N", "show an order's terms, history and stamps", true},
     {"fills", "[account= symbol= user= last= before=]", "list the day's fills", true},
     {"positions", "[account= symbol=]", "show positions", true},
     {"instruments", "[symbol= product= group= market= state= last=]", "list the instruments", true},

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <poll.h>
+#include <sys/wait.h>
 
 #include <csignal>
 
@@ -39,6 +40,12 @@ Reply read_reply(const Descriptor& socket) {
   const std::size_t head_end = text.find("\r\n\r\n");
   if (head_end == std::string::npos) return {};
   return {std::stoi(text.substr(9)), text.substr(0, head_end), text.substr(head_end + 4)};
+}
+
+// Returns once all of its threads have stopped.
+void freeze(const Process& process) {
+  process.signal(SIGSTOP);
+  ASSERT_EQ(::waitpid(process.pid(), nullptr, WUNTRACED), process.pid());
 }
 
 class Web : public testing::Test {
@@ -79,7 +86,9 @@ class Web : public testing::Test {
   std::string log_on(const std::string& user = "demo") const {
     return post("logon", {{"user", user}, {"password", user == "demo" ? "demo" : "secret"}})["token"];
   }
-  Reply command(const std::string& token, const Sets& words) const { return post("command", {{"words", words}}, token); }
+  Reply command(const std::string& token, const Sets& words) const {
+    return post("command", {{"words", words}}, token);
+  }
 
   Rig rig;
   std::string host = "127.0.0.1:" + std::to_string(free_port());
@@ -128,14 +137,16 @@ TEST_F(Web, AnotherSite_CanNeitherActNorRead_EvenWithAToken) {
   EXPECT_EQ(halt_with("Content-Type: text/plain\r\nAuthorization: Bearer " + token + "\r\n"), 415);
   for (const char* name : {"example.test", "127.0.0.1.example.test:80", "localhost.example.test", ""})
     EXPECT_EQ(get("/", name).status, 403) << name;
-  for (const char* name : {"localhost:1", "LOCALHOST", "[::1]:1", "[::1]"}) EXPECT_EQ(get("/", name).status, 200) << name;
+  for (const char* name : {"localhost:1", "LOCALHOST", "[::1]:1", "[::1]"})
+    EXPECT_EQ(get("/", name).status, 200) << name;
   EXPECT_THAT(command(token, {"status"}).body, HasSubstr("not halted"));
   EXPECT_EQ(halt_with(as(token) + "Origin: http://" + host + "\r\n"), 200);
   EXPECT_THAT(command(token, {"status"}).body, HasSubstr("halted: everything"));
 }
 
 TEST_F(Web, User_HasTheGatewaysRightsAndAccounts_AndNoMore) {
-  begin({add_user(1, "bob", "roles: [trader], accounts: [11]"), add_user(2, "eve", "roles: [drop_copy], accounts: all")});
+  begin(
+      {add_user(1, "bob", "roles: [trader], accounts: [11]"), add_user(2, "eve", "roles: [drop_copy], accounts: all")});
   Trader(rig).ask(limit_order(Side::Buy, 1));
   Trader bob(rig, "bob");
   bob.ask(limit_order(Side::Buy, 2, 8000, 11));
@@ -194,8 +205,8 @@ TEST_F(Web, RequestsPastTheLimits_AreRefused_AndIdleConnectionsCrowdNobodyOut) {
   while (idle.size() < web::HttpServer::kMaxConnections) idle.push_back(send("GET / HT"));
   EXPECT_EQ(command(log_on(), {"health"}).status, 200);
   EXPECT_TRUE(std::ranges::any_of(idle, [](const Descriptor& each) {
-              std::array<char, 1> byte;
-              return !receive_some(each.get(), byte);
+    std::array<char, 1> byte;
+    return !receive_some(each.get(), byte);
   }));
 }
 
@@ -211,9 +222,9 @@ TEST_F(Web, LostGateway_GetsNoActionLater_AndTheLogonOutlastsIt) {
 }
 
 TEST_F(Web, GatewayThatHangs_LeavesAnActionsOutcomeUnknown) {
-  begin({"clients.heartbeat_ms=500"});
+  begin({"clients.heartbeat_ms=1500"});
   const std::string token = log_on();
-  rig.gateway->signal(SIGSTOP);
+  freeze(*rig.gateway);
   const Reply reply = command(token, {"halt"});
   EXPECT_EQ(reply.status, 502);
   EXPECT_THAT(reply.body, HasSubstr("may or may not have taken effect"));
@@ -224,7 +235,7 @@ TEST_F(Web, Halt_OvertakesACommandThatTakesLong) {
   begin();
   Trader(rig).ask(limit_order(Side::Buy, 1));
   const std::string token = log_on();
-  rig.exchange->signal(SIGSTOP);  // so that the cancel waits for its answer
+  freeze(*rig.exchange);  // so that the cancel waits for its answer
   const Descriptor slow = begin_post("command", R"({"words":["cancel","all","account=10"]})", as(token));
   rig.gateway->await("demo: cancel all account=10");
   EXPECT_EQ(command(token, {"HALT"})["failed"], false);
@@ -246,13 +257,14 @@ TEST_F(Web, Tls_ServesThePage_AndReachesTheGateway) {
   Sets sets = issued.sets();
   sets.push_back("tls.listen=" + gateway);
   rig.start(sets);
-  start_web({"--gateway", "tls:" + gateway, "--gateway-ca", authority.certificate(), "--certificate", issued.certificate,
-             "--key", issued.key});
+  start_web({"--gateway", "tls:" + gateway, "--gateway-ca", authority.certificate(), "--certificate",
+             issued.certificate, "--key", issued.key});
   EXPECT_THAT(web->output(), HasSubstr("https://" + host + '/'));
   const std::string body = R"({"user":"demo","password":"demo"})";
-  const Finished called = run({{"openssl", "s_client", "-quiet", "-verify_return_error", "-CAfile", authority.certificate(), "-connect", host},
-       "POST /api/logon HTTP/1.1\r\nHost: desk.example\r\nOrigin: https://desk.example\r\nConnection: close\r\n" + as("") +
-           "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body});
+  const Finished called = run(
+      {{"openssl", "s_client", "-quiet", "-verify_return_error", "-CAfile", authority.certificate(), "-connect", host},
+       "POST /api/logon HTTP/1.1\r\nHost: desk.example\r\nOrigin: https://desk.example\r\nConnection: close\r\n" +
+           as("") + "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body});
   EXPECT_THAT(called.output, AllOf(HasSubstr("200 OK"), HasSubstr("\"token\"")));
   EXPECT_EQ(get("/", host).status, 0);
 }

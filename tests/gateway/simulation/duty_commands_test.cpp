@@ -66,8 +66,9 @@ TEST_F(Duty, Health_NamesEachHalt_TheWorstFirst) {
   EXPECT_THAT(findings(), ElementsAre("limited halted: symbol MXFA7", "limited close-only: account 11"));
   command("halt");
   EXPECT_THAT(command("health"), EndsWith("\nno order can be sent: everything is halted, by demo"));
-  EXPECT_THAT(cells(command("health"), {"stop", "scope", "name", "by"}),
-              testing::UnorderedElementsAre("halt everything  demo", "close-only account 11 demo", "halt symbol MXFA7 demo"));
+  EXPECT_THAT(
+      cells(command("health"), {"stop", "scope", "name", "by"}),
+      testing::UnorderedElementsAre("halt everything  demo", "close-only account 11 demo", "halt symbol MXFA7 demo"));
   for (const char* line : {"resume", "resume account 11", "resume symbol MXFA7"}) command(line);
   EXPECT_EQ(state(), "trading");
 }
@@ -119,9 +120,11 @@ TEST_F(Duty, Accounts_AreListedFullestFirst_ByWhicheverLimitIsFullest) {
   go_long(3);
   place(buy(2, 22'000));
   place(of(11, buy(1, 22'000)));
-  const std::vector<std::string_view> columns{"account", "used_percent", "fullest", "position", "symbol", "open_orders"};
-  EXPECT_THAT(cells(command("accounts"), columns),
-              ElementsAre("11 50.0 max_open_orders 1 TXFA7 1", "10 25.0 max_position 5 TXFA7 1", "1234567 0.0 - 0 - 0"));
+  const std::vector<std::string_view> columns{"account",  "used_percent", "fullest",
+                                              "position", "symbol",       "open_orders"};
+  EXPECT_THAT(
+      cells(command("accounts"), columns),
+      ElementsAre("11 50.0 max_open_orders 1 TXFA7 1", "10 25.0 max_position 5 TXFA7 1", "1234567 0.0 - 0 - 0"));
   command("limit account=10 max_position=4");
   command("close-only account 10");
   const std::string first = command("accounts first=1");
@@ -130,8 +133,9 @@ TEST_F(Duty, Accounts_AreListedFullestFirst_ByWhicheverLimitIsFullest) {
 }
 
 TEST_F(Duty, Accounts_ShowMarginAndGroups_AsTheChecksCountThem) {
-  begin({.gateway = {"products={TXF: {margin: 100000}, MXF: {margin: 25000, group: TXF, weight: 0.25}, XJF: {margin: 1}}",
-                     "accounts.0.risk={max_margin: 500000, max_group_position: 10}"}});
+  begin(
+      {.gateway = {"products={TXF: {margin: 100000}, MXF: {margin: 25000, group: TXF, weight: 0.25}, XJF: {margin: 1}}",
+                   "accounts.0.risk={max_margin: 500000, max_group_position: 10}"}});
   go_long(2);
   place(buy(2, 22'000), "MXFA7");
   EXPECT_THAT(cells(command("accounts account=10"), {"used_percent", "fullest", "margin", "group_position", "group"}),
@@ -152,10 +156,12 @@ TEST_F(Duty, Latency_NamesTheSlowestRequest_AndTheStageThatHeldIt) {
   place(buy());
   const std::string answer = command("latency history");
   EXPECT_THAT(cells(answer, {"ordno", "request", "user", "T2-T1", "ring", "standby"}),
-              ElementsAre(testing::MatchesRegex("A0001 new demo 700[0-9].. 700[0-9].. -"), StartsWith("A000"), StartsWith("A000")));
+              ElementsAre(testing::MatchesRegex("A0001 new demo 700[0-9].. 700[0-9].. -"), StartsWith("A000"),
+                          StartsWith("A000")));
   EXPECT_THAT(cells(answer, {"span_us", "count"}),
               ElementsAre("T1-T0 3", "ring 3", "core 3", "standby 0", "send 3", "T2-T1 3", "T2-T0 3", "T3-T2 3"));
-  EXPECT_THAT(cells(answer, {"span_us", "max", "time"}), Contains(testing::ContainsRegex("^ring 700[0-9].. .*\\+08:00")));
+  EXPECT_THAT(cells(answer, {"span_us", "max", "time"}),
+              Contains(testing::ContainsRegex("^ring 700[0-9].. .*\\+08:00")));
   EXPECT_EQ(command("latency 5"), "usage: latency [history]");
 }
 
@@ -170,10 +176,10 @@ TEST_F(Duty, RecentWindows_ForgetWhatIsOlder_WhileTheTotalsDoNot) {
   place(buy());
   EXPECT_EQ(counted("status", "last_minute_us"), "T2-T1 1");
   EXPECT_EQ(counted("latency", "span_us"), "T2-T1 2");
-  world().pass(4min);
+  for (int minutes = 0; minutes < 4; ++minutes) world().pass(1min);
   EXPECT_EQ(counted("latency", "span_us"), "T2-T1 1");
   place(buy());
-  world().pass(6min);  // nobody asks meanwhile
+  for (int minutes = 0; minutes < 6; ++minutes) world().pass(1min);  // nobody asks meanwhile
   place(buy());
   EXPECT_THAT(cells(command("latency"), {"ordno"}), ElementsAre("A0003"));
   EXPECT_EQ(counted("status", "span_us"), "T2-T1 4");
@@ -204,7 +210,8 @@ TEST_F(Duty, Before_PagesBackThroughOrdersAndFills) {
   EXPECT_THAT(cells(command("fills last=2 before=4"), {"fill_no", "qty"}), ElementsAre("2 2", "3 3"));
   EXPECT_THAT(cells(command("fills before=2"), {"fill_no"}), ElementsAre("1"));
   for (const std::string kind : {"orders", "fills"}) {
-    for (const char* filter : {" before=0", " before=1 last=9", " last=0"}) EXPECT_EQ(command(kind + filter), "0 " + kind);
+    for (const char* filter : {" before=0", " before=1 last=9", " last=0"})
+      EXPECT_EQ(command(kind + filter), "0 " + kind);
     EXPECT_EQ(command(kind + " before=x"), "before 'x' is not a count");
   }
 }
