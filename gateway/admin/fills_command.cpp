@@ -23,6 +23,7 @@ class FillListing {
     const oms::Directory& directory = context.directory();
     if (selection_.instrument) symbol_ = oms::symbol_of({*selection_.instrument}, directory);
     if (selection_.combination) symbol_ = oms::symbol_of(*selection_.combination, directory);
+    symbol_hash_ = History::hash_of(symbol_.view());
   }
 
   std::optional<std::string> operator()(Table& table) {
@@ -52,6 +53,7 @@ class FillListing {
     const History& history = context_->history;
     const History::FillEntry& fill = history.fills()[place];
     const History::Entry& entry = history[fill.order];
+    if (!symbol_.empty() && !entry.may_trade(symbol_hash_)) return false;
     const auto account = history.directory().find_account(entry.account);
     const oms::UserIndex user = history.user_of(entry.session);
     if (!account || !selection_.includes(*account) || selection_.user.value_or(user) != user) return false;
@@ -95,6 +97,7 @@ class FillListing {
   CommandContext* context_;
   Selection selection_;
   Symbol symbol_;  // empty for all
+  std::size_t symbol_hash_ = 0;
   std::uint64_t log_end_ = 0;
   std::optional<std::size_t> end_;  // this and the next are places among the History's fills
   std::size_t next_ = 0;

@@ -31,7 +31,9 @@ bool History::reach(std::uint64_t offset) {
 void History::index(const journal::Record& record, std::uint64_t offset) {
   if (record.type == RecordType::Request) {
     const auto request = record.as<journal::Request>();
-    requests_.push_back({std::exchange(fix_request_at_, {}).value_or(offset), request.session, request.terms.account});
+    const bool is_combination = (request.flags & journal::Request::kCombination) != 0;
+    requests_.push_back({std::exchange(fix_request_at_, {}).value_or(offset), request.session, request.terms.account,
+                         is_combination ? 0 : hash_of(record.text)});
     if (request.disposition == journal::Disposition::Carried) last_carried_ = request.serial;
   } else if (record.type == RecordType::Event) {
     const auto event = record.as<journal::Event>();

@@ -24,6 +24,12 @@ class History {
     std::uint64_t offset = 0;  // of its Request, or of the FixRequest before that
     SessionId session{};
     AccountId account{};
+    // So that a search by symbol reads few records. It is zero for a combination, whose legs must be read.
+    std::size_t symbol_hash = 0;
+
+    bool may_trade(std::size_t hash_of_symbol) const noexcept {
+      return symbol_hash == 0 || symbol_hash == hash_of_symbol;
+    }
   };
 
   struct WholeRequest {
@@ -56,6 +62,7 @@ class History {
   journal::Reader reader_from(std::uint64_t offset) const { return reader_.fork(offset); }
   const oms::Directory& directory() const { return roster_->directory(); }
   const Entry& operator[](Serial serial) const { return requests_.at(raw(serial) - 1); }
+  static std::size_t hash_of(std::string_view symbol) noexcept { return std::hash<std::string_view>()(symbol); }
   const std::deque<FillEntry>& fills() const { return fills_; }
   bool was_carried(Serial order) const { return order <= last_carried_; }
   oms::UserIndex user_of(SessionId session) const;

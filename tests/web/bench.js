@@ -1,11 +1,12 @@
 // What open pages cost the orders, and how soon a page answers on a day of a million orders. See docs/performance.md.
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser, logOn } from "./browser.js";
 import { Servers } from "./servers.js";
 
-/** @import { Browser, Page } from "playwright-core" */
+/** @import { Browser, Page, Request } from "playwright-core" */
 
-const ROUNDS = 7;
+const ROUNDS = 11;
 const FIVE_SCREENS = ["now", "latency", "orders", "fills", "accounts"];
 const SET_ORDER = "lf 0\nset TwfNew Symbol=XJFL9|Side=B|Pri=8000|Qty=1|IvacNo=10\n";
 const IN_PAIRS = "|Side=B,S|IvacNo=10,11"; // so that each trades
@@ -26,7 +27,27 @@ async function openPage(browser, url) {
 }
 
 /**
- * Blocks of paced orders, by turns with five pages and with none.
+ * Notes the calls that a page makes from now on. The result repeats them once a second, as that page would from a
+ * browser on another machine, until its signal is aborted.
+ * @param {Page} page
+ */
+function recordCalls(page) {
+  /** @type {Map<string, Request>} by their bodies */
+  const calls = new Map();
+  page.on("request", (request) => calls.set(request.postData() ?? "", request));
+  return async (/** @type {AbortSignal} */ signal) => {
+    if (calls.size < 3) throw new Error("a page made too few calls");
+    for (await sleep(1000 * Math.random()); !signal.aborted; await sleep(1000)) {
+      for (const [body, request] of calls) {
+        const response = await fetch(request.url(), { method: "POST", headers: request.headers(), body });
+        if ((await response.json()).failed !== false) throw new Error(`${body} failed`);
+      }
+    }
+  };
+}
+
+/**
+ * Blocks of paced orders, by turns with five pages in a browser here, with only their calls, and with no page.
  * @param {Servers} servers
  * @param {Browser} browser
  * @param {string} wait
@@ -38,26 +59,31 @@ async function fivePages(servers, browser, wait) {
   const send = (/** @type {string} */ group) =>
     servers.console(gateway.address, `${SET_ORDER}send TwfNew 4000/1 ${group} ${IN_PAIRS}`);
   for (let round = 0; round < ROUNDS; ++round) {
-    await send(`none${round}`);
     const pages = [];
     for (const screen of FIVE_SCREENS) pages.push(await openPage(browser, `${web.address}#${screen}`));
-    await send(`five${round}`);
+    const replays = pages.map(recordCalls);
+    await send(`browser${round}`);
     for (const page of pages) {
       if (await page.locator("#alarm").isVisible()) throw new Error("a page was not up to date");
-      await page.getByRole("button", { name: "Log off" }).click();
       await page.context().close();
     }
+    await sleep(1000); // for the browser's processes to end
+    const stop = new AbortController();
+    await Promise.all([send(`calls${round}`).then(() => stop.abort()), ...replays.map((each) => each(stop.signal))]);
+    await send(`none${round}`);
   }
   /** @type {{ group: string, spans: Record<string, Record<string, number>> }[]} */
   const groups = JSON.parse(await servers.run("oms-analyser", ["logs", "--format", "json"])).logs[0].groups;
   for (const percentile of ["p50", "p99"]) {
     const spans = (/** @type {string} */ kind) =>
       groups.filter(({ group }) => group.startsWith(kind)).map(({ spans }) => spans["T2-T1"][percentile] / 1000);
-    const ratios = spans("five").map((span, round) => span / spans("none")[round]);
-    console.log(
-      `${wait}, T2-T1 ${percentile}: ${median(spans("five"))} us with five pages, ${median(spans("none"))} with none;`,
-      `ratio ${median(ratios).toFixed(2)} (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
-    );
+    for (const kind of ["calls", "browser"]) {
+      const ratios = spans(kind).map((span, round) => span / spans("none")[round]);
+      console.log(
+        `${wait}, T2-T1 ${percentile}, ${kind}: ${median(spans(kind))} us against ${median(spans("none"))};`,
+        `ratio ${median(ratios).toFixed(2)} (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
+      );
+    }
   }
 }
 
@@ -70,13 +96,17 @@ async function fivePages(servers, browser, wait) {
 function millisecondsUntil(page, screen, text) {
   return page.evaluate(
     async ([screen, text]) => {
-      const frame = () => new Promise(requestAnimationFrame);
-      location.hash = "actions";
-      while (!document.querySelector("main")?.innerText.includes("No limit")) await frame();
-      const began = performance.now();
-      location.hash = screen;
-      while (!document.querySelector("main")?.innerText.includes(text)) await frame();
-      return performance.now() - began;
+      const time = async (/** @type {string} */ hash, /** @type {string} */ wanted) => {
+        const began = performance.now();
+        location.hash = hash;
+        while (!document.querySelector("main")?.innerText.includes(wanted)) {
+          if (performance.now() - began > 60_000) throw new Error(`${hash} never showed ${wanted}`);
+          await new Promise(requestAnimationFrame);
+        }
+        return performance.now() - began;
+      };
+      await time("actions", "No limit");
+      return time(screen, text);
     },
     [screen, text],
   );
@@ -92,7 +122,7 @@ async function millionOrders(servers, browser) {
   const page = await openPage(browser, `${(await servers.web(gateway.address)).address}#actions`);
   const screens = [
     ["now", "279/50"],
-    ["latency", "A0"],
+    ["latency", "demo"],
     ["orders", "XJFL9"],
     ["fills", "XJFL9"],
     ["positions", "XJFL9"],

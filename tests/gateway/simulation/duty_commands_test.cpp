@@ -216,6 +216,17 @@ TEST_F(Duty, Before_PagesBackThroughOrdersAndFills) {
   }
 }
 
+TEST_F(Duty, FillsOfOneSymbol_AreFoundAmongOthers_AndAmongTheLegsOfSpreads) {
+  begin();
+  for (const auto& [symbol, price] : {std::pair("TXFA7", 23'000), {"MXFA7", 23'000}, {"TXFA7/B7", -5}}) {
+    place(buy(1, price), symbol);
+    world().trade_from_outside(Side::Sell, 1, price, symbol);
+    world().settle();
+  }
+  EXPECT_THAT(cells(command("fills symbol=TXFA7 last=9"), {"fill_no", "side"}), ElementsAre("1 buy", "3 sell"));
+  EXPECT_THAT(cells(command("fills symbol=MXFA7"), {"fill_no"}), ElementsAre("2"));
+}
+
 TEST_F(Duty, Order_IsFoundByItsSerialToo_AndItsReportsHaveATimeOfDay) {
   begin();
   go_long(1);
