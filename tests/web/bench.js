@@ -15,11 +15,10 @@ const IN_PAIRS = "|Side=B,S|IvacNo=10,11"; // so that each trades
 const median = (values) => [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /**
- * @param {Browser} browser
+ * @param {Page} page
  * @param {string} url
  */
-async function openPage(browser, url) {
-  const page = await (await browser.newContext()).newPage();
+async function open(page, url) {
   await page.goto(url);
   await logOn(page);
   await page.locator("#state.good").waitFor();
@@ -34,7 +33,9 @@ async function openPage(browser, url) {
 function recordCalls(page) {
   /** @type {Map<string, Request>} by their bodies */
   const calls = new Map();
-  page.on("request", (request) => calls.set(request.postData() ?? "", request));
+  page.on("request", (request) => {
+    if (request.url().endsWith("/api/command")) calls.set(request.postData() ?? "", request);
+  });
   return async (/** @type {AbortSignal} */ signal) => {
     if (calls.size < 3) throw new Error("a page made too few calls");
     for (await sleep(1000 * Math.random()); !signal.aborted; await sleep(1000)) {
@@ -59,13 +60,13 @@ async function fivePages(servers, browser, wait) {
   const send = (/** @type {string} */ group) =>
     servers.console(gateway.address, `${SET_ORDER}send TwfNew 4000/1 ${group} ${IN_PAIRS}`);
   for (let round = 0; round < ROUNDS; ++round) {
-    const pages = [];
-    for (const screen of FIVE_SCREENS) pages.push(await openPage(browser, `${web.address}#${screen}`));
+    const pages = await Promise.all(FIVE_SCREENS.map(() => browser.newPage()));
     const replays = pages.map(recordCalls);
+    for (const [place, page] of pages.entries()) await open(page, `${web.address}#${FIVE_SCREENS[place]}`);
     await send(`browser${round}`);
     for (const page of pages) {
       if (await page.locator("#alarm").isVisible()) throw new Error("a page was not up to date");
-      await page.context().close();
+      await page.close();
     }
     await sleep(1000); // for the browser's processes to end
     const stop = new AbortController();
@@ -119,7 +120,7 @@ function millisecondsUntil(page, screen, text) {
 async function millionOrders(servers, browser) {
   await servers.exchange();
   const gateway = await servers.gateway(["core.cpu=1", "capacity.orders=2000000"]);
-  const page = await openPage(browser, `${(await servers.web(gateway.address)).address}#actions`);
+  const page = await open(await browser.newPage(), `${(await servers.web(gateway.address)).address}#actions`);
   const screens = [
     ["now", "279/50"],
     ["latency", "demo"],
