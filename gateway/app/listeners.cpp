@@ -5,29 +5,9 @@
 #include "core/platform/shared_rings.hpp"
 
 namespace ordergate::gateway {
-namespace {
-
-struct TcpListener {
-  const char* name;
-  Access access;
-  std::string key;
-  Address address;
-};
-
-// A new one also belongs in listeners_of() in config.cpp, which keeps the demo password off the network.
-std::vector<TcpListener> tcp_listeners_of(const Config& config) {
-  std::vector<TcpListener> all{{"", Access::Native, "listen", config.listen}};
-  if (config.fix.listen) all.push_back({"FIX", Access::Fix, "fix.listen", *config.fix.listen});
-  if (config.rc_listen) all.push_back({"Rc", Access::Rc, "rc.listen", *config.rc_listen});
-  if (config.tls.listen) all.push_back({"TLS", Access::NativeTls, "tls.listen", *config.tls.listen});
-  if (config.fix.tls_listen) all.push_back({"FIX over TLS", Access::FixTls, "fix.tls_listen", *config.fix.tls_listen});
-  return all;
-}
-
-}  // namespace
 
 Listeners::Listeners(const Config& config) : shm_name_(config.shm_name) {
-  for (const auto& [name, access, key, address] : tcp_listeners_of(config))
+  for (const auto& [name, access, key, address] : listeners_of(config))
     all_.push_back({name, access, listen_on(key, address)});
   if (!shm_name_.empty()) all_.push_back({"", Access::SharedMemory, listen_on_shm(shm_name_)});
 }
@@ -35,7 +15,7 @@ Listeners::Listeners(const Config& config) : shm_name_(config.shm_name) {
 // Two nodes on one host may take turns at a port, and the command that runs at promotion may bring an address.
 void Listeners::try_out(const Config& config) {
   const ClusterConfig& cluster = config.cluster.value();
-  for (const TcpListener& each : tcp_listeners_of(config)) {
+  for (const ClientListener& each : listeners_of(config)) {
     try {
       listen_on(each.address);
     } catch (const std::system_error& error) {

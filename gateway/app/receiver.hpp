@@ -6,13 +6,11 @@
 #include "gateway/access/native/native_clients.hpp"
 #include "gateway/access/rc/kept_client.hpp"
 #include "gateway/app/notice_text.hpp"
+#include "gateway/config/client_listeners.hpp"
 #include "gateway/net/logon_gate.hpp"
 #include "gateway/venue/tmp/line_reader.hpp"
 
 namespace ordergate::gateway {
-
-// The kinds of listener. Clients of the second speak the native protocol, and move to shared memory after their logon.
-enum class Access : std::uint8_t { Native, SharedMemory, Fix, Rc, NativeTls, FixTls };
 
 class RcClients;
 

@@ -4,6 +4,7 @@
 
 #include "core/platform/scheduling.hpp"
 #include "core/platform/shared_rings.hpp"
+#include "gateway/config/client_listeners.hpp"
 #include "gateway/config/cluster_config.hpp"
 #include "gateway/config/instrument_keys.hpp"
 
@@ -81,28 +82,6 @@ std::string read_shm_name(const Setting& setting) {
   return setting.text();
 }
 
-struct Listener {
-  std::string key;
-  Address address;
-  bool is_encrypted = false;
-
-  Setting setting(const Setting& root) const {
-    const auto [section, name] = cut(key, '.');
-    return name.empty() ? root[section] : root[section][name];
-  }
-  bool operator==(const Listener&) const = default;
-};
-
-// Those for clients over TCP.
-std::vector<Listener> listeners_of(const Config& config) {
-  std::vector<Listener> listeners{{"listen", config.listen}};
-  if (config.fix.listen) listeners.push_back({"fix.listen", *config.fix.listen});
-  if (config.rc_listen) listeners.push_back({"rc.listen", *config.rc_listen});
-  if (config.tls.listen) listeners.push_back({"tls.listen", *config.tls.listen, true});
-  if (config.fix.tls_listen) listeners.push_back({"fix.tls_listen", *config.fix.tls_listen, true});
-  return listeners;
-}
-
 void check_exposure(const Setting& setting, const Address& listen, const Verifiers& verifiers) {
   if (is_loopback(listen)) return;
   for (const auto& [user, verifier] : verifiers) {
@@ -123,7 +102,7 @@ void check_symbols_fit(const Setting& list, const std::vector<LineConfig>& lines
 // `serving` has the ports and the lines that the users and instruments are for.
 TradingConfig read_trading_for(const Config& serving, const Setting& root, WallTime now) {
   TradingConfig trading = read_trading_config(root, serving, now);
-  for (const Listener& each : listeners_of(serving))
+  for (const ClientListener& each : listeners_of(serving))
     check_exposure(each.setting(root), each.address, trading.verifiers);
   if (trading.reference) check_symbols_fit(root["exchange"]["lines"], serving.lines, *trading.reference);
   return trading;
@@ -141,8 +120,8 @@ std::vector<std::string> warnings_on(const Config& config, bool sets_keep_warm) 
           "core.wait is block: a core that sleeps can't keep warm");
   warn_if(!config.has_tls() && !config.tls.files.certificate.empty(), "tls.certificate",
           "neither tls.listen nor fix.tls_listen is set");
-  for (const Listener& each : listeners_of(config)) {
-    if (each.is_encrypted || is_loopback(each.address)) continue;
+  for (const ClientListener& each : listeners_of(config)) {
+    if (each.is_encrypted() || is_loopback(each.address)) continue;
     warnings.push_back(each.key + " is beyond loopback and not encrypted, so the network can read its orders");
   }
   return warnings;
@@ -202,7 +181,7 @@ Config read_root(const Setting& root, const ConfigSource& source) {
     config.metrics_listen = resolved(metrics).front();
   }
   if (const Setting rc = root["rc"].with_keys({"listen"})["listen"]; rc.present()) config.rc_listen = rc.address();
-  for (const Listener& each : listeners_of(config)) resolved(each.key == "listen" ? listen : each.setting(root));
+  for (const ClientListener& each : listeners_of(config)) resolved(each.key == "listen" ? listen : each.setting(root));
   config.warnings = warnings_on(config, sets_keep_warm);
   read_cluster_into(config, root);
   return config;
