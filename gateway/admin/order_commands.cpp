@@ -153,8 +153,8 @@ class OrderStory {
   void step(Table& table, Serial serial, std::string_view what, Stamp at, std::string_view detail = {},
             WallTime time = {}) const {
     if (at == Stamp{}) return;
-    table.row({to_string(raw(serial)), what, to_string(at.time_since_epoch().count()), microseconds(origin_, at), detail,
-               time_text(*context_, time)});
+    table.row({to_string(raw(serial)), what, to_string(at.time_since_epoch().count()), microseconds(origin_, at),
+               detail, time_text(*context_, time)});
   }
 
   void tell(const journal::Request& request, Table& table) {

@@ -112,7 +112,8 @@ class RealTime : public testing::Test {
  protected:
   void SetUp() override {
     if (!permitted_cpus().contains(0) || !permitted_cpus().contains(1)) GTEST_SKIP() << "needs CPUs 0 and 1";
-    if (run({{"chrt", "-f", "99", "true"}}).status != 0) GTEST_SKIP() << "needs real-time priority: root, or ulimit -r 99";
+    if (run({{"chrt", "-f", "99", "true"}}).status != 0)
+      GTEST_SKIP() << "needs real-time priority: root, or ulimit -r 99";
   }
 
   // Under a watchdog of higher priority, so that no mistake can freeze the machine.

@@ -21,7 +21,8 @@ class WebLogons : public testing::Test {
  protected:
   void SetUp() override {
     Sets users;
-    for (int i = 1; i <= 4; ++i) users.push_back(add_user(i, "u" + std::to_string(i), "roles: [trader], accounts: [11]"));
+    for (int i = 1; i <= 4; ++i)
+      users.push_back(add_user(i, "u" + std::to_string(i), "roles: [trader], accounts: [11]"));
     rig.start(users);
   }
 

@@ -62,7 +62,8 @@ TEST(FixSpread, EngineWithoutADictionary_TakesItsReports) {
 }
 
 TEST(FixSpread, LegGroups_AreValidByTheStandardDictionary) {
-  if (!reference_data("FIX44.xml")) GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
+  if (!reference_data("FIX44.xml"))
+    GTEST_SKIP() << "needs third-party files in ORDERGATE_REFERENCE_DATA; see docs/development.md";
   const FixRig rig({"fix.sessions.0.leg_groups=true"});
   FixTrader firm(rig);
   EXPECT_THAT(reports_on_a_filled_spread(firm),
