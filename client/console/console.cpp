@@ -248,8 +248,7 @@ std::optional<std::string> Console::run_at_gateway(const std::string& line) {
   }
   require_link();
   if (auto failure = ask(line, {.shown = true}, kNever).failure) return failure;
-  // With filters, `cancel all` leaves nothing for `wait` to ask about: the gateway waits itself, and gives a count.
-  mass_cancel_ = mass_cancel_ || line.starts_with("halt") || line == "cancel all";
+  mass_cancel_ = mass_cancel_ || line.starts_with("halt") || line.starts_with("cancel all");
   return std::nullopt;
 }
 

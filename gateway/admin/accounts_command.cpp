@@ -19,9 +19,9 @@ struct Use {
   std::int64_t limit = oms::kUnlimited;
   oms::InstrumentIndex instrument = oms::kAnyInstrument;  // for a limit on positions, where it is used most
 
-  // In tenths of a per cent. A limit of zero that is used at all counts as full.
+  // In tenths of a per cent. A limit of zero leaves no room, so it is full.
   oms::Value fullness() const noexcept {
-    if (limit == oms::kUnlimited || used == 0) return 0;
+    if (limit == oms::kUnlimited) return 0;
     return limit == 0 ? 1000 : used * 1000 / limit;
   }
   void raise_to(const Use& other) noexcept {
@@ -42,6 +42,7 @@ struct AccountRow {
   oms::AccountIndex account{};
   std::array<Use, kLimits.size()> uses;
   oms::HaltStatus stopped;
+  bool is_all_halted = false;
 };
 
 // On the core thread.
@@ -54,6 +55,7 @@ void read_account(const State& state, AccountRow& row) noexcept {
   const std::int64_t max_margin = limits.value(Limit::Margin);
   row[Limit::Margin] = {max_margin == oms::kUnlimited ? 0 : state.exposure().margin_of(row.account), max_margin};
   row.stopped = state.halts().accounts[raw(row.account)];
+  row.is_all_halted = state.halts().everything.halted;
 }
 
 struct HoldingUse {
@@ -149,7 +151,8 @@ class AccountListing {
     if (!account.listed) return "dropped";
     if (row.stopped.halted) return "halted";
     if (account.restricted) return "restricted";
-    return row.stopped.close_only ? "close-only" : "trading";
+    if (row.stopped.close_only) return "close-only";
+    return row.is_all_halted ? "stopped" : "trading";
   }
 
   void add_row(Table& table, const AccountRow& row) const {

@@ -64,6 +64,7 @@ Config AdminCommands::config_in_force() const {
 std::size_t AdminCommands::poll() {
   const std::size_t work = files_.poll();
   context_.recent.mark(context_.host.now(), context_.channels.meters.core.log_end.get());
+  context_.silence.look(context_.channels.meters.core, context_.host.now());
   settler_.poll();
   firm_halt_.poll();
   return work;

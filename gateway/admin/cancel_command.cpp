@@ -57,10 +57,11 @@ class CountedCancel {
       throw std::runtime_error("too many such cancels today; cancel all of an account or of a symbol instead");
     if (next_ != IndexSet::kNone) return;
     caveat_ = confirm_control(*context_, call_, logged);
-    moved_at_ = context_->host.now();
+    given_at_ = context_->host.now();
   }
 
-  // Looks at a page of those that were open, in turn. False once they have gone, or none has for a while.
+  // Looks at a page of those that were open, in turn. False once they have gone, or after kPatience: under a flow
+  // limit they may take minutes, in which the session could run no other command.
   bool watch_more() {
     constexpr Nanos kPatience = 2s;
     constexpr std::size_t kMostIdleLooks = 20'000;
@@ -77,15 +78,11 @@ class CountedCancel {
         open_.pop_back();
       }
     });
-    const Stamp now = context_->host.now();
-    if (open_.size() != before) {
-      moved_at_ = now;
-      idle_looks_ = 0;
-    }
+    if (open_.size() != before) idle_looks_ = 0;
     if (watched_ < open_.size()) return true;
     watched_ = 0;
     context_->host.pause();
-    return !open_.empty() && now - moved_at_ < kPatience && ++idle_looks_ < kMostIdleLooks;
+    return !open_.empty() && context_->host.now() - given_at_ < kPatience && ++idle_looks_ < kMostIdleLooks;
   }
 
   CommandContext* context_;
@@ -98,7 +95,7 @@ class CountedCancel {
   std::size_t cancelled_ = 0;
   std::size_t ended_otherwise_ = 0;
   std::size_t idle_looks_ = 0;
-  Stamp moved_at_;
+  Stamp given_at_;
 };
 
 Step cancel_own(CommandContext& context, const CommandCall& call) {

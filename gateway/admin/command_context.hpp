@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "gateway/admin/exchange_silence.hpp"
 #include "gateway/admin/recent_spans.hpp"
 #include "gateway/admin/table.hpp"
 #include "gateway/channels/operator_log.hpp"
@@ -27,6 +28,7 @@ struct CommandContext {
   std::vector<LineConfig> lines = config.lines;
   bool reloading = false;
   std::string stale_files;  // their names
+  ExchangeSilence silence{};
   RecentSpans recent{engine.context.journal.end()};
 
   const oms::Directory& directory() const { return roster->directory(); }

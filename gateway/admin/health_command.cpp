@@ -12,6 +12,7 @@ using std::to_string;
 
 constexpr std::size_t kStopsListed = 200;
 constexpr std::size_t kStopsNamed = 5;
+constexpr Nanos kLongSilence = std::chrono::seconds(5);
 constexpr std::uintmax_t kLogBytesPerOrder = 300;
 
 // What a finding does to trading, the worst first. The gateway's state is the worst effect of any.
@@ -72,6 +73,8 @@ void check_products(Findings& findings, const CommandContext& context) {
     any_can_trade = any_can_trade || can_trade;
     if (open_in && !can_trade) without_line.insert(name_of(*open_in));
   }
+  if (any_can_trade && !context.channels.meters.core.trading.get())
+    findings.emplace(Effect::Stopped, "the gateway has started, and waits until every line has replayed its reports");
   for (const std::string_view system : without_line)
     findings.emplace(any_can_trade ? Effect::Limited : Effect::Stopped, fmt::format("no line to {} is up", system));
   if (next_opening == WallTime::max()) {
@@ -88,6 +91,21 @@ void check_lines(Findings& findings, const CommandContext& context) {
     findings.emplace(Effect::Warning,
                      fmt::format("line {} is {}", context.config.lines[i].name(), kLinePhaseNames[raw(phase)]));
   }
+}
+
+void check_flow(Findings& findings, const CommandContext& context) {
+  const CoreMeters& meters = context.channels.meters.core;
+  if (const std::uint64_t queued = meters.queued.get(); queued >= context.config.queue_size && queued != 0) {
+    findings.emplace(Effect::Limited,
+                     fmt::format("the queue for the lines is full, with {} requests (queue.size)", queued));
+  } else if (queued != 0) {
+    findings.emplace(Effect::Warning, fmt::format("{} request(s) wait for a line or its flow limit", queued));
+  }
+  if (const Nanos silence = context.silence.length(context.host.now()); silence >= kLongSilence) {
+    findings.emplace(Effect::Limited,
+                     fmt::format("the exchange has answered nothing for {} s, with {} request(s) unanswered",
+                                 silence / std::chrono::seconds(1), meters.unanswered.get()));
+  }
   if (context.channels.congested.load(std::memory_order_relaxed))
     findings.emplace(Effect::Limited, "the exchange takes orders more slowly than clients send them");
 }
@@ -96,7 +114,15 @@ void check_room(Findings& findings, const CommandContext& context, const std::fi
   const CoreMeters& meters = context.channels.meters.core;
   const std::uint64_t orders = meters.orders.get();
   const std::uint64_t capacity = context.config.order_capacity;
-  if (context.engine.context.journal.failing()) findings.emplace(Effect::Stopped, "the log cannot be written");
+  bool is_behind = false;
+  context.ask_core([&] {
+    is_behind = !context.engine.context.room.in_log(LogUse::NewOrder) || context.engine.leases.awaits_sync();
+  });
+  if (context.engine.context.journal.failing()) {
+    findings.emplace(Effect::Stopped, "the log cannot be written");
+  } else if (is_behind) {
+    findings.emplace(Effect::Limited, "the log's disk is behind, so new orders wait or are refused");
+  }
   if (orders > capacity / 5 * 4) {
     findings.emplace(orders >= capacity ? Effect::Stopped : Effect::Warning,
                      fmt::format("{} of the day's {} orders are used (capacity.orders)", orders, capacity));
@@ -159,6 +185,7 @@ Step health_command(CommandContext& context, const CommandCall& call) {
     check_stops(findings, context, stops);
     check_products(findings, context);
     check_lines(findings, context);
+    check_flow(findings, context);
     check_room(findings, context, disk);
     check_files(findings, context);
     check_pair(findings, context);

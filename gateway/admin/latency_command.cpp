@@ -130,7 +130,8 @@ Step latency_command(CommandContext& context, const CommandCall& call) {
       table.next_table();
       add_history(table, context);
     }
-    return "in microseconds, over the last five minutes; the slowest requests are those of your accounts";
+    return "in microseconds, over the last five minutes; of the slowest requests, only those of your accounts are "
+           "listed";
   };
 }
 

@@ -187,6 +187,7 @@ TEST_F(OmsClient, CancelOfOneOrderOrWithFilters_IsLeftToTheGateway) {
   start("cancel A000a\ncancel all account=10\nwait\n");
   answer_command("cancel A000a");
   answer_command("cancel all account=10", "3 orders cancelled");
+  answer_command("orders state=cancelling last=1");  // the gateway counts for two seconds only
   gateway.expect<native::Logout>();
   EXPECT_EQ(client->wait(), 0);
   EXPECT_THAT(client->output(), HasSubstr("3 orders cancelled\n"));

@@ -85,6 +85,86 @@ TEST_F(Duty, Health_WithoutALine_IsStopped_UntilItIsBack) {
   EXPECT_EQ(state(), "trading");
 }
 
+TEST_F(Duty, Health_AfterAStart_IsStoppedWhileAnotherLineIsStillLoggingOn) {
+  begin({.gateway = {"capacity.orders=1000", "exchange.lines.1.market=options"},
+         .exchange = {"lines.1.market=options"},
+         .lines = 2});
+  world().kill();
+  world().exchange_writes = false;
+  world().start();
+  world().await("both connections", [&] { return world().links.size() == 2 && world().trader().up(); });
+  world().await("the first line", [&] {
+    world().exchange_writes = true;
+    world().from_exchange(*std::ranges::find(world().links, 0U, &ExchangeLink::line), kAll);
+    world().exchange_writes = false;
+    return world().line(0).phase.get() == gateway::LinePhase::Up;
+  });
+  EXPECT_EQ(place(buy()).reject, RejectCode::NoLine);
+  EXPECT_THAT(findings(), Contains(StartsWith("stopped the gateway has started, and waits")));
+  world().exchange_writes = true;
+  world().await_trading();
+  EXPECT_EQ(state(), "trading");
+}
+
+TEST_F(Duty, Health_TellsOfAnExchangeThatOwesAnswers_ButNotOfAnIdleOne) {
+  begin({.gateway = {"capacity.orders=1000"}});
+  world().pass(10s);
+  world().exchange_reads = false;
+  ask(buy());
+  world().pass(2s);
+  EXPECT_EQ(state(), "trading");
+  world().pass(6s);
+  EXPECT_THAT(findings(),
+              ElementsAre(testing::MatchesRegex("limited the exchange has answered nothing for [5-8] s, with 1 .*")));
+  world().exchange_reads = true;
+  world().pass(2s);
+  EXPECT_EQ(state(), "trading");
+}
+
+TEST_F(Duty, Health_TellsOfTheQueue_BeforeAndWhenItIsFull) {
+  begin({.gateway = {"capacity.orders=1000", "queue.size=3"}, .exchange = {"faults.flow_limit=5"}});
+  for (int i = 0; i < 9 && world().gateway().channels().meters.core.queued.get() < 2; ++i) {
+    ask(buy());
+    world().settle();
+  }
+  EXPECT_THAT(findings(), ElementsAre("warning 2 request(s) wait for a line or its flow limit"));
+  ask(buy());
+  EXPECT_EQ(place(buy()).reject, RejectCode::QueueFull);
+  EXPECT_EQ(state(), "limited");
+  world().pass(5s);
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Duty, Health_TellsOfADiskThatIsBehind) {
+  begin({.gateway = {"capacity.orders=10000"}});
+  world().disk_works = false;
+  const Asked* last = nullptr;
+  for (int i = 0; i < 1000; ++i) last = &ask(buy());
+  EXPECT_EQ(world().await_answer(*last).reject, RejectCode::LogUnavailable);
+  EXPECT_THAT(findings(), Contains(StartsWith("limited the log's disk is behind")));
+  world().disk_works = true;
+  world().pass(2s);
+  EXPECT_EQ(state(), "trading");
+}
+
+TEST_F(Duty, CountedCancel_UnderAFlowLimit_AnswersSoon_AndGoesOn) {
+  begin({.exchange = {"faults.flow_limit=2"}});
+  for (int i = 0; i < 20; ++i) place(buy());
+  const Stamp asked = world().now();
+  EXPECT_THAT(command("cancel all account=10"), HasSubstr("still being cancelled"));
+  EXPECT_LT(world().now() - asked, 3s);
+  world().pass(20s);
+  EXPECT_EQ(command("orders state=open"), "0 orders");
+}
+
+TEST_F(Duty, Accounts_ThatCanSendNothing_DoNotLookFree) {
+  begin({.gateway = {"accounts.1.risk.max_open_orders=0"}});
+  EXPECT_THAT(cells(command("accounts account=11"), {"used_percent", "fullest"}), ElementsAre("100.0 max_open_orders"));
+  command("halt account 10");
+  command("halt");
+  EXPECT_THAT(cells(command("accounts"), {"state"}), ElementsAre("halted", "stopped", "stopped"));
+}
+
 TEST_F(Duty, Health_WarnsBeforeTheDaysOrdersAreUsedUp) {
   begin({.gateway = {"capacity.orders=1000"}});
   const auto send = [&](int count) {
