@@ -7,7 +7,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <list>
 #include <map>
@@ -46,6 +46,7 @@ http::response<http::string_body> message_from(Response response) {
   http::response<http::string_body> message;
   message.result(static_cast<unsigned>(response.status));
   message.set(http::field::content_type, std::string(response.content_type));
+  message.set(http::field::date, fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(std::time(nullptr))));
   message.set(http::field::cache_control, "no-store");
   message.set("Content-Security-Policy", kContentPolicy);
   message.set("Cross-Origin-Opener-Policy", "same-origin");

@@ -30,11 +30,25 @@ std::optional<std::string> JobRunner::why_closed() const {
 void JobRunner::add(Job job) {
   const auto* command = std::get_if<CommandLine>(&job.work);
   Kind kind = Kind::Cancel;
-  if (command != nullptr) kind = command->is_halt ? Kind::Halt : Kind::Command;
+  if (command != nullptr) kind = command->is("halt") ? Kind::Halt : Kind::Command;
   if (std::cmp_greater_equal(std::ranges::count(entries_, kind, &Entry::kind), kMaxOfAKind))
     return job.respond(refusal(Status::TooManyRequests, fmt::format("{} such requests are waiting", kMaxOfAKind)));
+  if (kind == Kind::Halt) drop_waiting_resumes();
   const AnswerTables tables(command != nullptr ? command->window : RowWindow{});
   entries_.push_back({.job = std::move(job), .kind = kind, .tables = tables});
+}
+
+// The halt would overtake them, and they would then undo it.
+void JobRunner::drop_waiting_resumes() {
+  for (Entry& entry : entries_) {
+    if (entry.id == RequestId{} && entry.kind == Kind::Command && std::get<CommandLine>(entry.job.work).is("resume"))
+      finish(entry, refusal(Status::NotSent, "a halt was given after it"));
+  }
+  forget_finished();
+}
+
+void JobRunner::forget_finished() {
+  std::erase_if(entries_, [](const Entry& entry) { return !entry.job.respond && entry.id == RequestId{}; });
 }
 
 void JobRunner::poll(int wake_on) {
@@ -53,10 +67,9 @@ void JobRunner::poll(int wake_on) {
       start(entry);
     }
   }
-  const auto is_over = [](const Entry& entry) { return !entry.job.respond && entry.id == RequestId{}; };
-  std::erase_if(entries_, is_over);
+  forget_finished();
   client_.poll(std::chrono::milliseconds(250), wake_on);
-  std::erase_if(entries_, is_over);
+  forget_finished();
 }
 
 bool JobRunner::has_its_turn(const Entry& entry) const {

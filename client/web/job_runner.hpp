@@ -46,6 +46,8 @@ class JobRunner final : client::Handler {
     AnswerTables tables;
   };
 
+  void drop_waiting_resumes();
+  void forget_finished();
   bool has_its_turn(const Entry& entry) const;
   void start(Entry& entry);
   static void finish(Entry& entry, Response response);

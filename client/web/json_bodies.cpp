@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "core/base/text.hpp"
-
 namespace ordergate::web {
 namespace {
 
@@ -51,8 +49,7 @@ CommandLine command_in(std::string_view body) {
   const auto words = object.find("words");
   if (words == object.end() || !words->is_array() || words->empty() || !std::ranges::all_of(*words, &json::is_string))
     throw std::invalid_argument("words must be a list of texts");
-  CommandLine command{.window = {count_at(object, "skip", 0), count_at(object, "take", RowWindow::kMaxRows)},
-                      .is_halt = equal_ignoring_case(words->front().get<std::string>(), "halt")};
+  CommandLine command{.window = {count_at(object, "skip", 0), count_at(object, "take", RowWindow::kMaxRows)}};
   if (command.window.take > RowWindow::kMaxRows)
     throw std::invalid_argument(fmt::format("take may be {} at most", RowWindow::kMaxRows));
   for (const std::string& word : words->get<std::vector<std::string>>()) {
@@ -66,6 +63,13 @@ CommandLine command_in(std::string_view body) {
 OrderNumber order_number_in(std::string_view body) {
   if (const auto number = OrderNumber::parse(text_at(object_in(body), "ordno"))) return *number;
   throw std::invalid_argument("ordno must be five letters or digits");
+}
+
+std::optional<WallTime> time_asked_in(std::string_view body) {
+  constexpr auto kLatestMs = static_cast<std::size_t>(Nanos::max() / std::chrono::milliseconds(1));
+  const std::size_t ms = count_at(object_in(body), "asked_ms", kLatestMs);
+  if (ms >= kLatestMs) return std::nullopt;
+  return WallTime(std::chrono::milliseconds(static_cast<std::int64_t>(ms)));
 }
 
 Response refusal(Status status, std::string_view why) { return {status, to_text({{"error", why}})}; }

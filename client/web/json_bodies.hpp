@@ -5,6 +5,8 @@
 
 #include "client/web/http.hpp"
 #include "core/base/order_number.hpp"
+#include "core/base/text.hpp"
+#include "core/base/time.hpp"
 
 namespace ordergate::web {
 
@@ -22,15 +24,18 @@ struct RowWindow {
 };
 
 struct CommandLine {
+  bool is(std::string_view verb) const { return equal_ignoring_case(cut(text, ' ').first, verb); }
+
   std::string text;
   RowWindow window;
-  bool is_halt = false;
 };
 
 // These throw std::invalid_argument with what is wrong.
 Credentials credentials_in(std::string_view body);
 CommandLine command_in(std::string_view body);
 OrderNumber order_number_in(std::string_view body);
+// When the person asked for it, if the body says.
+std::optional<WallTime> time_asked_in(std::string_view body);
 
 Response token_response(std::string_view token);
 

@@ -87,6 +87,9 @@ void Site::call(const Request& request, Respond& respond) {
   } else {
     job.work = command_in(request.body);
   }
+  // The person may have been told long ago that there was no answer, and have acted on that.
+  if (const auto asked = time_asked_in(request.body); asked && wall_now() - *asked > JobRunner::kLongestWait)
+    return respond(refusal(Status::NotSent, "it was held up on its way to oms-web"));
   job.respond = std::move(respond);
   link->submit(std::move(job));
 }

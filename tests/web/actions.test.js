@@ -1,7 +1,7 @@
 // Each action, from its question to its effect at the gateway.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { pageTest, SET_ORDER } from "./scene.js";
+import { eventually, pageTest, SET_ORDER } from "./scene.js";
 
 const TWO_ORDERS = `${SET_ORDER}send TwfNew 2 |IvacNo=10,11\n`;
 
@@ -80,6 +80,18 @@ pageTest("an account's row closes, limits and resumes that account", async (scen
   await scene.press("Override a limit…");
   await scene.confirm({ account: "10", value: "clear" }, "Clear it for account 10", /with the override cleared/);
   await scene.reads("main", /No limit is overridden/);
+});
+
+pageTest("an account that is both halted and close-only is resumed a row at a time", async (scene) => {
+  await scene.start();
+  await scene.console("close-only account 10\nhalt account 10");
+  await scene.open("now");
+  await eventually(async () =>
+    assert.deepEqual((await scene.rows("Halts", ["Kind", "Action"])).sort(), ["close-only ", "halt Resume…"]),
+  );
+  await scene.press("Resume account 10");
+  await scene.confirm({}, "Resume account 10", /^Done/);
+  await scene.lists("Halts", ["Kind", "Action"], ["close-only Resume…"]);
 });
 
 pageTest("the page offers every limit that the gateway has", async (scene) => {

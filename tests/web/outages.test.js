@@ -1,5 +1,6 @@
 // What the page does when something is lost, and that it finds its way back.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { logOn } from "./browser.js";
 import { eventually, pageTest, SET_ORDER } from "./scene.js";
 import { freeAddress } from "./servers.js";
@@ -49,7 +50,49 @@ pageTest("an action that the gateway may have got is called unknown", async (sce
   await scene.reads("#alarm", /does not answer/);
   await page.keyboard.press("Escape"); // the result must be shown all the same
   scene.gateway.child.kill("SIGKILL");
-  await scene.reads("dialog [role=status]", /^Outcome unknown\..*may or may not have taken effect/);
+  await scene.reads("#late-results", /^Halt everything:\s+Outcome unknown\..*may or may not have taken effect/);
+  assert.equal(await page.getByRole("dialog").count(), 0);
+});
+
+pageTest("a resume that reaches oms-web late is not carried out", async (scene) => {
+  await scene.start();
+  await scene.console("halt");
+  await scene.open("now");
+  await scene.press("Resume everything");
+  scene.web.child.kill("SIGSTOP");
+  await scene.page.getByRole("dialog").getByRole("button", { name: "Resume everything" }).click();
+  await sleep(5500);
+  scene.web.child.kill("SIGCONT");
+  await scene.reads("dialog [role=status]", "Not sent. It was held up on its way to oms-web.");
+  assert.match(await scene.console("status"), /^halted: everything/m);
+});
+
+pageTest("a halt gets out while the polls of many tabs wait for a gateway that hangs", async (scene) => {
+  await scene.start(["clients.heartbeat_ms=60000"]);
+  const page = await scene.open("now");
+  // A second copy of the module stands for the other tabs: its polls give way to nothing that the page does.
+  scene.gateway.child.kill("SIGSTOP");
+  await scene.reads("#alarm", /does not answer/);
+  await page.evaluate(async () => {
+    const { ask } = await import("./gateway.js?other-tabs");
+    for (let tab = 0; tab < 6; ++tab) ask(["health"]).catch(() => {});
+  });
+  await scene.press("Halt…");
+  const network = await page.context().newCDPSession(page);
+  await network.send("Network.enable");
+  const [halts, written] = [[], []];
+  network.on(
+    "Network.requestWillBeSent",
+    ({ requestId, request }) => request.postData?.includes('"halt"') && halts.push(requestId),
+  );
+  network.on("Network.requestWillBeSentExtraInfo", ({ requestId }) => written.push(requestId));
+  const answered = [];
+  page.on("response", (response) => answered.push(response.url()));
+  await scene.press("Halt everything");
+  await eventually(() => assert.ok(written.includes(halts[0])));
+  assert.deepEqual(answered, []);
+  scene.gateway.child.kill("SIGCONT");
+  await scene.reads("dialog [role=status]", /^Done/);
 });
 
 pageTest("when oms-web is lost the page says so, and after its restart asks for a logon", async (scene) => {

@@ -1,6 +1,6 @@
 // The one question before an action. It says what will be done and to what, does it, and shows the gateway's answer.
-import { button, element, labelledField, setText } from "./dom.js";
-import { CallFailed, messageOf } from "./gateway.js";
+import { button, element, find, labelledField, setText } from "./dom.js";
+import { CallFailed, currentToken, messageOf } from "./gateway.js";
 import { LiveTable, prose } from "./table.js";
 import { sentence } from "./wording.js";
 
@@ -52,6 +52,17 @@ async function carryOut(plan) {
 }
 
 /**
+ * Closing a dialog doesn't stop its action. The result then goes into the header, where it covers no other dialog.
+ * @param {string} label
+ * @param {HTMLElement[]} shown
+ */
+function showLate(label, shown) {
+  const block = element("div", { class: "row" }, element("strong", {}, `${label}:`), ...shown);
+  block.append(button("Dismiss", () => block.remove()));
+  find("#late-results", HTMLElement).append(block);
+}
+
+/**
  * @param {Action} action
  * @param {Values} preset
  */
@@ -79,17 +90,14 @@ export function propose(action, preset = {}) {
     result.replaceChildren(element("p", {}, "Waiting for the gateway…"));
     setText(back, "Close");
     back.focus();
-    const { isRefused, shown } = await carryOut(action.plan(values()));
+    const [plan, token] = [action.plan(values()), currentToken()];
+    const { isRefused, shown } = await carryOut(plan);
+    if (token !== currentToken()) return;
+    dispatchEvent(new Event(ACTED));
+    if (!dialog.open) return showLate(plan.label, shown);
     result.replaceChildren(...shown);
     // After a refusal, the person can mend what they typed.
     inputs.disabled = confirm.disabled = confirm.hidden = !isRefused;
-    dispatchEvent(new Event(ACTED));
-    // Closing the dialog didn't stop the action, so it comes back with the result.
-    if (!dialog.open && document.getElementById("desk")?.hidden === false) open();
-  };
-  const open = () => {
-    document.body.append(dialog);
-    dialog.showModal();
   };
 
   form.addEventListener("input", describe);
@@ -100,5 +108,6 @@ export function propose(action, preset = {}) {
   dialog.addEventListener("close", () => dialog.remove());
   inputs.hidden = fields.length === 0;
   describe();
-  open();
+  document.body.append(dialog);
+  dialog.showModal();
 }

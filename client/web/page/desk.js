@@ -52,6 +52,7 @@ const parts = {
   user: find("#user", HTMLElement),
   halt: find("#halt", HTMLButtonElement),
   alarm: find("#alarm", HTMLElement),
+  results: find("#late-results", HTMLElement),
   problem: find("#screen-problem", HTMLElement),
   main: find("main", HTMLElement),
 };
@@ -89,7 +90,7 @@ export class Desk {
     this.#healthPoller.stop();
     this.#leaveScreen();
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    for (const part of [parts.state, parts.clock, parts.user, parts.alarm, parts.problem, parts.main])
+    for (const part of [parts.state, parts.clock, parts.user, parts.alarm, parts.results, parts.problem, parts.main])
       part.replaceChildren();
     parts.desk.hidden = true;
     document.title = "Ordergate";

@@ -65,34 +65,43 @@ export class Answer {
   }
 }
 
+// How far the clock of oms-web is ahead of ours, to within a second.
+let serverAheadMs = 0;
+// A browser has six connections to a server for all its tabs, and a gateway that hangs fills them with polls.
+let polls = new AbortController();
+
 /**
  * @param {string} name
  * @param {object} body
+ * @param {AbortSignal} [givesWay] makes it a poll, which that signal cuts short
  */
-async function call(name, body) {
-  const token = sessionStorage.getItem(TOKEN);
+async function call(name, body, givesWay) {
+  const token = currentToken();
   let response, result;
   try {
     response = await fetch(`api/${name}`, {
       method: "POST",
       headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}` },
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(LONGEST_CALL_MS),
+      priority: givesWay ? "low" : "high",
+      signal: AbortSignal.any([AbortSignal.timeout(LONGEST_CALL_MS), ...(givesWay ? [givesWay] : [])]),
     });
+    serverAheadMs = Date.parse(response.headers.get("Date") ?? "") - Date.now();
     result = await response.json();
   } catch {
     throw new CallFailed("the page's server, oms-web, does not respond", 0);
   }
   if (response.ok) return result;
-  if (response.status === 401 && token !== null && token === sessionStorage.getItem(TOKEN)) {
+  if (response.status === 401 && token !== null && token === currentToken()) {
     sessionStorage.removeItem(TOKEN);
     dispatchEvent(new Event(LOGGED_OFF));
   }
   throw new CallFailed(result.error, response.status);
 }
 
-export function hasToken() {
-  return sessionStorage.getItem(TOKEN) !== null;
+/** Null unless we are logged on. */
+export function currentToken() {
+  return sessionStorage.getItem(TOKEN);
 }
 
 /**
@@ -110,30 +119,50 @@ export async function logOff() {
 }
 
 /**
+ * Reads figures. It throws what the gateway has refused.
  * @param {string[]} words
  * @param {{ skip?: number, take?: number }} window which rows of each table
+ * @returns {Promise<Answer>}
  */
-export async function command(words, window = {}) {
-  return new Answer(await call("command", { words, ...window }));
+export async function ask(words, window = {}) {
+  const { signal } = polls;
+  const body = await call("command", { words, ...window }, signal).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+  if (!body) return ask(words, window);
+  if (body.failed) throw new Error(body.text);
+  return new Answer(body);
 }
 
 /**
- * As command(), but it throws what the gateway has refused.
- * @param {string[]} words
- * @param {{ skip?: number, take?: number }} window
+ * It goes before this tab's polls.
+ * @param {string} name
+ * @param {object} body
  */
-export async function ask(words, window = {}) {
-  const answer = await command(words, window);
-  if (answer.failed) throw new Error(answer.text);
-  return answer;
+async function act(name, body) {
+  const answer = call(name, body);
+  polls.abort();
+  polls = new AbortController();
+  return new Answer(await answer);
+}
+
+// By this, oms-web refuses an action that reaches it late.
+const askedNow = () => ({ asked_ms: Date.now() + serverAheadMs });
+
+/**
+ * An action. A halt is wanted however late it arrives.
+ * @param {string[]} words
+ */
+export function command(words) {
+  return act("command", words[0] === "halt" ? { words } : { words, ...askedNow() });
 }
 
 /**
  * As a trader does it, with a request of their own.
  * @param {string} ordno
  */
-export async function cancelAsTrader(ordno) {
-  return new Answer(await call("cancel", { ordno }));
+export function cancelAsTrader(ordno) {
+  return act("cancel", { ordno, ...askedNow() });
 }
 
 /** @param {unknown} error */

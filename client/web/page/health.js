@@ -6,6 +6,9 @@ import { ask } from "./gateway.js";
 const RATE_WINDOW_MS = 10_000;
 const COUNTERS = ["orders", "fills", "rejects"];
 
+// One after the other, so that they hold one connection.
+const askBoth = async () => [await ask(["health"]), await ask(["whoami"])];
+
 export class Health {
   /** @type {Row | undefined} */
   summary;
@@ -22,7 +25,7 @@ export class Health {
   #recent = [];
 
   async refresh() {
-    const [answer, whoami] = await Promise.all([ask(["health"]), ask(["whoami"])]).catch((error) => {
+    const [answer, whoami] = await askBoth().catch((error) => {
       this.#recent = []; // the next gateway's counters are its own
       throw error;
     });

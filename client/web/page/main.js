@@ -1,7 +1,7 @@
 // Shows either the logon form or the desk.
 import { Desk } from "./desk.js";
 import { find, setText } from "./dom.js";
-import { hasToken, LOGGED_OFF, logOff, logOn, messageOf } from "./gateway.js";
+import { currentToken, LOGGED_OFF, logOff, logOn, messageOf } from "./gateway.js";
 import { sentence } from "./wording.js";
 
 const form = find("#logon", HTMLFormElement);
@@ -55,5 +55,5 @@ addEventListener(LOGGED_OFF, () => {
   document.title = "Logged off · Ordergate";
 });
 
-if (hasToken()) showDesk();
+if (currentToken() !== null) showDesk();
 else showLogon("");

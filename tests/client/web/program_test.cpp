@@ -243,6 +243,21 @@ TEST_F(Web, Halt_OvertakesACommandThatTakesLong) {
   EXPECT_EQ(read_reply(slow)["text"], "cancelled 1 order");
 }
 
+TEST_F(Web, ResumeThatStillWaits_DoesNotUndoALaterHalt) {
+  begin();
+  Trader(rig).ask(limit_order(Side::Buy, 1));
+  const std::string token = log_on();
+  freeze(*rig.exchange);
+  const Descriptor slow = begin_post("command", R"({"words":["cancel","all","account=10"]})", as(token));
+  rig.gateway->await("demo: cancel all account=10");
+  const Descriptor resume = begin_post("command", R"({"words":["resume","account","11"]})", as(token));
+  get("/", host);  // by now the server has read the resume
+  command(token, {"halt", "account", "11"});
+  rig.exchange->signal(SIGCONT);
+  EXPECT_EQ(read_reply(resume)["error"], "a halt was given after it");
+  EXPECT_THAT(command(token, {"status"}).body, HasSubstr("halted: account 11"));
+}
+
 TEST_F(Web, UserWhoseGatewayNoLongerKnowsThem_IsLoggedOff) {
   begin({add_user(1, "bob", "roles: [trader], accounts: [11]")});
   const std::string token = log_on("bob");

@@ -11,7 +11,7 @@ import { millisecondOf } from "../wording.js";
 const SPANS = new Map([
   ["T2-T1", "in the gateway, from reading to sent"],
   ["ring", "waiting for the core"],
-  ["core", "checks, log and encoding"],
+  ["core", "checks, log, and any wait for the flow limit"],
   ["standby", "waiting for the standby"],
   ["send", "the send() call"],
   ["T1-T0", "from the client to the gateway"],
@@ -50,7 +50,7 @@ export function latencyScreen({ health }) {
       ...[...SPANS.keys()].map((span) => number(span, span)),
     ],
     keyOf: (row) => `${row.time} ${row.ordno} ${row["T2-T1"]}`,
-    none: "Your accounts have sent nothing in the last five minutes.",
+    none: "None of the gateway's slowest requests are of your accounts.",
   });
   const negatives = note(
     "A negative T3-T2 is an answer that came before send() had returned. The charts count it as zero.",

@@ -17,6 +17,9 @@ const VERDICTS = {
   stopped: "We cannot trade",
 };
 
+// So many does `health` list.
+const MOST_STOPS = 200;
+
 function verdictPanel() {
   const [headline, reasons] = [element("h2"), element("ul")];
   const block = element("section", { "aria-label": "Can we trade?" }, headline, reasons);
@@ -83,6 +86,9 @@ function tiles(health) {
 /** @param {Health} health */
 function stopsTable(health) {
   const subject = (/** @type {Row} */ { scope, name }) => `${scope} ${name}`.trim();
+  // `resume` lifts an account's halt before its close-only.
+  const isNextToLift = (/** @type {Row} */ row) =>
+    row.stop === "halt" || !health.stops.some((other) => other.stop === "halt" && subject(other) === subject(row));
   return new LiveTable({
     name: "Halts",
     short: true,
@@ -93,7 +99,9 @@ function stopsTable(health) {
       {
         title: "Action",
         cell: (row) =>
-          health.isAdmin ? rowButton("Resume", subject(row), resume, { scope: row.scope, [row.scope]: row.name }) : "",
+          health.isAdmin && isNextToLift(row)
+            ? rowButton("Resume", subject(row), resume, { scope: row.scope, [row.scope]: row.name })
+            : "",
       },
     ],
     keyOf: (row) => `${row.stop} ${subject(row)}`,
@@ -163,6 +171,8 @@ export function nowScreen({ health }) {
   const queues = new LiveTable({ name: "Queues", columns: QUEUE_COLUMNS });
   const node = new LiveTable({ name: "This node", columns: NODE_COLUMNS });
   const pairs = new LiveTable({ name: "Pairs", columns: PAIR_COLUMNS, none: "etcd has not been reached yet." });
+  const moreStops = note(`Only the first ${MOST_STOPS} are listed. The console's status names them all.`);
+  const moreHours = note();
   const pairPanel = wide(panel("The pair", node.block, pairs.block));
   pairPanel.hidden = true;
   return {
@@ -171,9 +181,9 @@ export function nowScreen({ health }) {
       figures.block,
       wide(panel("Lines to the exchange", lines.block)),
       pairPanel,
-      panel("Halts", stops.block),
+      panel("Halts", stops.block, moreStops),
       panel("Rejects", rejects.block),
-      panel("Sessions and hours", hours.block),
+      panel("Sessions and hours", hours.block, moreHours),
       panel("Queues", queues.block),
       wide(panel("Clients", clients.block)),
     ],
@@ -181,6 +191,7 @@ export function nowScreen({ health }) {
       if (isKnown && health.summary) verdict.show(health.summary.state, health.findings);
       else verdict.show("unknown", []);
       stops.show(health.stops);
+      moreStops.hidden = health.stops.length < MOST_STOPS;
       rejects.show(health.rejects.toSorted((a, b) => Number(b.count) - Number(a.count)));
     },
     async refresh() {
@@ -193,7 +204,11 @@ export function nowScreen({ health }) {
       node.show(status.rows("standby_lag_bytes"));
       pairs.show(status.rows("primary"));
       pairPanel.hidden = status.count("standby_lag_bytes") === 0;
-      hours.show((await ask(["products"])).rows("product"));
+      const products = await ask(["products"]);
+      const sessions = products.rows("product");
+      hours.show(sessions);
+      const leftOut = products.count("product") - sessions.length;
+      setText(moreHours, leftOut === 0 ? "" : `And ${leftOut} more, which the console's products lists.`);
     },
   };
 }
