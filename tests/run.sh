@@ -11,8 +11,8 @@ ctest --preset release -j "$(nproc)" || status=$?
 
 # GoogleTest prints the reason for a skip on the line after it, and a script on the same line.
 echo
-echo "Not run here, with the number of tests and what they lack:"
-sed -n -e '/: Skipped$/{n;p;}' -e 's/^Skipped: //p' build/Testing/Temporary/LastTest.log | sort | uniq -c | sort -rn
-echo "    The page in a browser, the Python package, the installation and the sanitizers have their own commands:"
-echo "    tests/web/run.sh, tests/python/run.sh, tests/install/run.sh, and .ci/run for everything."
+sed -n -e '/: Skipped$/{n;p;}' -e 's/^Skipped: //p' build/Testing/Temporary/LastTest.log | sort | uniq -c | sort -rn |
+  sed -E 's/^ *([0-9]+) /Skipped \1: each /'
+echo "The page in a browser, the Python package and the installation have commands of their own:"
+echo "tests/web/run.sh, tests/python/run.sh and tests/install/run.sh. .ci/run runs all, with the sanitizers too."
 exit "$status"

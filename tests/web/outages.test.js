@@ -70,9 +70,9 @@ pageTest("a resume that reaches oms-web late is not carried out", async (scene) 
 pageTest("a halt gets out while the polls of many tabs wait for a gateway that hangs", async (scene) => {
   await scene.start(["clients.heartbeat_ms=60000"]);
   const page = await scene.open("now");
-  // A second copy of the module stands for the other tabs: its polls give way to nothing that the page does.
   scene.gateway.child.kill("SIGSTOP");
   await scene.reads("#alarm", /does not answer/);
+  // A second copy of the module stands for the other tabs: its polls give way to nothing that the page does.
   await page.evaluate(async () => {
     const { ask } = await import("./gateway.js?other-tabs");
     for (let tab = 0; tab < 6; ++tab) ask(["health"]).catch(() => {});
