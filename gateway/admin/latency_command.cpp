@@ -122,7 +122,7 @@ Step latency_command(CommandContext& context, const CommandCall& call) {
           catch_up = CatchUp(context)](Table& table) mutable -> std::optional<std::string> {
     if (catch_up.goes_on(context)) return std::nullopt;
     add_span_columns(table, "span_us");
-    for (std::uint8_t kind = 0; kind < kSpanNames.size(); ++kind)
+    for (std::uint8_t kind = 0; kind <= raw(SpanKind::Exchange); ++kind)
       add_recent_span(table, context, SpanKind{kind}, RecentSpans::kWindow);
     table.next_table();
     add_slowest(table, context, asker);
