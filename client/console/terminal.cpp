@@ -52,7 +52,8 @@ class LineEditor {
     ::el_set(editor, EL_HIST, ::history, history_.get());
     ::el_set(editor, EL_PROMPT, +[](EditLine* from) { return of(from).prompt_.data(); });
     ::el_set(editor, EL_GETCFN, +[](EditLine* from, wchar_t* key) { return of(from).read_key(*key); });
-    ::el_set(editor, EL_ADDFN, "complete", "", +[](EditLine* from, int) { return of(from).complete_word(); });
+    // The narrow form would copy both strings, and never free them.
+    ::el_wset(editor, EL_ADDFN, L"complete", L"", +[](EditLine* from, int) { return of(from).complete_word(); });
     ::el_set(editor, EL_BIND, "^I", "complete", nullptr);
     ::el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
     // Not EL_SIGNAL, whose handlers pass every signal on to the whole process group.
