@@ -132,7 +132,7 @@ run_live() {
   cat <<END
 The operator's page is at $address
 Log on as risk, who may do everything, or as desk, a trader. The password is demo.
-To trade yourself: $bin/oms-client -a $gateway -u desk
+To trade yourself: $(printf %q "$bin/oms-client") -a $gateway -u desk
 Ctrl-C stops everything.
 END
   # The traffic may end, as when the page cuts its users off. The servers must not.

@@ -102,7 +102,7 @@ try_live_demo() {
     sleep 0.05
   done
   page=$(grep -o 'http://.*' live.txt)
-  read -r -a console < <(sed -n 's/^To trade yourself: //p' live.txt)
+  console=(bash -c "$(sed -n 's/^To trade yourself: //p' live.txt)")
   expect 0 '*<title>Ordergate*Chart.js*export function nowScreen*' curl -sf --noproxy '*' "$page"{,chart.min.js,screens/now.js}
   until [[ $(OMS_PASSWORD=demo "${console[@]}" <<<'fills last=2') == *'2 fills' ]]; do
     ((SECONDS < deadline)) || fail "oms-demo --live has no traffic"
